@@ -1,0 +1,9 @@
+"""What can go wrong through no fault of the program. Each message names the cause and the fix."""
+
+
+class InputError(Exception):
+    """A file, rubric, model or encoder that cannot be used."""
+
+
+class RubricateWarning(UserWarning):
+    """Something that the user should know, though the work goes on."""

@@ -1,0 +1,39 @@
+"""An essay as it came in, and places in its text."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+LONGEST_ESSAY = 200_000  # characters: about 35,000 words
+
+
+@dataclass(frozen=True, slots=True)
+class Span:
+    """A stretch of an essay, in code points."""
+
+    start: int
+    end: int
+
+    def of(self, text: str) -> str:
+        return text[self.start : self.end]
+
+
+@dataclass(frozen=True, slots=True)
+class Flag:
+    """Something wrong with an essay or its file. It has offsets when it concerns one passage."""
+
+    kind: str
+    message: str
+    start: int | None = None
+    end: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Essay:
+    """`scores` holds only the columns that were scored. `flags` holds what went wrong in reading it."""
+
+    id: str
+    text: str
+    scores: Mapping[str, float] = field(default_factory=dict)
+    extra: Mapping[str, Any] = field(default_factory=dict)
+    flags: tuple[Flag, ...] = ()

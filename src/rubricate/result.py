@@ -1,0 +1,70 @@
+"""What assessing an essay gives. `dataclasses.asdict` of a Result is its row in JSON Lines."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from rubricate.essay import Flag, Span
+
+
+@dataclass(frozen=True, slots=True)
+class TopicResult:
+    """`score` lies on the scale, `expected` is the unrounded estimate. A provisional score rests on the rubric alone.
+
+    A manual topic carries the teacher's score, where the essay came with one, and no evidence.
+    """
+
+    score: float | None = None
+    expected: float | None = None
+    provisional: bool = False
+    evidence: tuple[Span, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Sentence(Span):
+    """`strength` says, from 0 to 1, how well the sentence serves each topic."""
+
+    function: str | None
+    strength: Mapping[str, float]
+
+
+@dataclass(frozen=True, slots=True)
+class Paragraph(Span):
+    function: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class OrganizationResult:
+    score: float | None = None
+    expected: float | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    """`total` is the share of the rubric's points that was earned; None while a score that counts is missing."""
+
+    id: str
+    text: str
+    topics: Mapping[str, TopicResult]
+    sentences: tuple[Sentence, ...]
+    paragraphs: tuple[Paragraph, ...]
+    organization: OrganizationResult
+    total: float | None
+    flags: tuple[Flag, ...]
+    feedback: tuple[Mapping[str, Any], ...]
+    extra: Mapping[str, Any]
+
+
+@dataclass(frozen=True, slots=True)
+class Agreement:
+    """How well a model matched the teacher, for one score column, on essays that it had not learned from.
+
+    The figures are None where there were too few scores to measure them. `verdict` is a few words, such as
+    "Good" or "Too few scores", and `advice` is a sentence that a teacher can act on.
+    """
+
+    scored: int
+    qwk: float | None
+    exact: float | None
+    verdict: str
+    advice: str

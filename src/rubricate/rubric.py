@@ -1,0 +1,178 @@
+"""The rubric: what is scored, and on which scales."""
+
+import difflib
+import json
+from collections import Counter
+from collections.abc import Mapping
+from os import PathLike
+from pathlib import Path
+from typing import Annotated, Any, Self
+
+from pydantic import BaseModel, ConfigDict, Field, StringConstraints, TypeAdapter, ValidationError, model_validator
+
+from rubricate.errors import InputError
+from rubricate.files import read_text
+from rubricate.scale import Scale
+
+ORGANIZATION = "organization"
+RESERVED_COLUMNS = ("id", "text", ORGANIZATION, "functions", "spans")
+
+Wording = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
+
+
+class _Part(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", coerce_numbers_to_str=True, allow_inf_nan=False)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _known_keys(cls, given: Any) -> Any:
+        if not isinstance(given, Mapping):
+            return given
+        for key in given:
+            if key not in cls.model_fields:
+                close = difflib.get_close_matches(str(key).lower(), cls.model_fields, n=1)
+                fix = f"Did you mean '{close[0]}'?" if close else f"Use {', '.join(cls.model_fields)}."
+                raise ValueError(f"'{key}' is not a key here. {fix}")
+        return {key: value for key, value in given.items() if value is not None}  # a key left blank
+
+
+class Reference(_Part):
+    """A sentence that would earn full marks. `essay` names the student essay that it was taken from."""
+
+    text: Wording
+    essay: str | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_text(cls, given: Any) -> Any:
+        return {"text": given} if isinstance(given, str) else given
+
+
+class Topic(_Part):
+    id: Wording
+    description: Wording
+    title: Wording | None = None
+    scale: Scale = Scale(min=0, max=2, step=1)
+    levels: dict[str, float] = {}
+    weight: float = Field(default=1, ge=0)
+    references: tuple[Reference, ...] = ()
+    misconceptions: tuple[Wording, ...] = ()
+    feedback: dict[float, Wording] = {}
+    manual: bool = False
+
+    @model_validator(mode="before")
+    @classmethod
+    def _scale_from_levels(cls, given: Any) -> Any:
+        if isinstance(given, Mapping) and isinstance(given.get("levels"), Mapping) and not given.get("scale"):
+            scores = TypeAdapter(list[float]).validate_python(list(given["levels"].values()))
+            return {**given, "scale": Scale.through(scores) if scores else None}
+        return given
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if self.id.lower() in RESERVED_COLUMNS:
+            raise ValueError(f"'{self.id}' names another column of the essays. Choose a different id")
+        for kind, scores in (("levels", self.levels.values()), ("feedback", self.feedback)):
+            if stray := [score for score in scores if score not in self.scale]:
+                raise ValueError(f"{kind} has the score {stray[0]:g}, but the scale is {self.scale}")
+        return self
+
+    @property
+    def name(self) -> str:
+        """What a reader is shown."""
+        return self.title or self.id
+
+
+class Organization(_Part):
+    """With no scale, the structure is shown and not scored."""
+
+    scale: Scale | None = None
+    weight: float = Field(default=1, ge=0)
+
+
+class Rubric(_Part):
+    prompt: str | None = None
+    language: Wording = "en"
+    topics: tuple[Topic, ...] = ()
+    organization: Organization | None = None
+    sources: tuple[Wording, ...] = ()
+
+    @classmethod
+    def load(cls, path: str | PathLike[str]) -> Self:
+        """Read a YAML or JSON file."""
+        return cls.from_dict(_parse(Path(path)), str(path))
+
+    @classmethod
+    def from_dict(cls, given: object, origin: str = "The rubric") -> Self:
+        if not isinstance(given, Mapping):
+            raise InputError(f"{origin} is not a rubric: it needs a list of `topics`. `rubricate init` writes one.")
+        try:
+            return cls.model_validate(given)
+        except ValidationError as error:
+            faults = (_reword(fault["loc"], fault["type"], fault["msg"]) for fault in error.errors())
+            raise InputError("\n".join(f"{origin}{fault}" for fault in faults)) from error
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if not self.topics and self.organization is None:
+            raise ValueError("there is nothing to assess. Add `topics`, `organization: {}` or both")
+        if twice := [id for id, n in Counter(topic.id.casefold() for topic in self.topics).items() if n > 1]:
+            raise ValueError(f"two topics have the id '{twice[0]}'. Give each its own")
+        return self
+
+    @property
+    def content_topics(self) -> tuple[Topic, ...]:
+        """The topics that a model scores: all but the manual ones."""
+        return tuple(topic for topic in self.topics if not topic.manual)
+
+    @property
+    def scales(self) -> dict[str, Scale]:
+        """The scale of every score column: the topics, then organization."""
+        scales = {topic.id: topic.scale for topic in self.topics}
+        if self.organization and self.organization.scale:
+            scales[ORGANIZATION] = self.organization.scale
+        return scales
+
+    def total(self, scores: Mapping[str, float | None]) -> float | None:
+        """The weighted sum of the scores over that of the maximums; None while a score that counts is missing."""
+        weights = {topic.id: topic.weight for topic in self.topics}
+        weights[ORGANIZATION] = self.organization.weight if self.organization else 0
+        earned = possible = 0.0
+        for column, scale in self.scales.items():
+            if weights[column]:
+                if (score := scores.get(column)) is None:
+                    return None
+                earned += weights[column] * score
+                possible += weights[column] * scale.max
+        return earned / possible if possible > 0 else None
+
+
+def _parse(path: Path) -> object:
+    from ruamel.yaml import YAML, YAMLError
+
+    text = read_text(path)
+    try:
+        # YAML 1.2 leaves levels named Yes and No as words, and refuses a key that is given twice.
+        return json.loads(text) if path.suffix.lower() == ".json" else YAML(typ="safe", pure=True).load(text)
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{path} cannot be read: {error}. Correct it there.") from error
+    except YAMLError as error:
+        mark = getattr(error, "problem_mark", None)
+        raise InputError(
+            f"{path}{f', line {mark.line + 1}' if mark else ''}: {getattr(error, 'problem', error)}. "
+            "Indent with spaces, and put quotation marks around text that has a colon in it."
+        ) from error
+
+
+def _reword(location: tuple[int | str, ...], kind: str, message: str) -> str:
+    place = "".join(f" no. {part + 1}" if isinstance(part, int) else f", {part}" for part in location)
+    plain = {
+        "missing": "this is missing. Add it",
+        "extra_forbidden": "this is not a key here. Use min, max and step",
+        "string_too_short": "this is empty. Fill it in",
+        "string_type": "this should be text. Put quotation marks around it",
+        "tuple_type": "this should be a list, as in [first, second]",
+        "model_type": "this should be keys with values, as in {key: value}",
+    }
+    fault = plain.get(kind, message.removeprefix("Value error, ").replace("Input should", "this should"))
+    return f"{place}: {fault}{'' if fault.endswith(('.', '?')) else '.'}"
