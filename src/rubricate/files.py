@@ -6,8 +6,12 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import TextIO
 
 from rubricate.errors import InputError
+
+LONGEST_TEXT = 10_000_000  # characters held at once: a document, a line or a cell
+SAMPLE_BYTES = 8_000_000
 
 
 @contextmanager
@@ -21,14 +25,48 @@ def explained(path: Path, action: str) -> Iterator[None]:
 
 def read_text(path: Path) -> str:
     """The file's text in whatever encoding it was saved, with its line ends untouched."""
+    with _open_text(path) as stream:
+        text = stream.read(LONGEST_TEXT + 1)
+    if len(text) > LONGEST_TEXT:
+        raise InputError(f"{path} has over {LONGEST_TEXT:,} characters. Check that it is the right file.")
+    return text
+
+
+def read_lines(path: Path, encoding: str | None = None, errors: str = "strict") -> Iterator[str]:
+    """Like `read_text`, a line at a time, for a file of any size."""
+    with _open_text(path, encoding, errors) as stream:
+        while line := stream.readline(LONGEST_TEXT + 1):
+            if len(line) > LONGEST_TEXT:
+                raise InputError(f"{path} has a line of over {LONGEST_TEXT:,} characters. Give each essay its own row.")
+            yield line
+
+
+@contextmanager
+def _open_text(path: Path, encoding: str | None = None, errors: str = "strict") -> Iterator[TextIO]:
+    try:
+        with (
+            explained(path, "read"),
+            path.open(encoding=encoding or _encoding(path), errors=errors, newline="") as stream,
+        ):
+            yield stream
+    except UnicodeError as error:
+        raise InputError(f"{path} is not text, or not all in one encoding. Save it as UTF-8 text.") from error
+
+
+def _encoding(path: Path) -> str:
     import chardet
 
-    with explained(path, "read"):
-        data = path.read_bytes()
-    try:
-        return data.decode(chardet.detect(data, prefer_superset=True, max_bytes=sys.maxsize)["encoding"] or "")
-    except (LookupError, UnicodeError) as error:
-        raise InputError(f"{path} is not a text file. Save it as UTF-8 text.") from error
+    # A large file cannot be shown whole, and ASCII says nothing about what follows it.
+    with path.open("rb") as file:
+        sample = file.read(SAMPLE_BYTES)
+        while sample.isascii() and (following := file.read(SAMPLE_BYTES)):
+            sample = following
+        sample += file.read(SAMPLE_BYTES)
+    # Nobody saves in UTF-7 or HZ, but ordinary punctuation can look like their escapes.
+    found = chardet.detect(sample, prefer_superset=True, max_bytes=sys.maxsize, exclude_encodings=("utf-7", "hz"))
+    if found["encoding"] is None:
+        raise UnicodeError("binary data")
+    return found["encoding"]
 
 
 @contextmanager

@@ -1,0 +1,86 @@
+"""Essays from any mix of files and folders."""
+
+import warnings
+from collections.abc import Iterator
+from pathlib import Path
+
+from rubricate.errors import InputError, RubricateWarning
+from rubricate.essay import Essay, Flag
+from rubricate.formats.names import listed
+from rubricate.formats.readers import is_table, read_rows, read_table
+from rubricate.formats.rows import UNSUPPORTED, Columns
+from rubricate.formats.sheet import ScoreSheet
+from rubricate.formats.sources import AnyPath, Source, Sources, find
+from rubricate.rubric import Rubric
+
+MOST_IDS_COMPARED = 1_000_000  # keeps memory bounded however many essays there are
+MOST_BYTES_COUNTED = 50_000_000
+
+
+def read_essays(sources: Sources, rubric: Rubric | None = None, *, scores: AnyPath | None = None) -> list[Essay]:
+    """Read tables, text files and folders of text files, with the score columns that `rubric` names.
+
+    `scores` is a score sheet to join by id or file name. One InputError lists every bad row and score.
+    """
+    return list(iter_essays(sources, rubric, scores=scores, strict=True))
+
+
+def iter_essays(
+    sources: Sources, rubric: Rubric | None = None, *, scores: AnyPath | None = None, strict: bool = False
+) -> Iterator[Essay]:
+    """Like `read_essays`, one essay at a time. Unless `strict`, a bad row or file becomes an essay with a flag."""
+    files, sheet = find(sources), None
+    if scores is not None:
+        if rubric is None:
+            raise InputError(f"{scores} cannot be read without a rubric to name its score columns. Give one.")
+        path, columns = Path(scores), Columns(rubric, needed="id")
+        sheet = ScoreSheet(path, read_table(path, columns), columns)
+        files = [file for file in files if file.folder is None or file.path.resolve() != path.resolve()]
+    return _checked(_essays(files, Columns(rubric), sheet), sheet, strict)
+
+
+def count_essays(sources: Sources) -> int | None:
+    """How many essays there are, for a progress bar. None if finding out would be slow, or fails."""
+    try:
+        files = find(sources)
+        tables = [file.path for file in files if is_table(file)]
+        if sum(path.stat().st_size for path in tables) > MOST_BYTES_COUNTED:
+            return None
+        return len(files) - len(tables) + sum(1 for path in tables for _ in read_table(path, Columns(None)))
+    except InputError:
+        return None
+
+
+def _essays(files: list[Source], columns: Columns, sheet: ScoreSheet | None) -> Iterator[Essay]:
+    for file in files:
+        aliases = () if is_table(file) else (file.name + file.path.suffix, file.name, file.path.name, file.path.stem)
+        for row in read_rows(file, columns, alone=len(files) == 1):
+            essay = columns.essay(row)
+            yield sheet.join(essay, *aliases) if sheet else essay
+
+
+def _checked(essays: Iterator[Essay], sheet: ScoreSheet | None, strict: bool) -> Iterator[Essay]:
+    faults: list[Flag] = []
+    seen: set[int] = set()
+    repeated: dict[str, None] = {}
+    for essay in essays:
+        if hash(essay.id) in seen:
+            repeated[essay.id] = None
+        elif len(seen) < MOST_IDS_COMPARED:
+            seen.add(hash(essay.id))
+        if strict and essay.flags:
+            faults += essay.flags
+        else:
+            yield essay
+    if repeated:
+        _warn(f"More than one essay has each of these ids: {listed(repeated)}. All are kept, in their order.")
+    faults += sheet.finish() if sheet else []
+    # A stray file among the essays, such as the rubric, is no reason to refuse them.
+    if fatal := [fault.message for fault in faults if strict and fault.kind != UNSUPPORTED]:
+        raise InputError("\n".join(fatal))
+    for fault in faults:
+        _warn(f"Left out: {fault.message}")
+
+
+def _warn(message: str) -> None:
+    warnings.warn(message, RubricateWarning, stacklevel=2)

@@ -1,0 +1,30 @@
+"""Lists of names: telling them apart, and quoting them in a message."""
+
+from collections import Counter
+from collections.abc import Collection, Iterable
+from itertools import islice
+
+MOST_NAMED = 50
+
+
+def distinct(names: Iterable[str]) -> list[str]:
+    """The names in order, with " (2)", " (3)" and so on after those that repeat an earlier one."""
+    taken: dict[str, str] = {}
+    uses: Counter[str] = Counter()
+    for name in names:
+        free = name
+        while free.casefold() in taken:
+            uses[name] += 1
+            free = f"{name} ({uses[name] + 1})"
+        taken[free.casefold()] = free
+    return list(taken.values())
+
+
+def quoted(value: object) -> str:
+    text = str(value)
+    return repr(text if len(text) <= 60 else f"{text[:60]}…")
+
+
+def listed(names: Collection[str]) -> str:
+    shown = ", ".join(map(quoted, islice(names, MOST_NAMED))) or "none"
+    return f"{shown} and {len(names) - MOST_NAMED:,} more" if len(names) > MOST_NAMED else shown

@@ -1,0 +1,109 @@
+"""Results to files, one at a time, so that a single pass can feed several outputs.
+
+A writer's stream must be opened with `encoding="utf-8", newline=""`.
+"""
+
+import csv
+import io
+import json
+import re
+from collections.abc import Callable, Mapping
+from typing import Any, Protocol, TextIO
+
+from rubricate.formats.names import distinct
+from rubricate.result import Result
+from rubricate.rubric import ORGANIZATION, Rubric
+
+LONGEST_CELL = 32_767  # Excel's limit, in UTF-16 units. It spills the rest into rows of their own.
+CUT = " [cut: the rest is in the JSON Lines results]"
+
+# Where the list separator is a semicolon, Excel ignores our quoting and starts a cell after one, or after a line end.
+FORMULA = re.compile(r'^(?=\s*[-=+@－＝＋＠]|[\t\r])|(?<=[;\t\r\n])(?="*[-=+@－＝＋＠])')
+UNWRITABLE = re.compile(r"[\x00\ud800-\udfff]")
+
+
+class Writer(Protocol):
+    def write(self, result: Result) -> None: ...
+
+
+class JsonLinesWriter:
+    """All but ASCII is escaped, so that no character in an essay can end a line or fail to encode."""
+
+    def __init__(self, stream: TextIO, rubric: Rubric) -> None:
+        self._stream = stream
+        self._encoder = json.JSONEncoder(default=_as_dict, allow_nan=False, check_circular=False)
+
+    def write(self, result: Result) -> None:
+        self._stream.write(self._encoder.encode(result) + "\n")
+
+
+class CsvWriter:
+    """The first result's extra cells get columns. Any that come up later go in the last column, as JSON."""
+
+    def __init__(self, stream: TextIO, rubric: Rubric) -> None:
+        self._rows = csv.writer(stream)
+        self._scored = list(rubric.scales)
+        self._evidenced = [topic.id for topic in rubric.content_topics]
+        evidence = [f"{topic} evidence" for topic in self._evidenced]
+        self._header = distinct(["id", *self._scored, "total", "provisional", "flags", *evidence])
+        self._extra: list[str] | None = None
+        # The header is left open for the extra columns; a file with no results still has it.
+        line = io.StringIO()
+        csv.writer(line).writerow(map(_cell, self._header))
+        stream.write("\ufeff" + line.getvalue().removesuffix("\r\n"))
+
+    def write(self, result: Result) -> None:
+        if self._extra is None:
+            self._extra = list(result.extra)
+            self._write(["", *distinct([*self._header, *self._extra, "other"])[len(self._header) :]])
+        scores = {topic: found.score for topic, found in result.topics.items()}
+        scores[ORGANIZATION] = result.organization.score
+        evidence = {topic: [span.of(result.text) for span in found.evidence] for topic, found in result.topics.items()}
+        self._write(
+            [
+                result.id,
+                *(_whole(scores.get(column)) for column in self._scored),
+                None if result.total is None else _whole(round(result.total, 4)),
+                ", ".join(topic for topic, found in result.topics.items() if found.provisional),
+                "\n".join(f"{flag.kind}: {flag.message}" for flag in result.flags),
+                *("\n".join(evidence.get(topic, ())) for topic in self._evidenced),
+                *(result.extra.get(name) for name in self._extra),
+                {name: cell for name, cell in result.extra.items() if name not in self._extra} or None,
+            ]
+        )
+
+    def _write(self, cells: list[Any]) -> None:
+        self._rows.writerow(map(_cell, cells))
+
+
+WRITERS: dict[str, Callable[[TextIO, Rubric], Writer]] = {
+    ".jsonl": JsonLinesWriter,
+    ".ndjson": JsonLinesWriter,
+    ".csv": CsvWriter,
+}
+
+
+def _as_dict(record: Any) -> dict[str, Any]:
+    """One level of `dataclasses.asdict`, whose deep copy would take longer than the encoding."""
+    if isinstance(record, Mapping):
+        return dict(record)
+    fields = {name: getattr(record, name) for name in record.__dataclass_fields__}
+    if "score" in fields:
+        fields["score"] = _whole(fields["score"])
+    return fields
+
+
+def _whole(number: float | None) -> float | None:
+    return int(number) if number is not None and number % 1 == 0 else number
+
+
+def _cell(value: object) -> object:
+    """A value that a spreadsheet will show and never run."""
+    if value is None or isinstance(value, int | float):
+        return value
+    text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False, default=str)
+    text = FORMULA.sub("'", UNWRITABLE.sub("\ufffd", text))
+    units = text.encode("utf-16-le")
+    if len(units) > 2 * LONGEST_CELL:
+        return units[: 2 * (LONGEST_CELL - len(CUT))].decode("utf-16-le", "ignore") + CUT
+    return text
