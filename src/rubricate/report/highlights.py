@@ -1,0 +1,65 @@
+"""Cutting an essay into plain and highlighted pieces. A browser counts offsets differently, so it is given none."""
+
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from rubricate.essay import Span
+from rubricate.report.scores import Column
+from rubricate.result import Result
+
+
+@dataclass(frozen=True, slots=True)
+class Piece:
+    """Text that is evidence for the same `topics` throughout. `flags` counts the result's flags from 1."""
+
+    text: str
+    topics: tuple[Column, ...] = ()
+    flags: tuple[int, ...] = ()
+
+
+def highlight(result: Result, columns: Sequence[Column]) -> list[list[Piece]]:
+    """The pieces of each paragraph. Only the white space between paragraphs is left out."""
+    evidence = [
+        (span, n)
+        for n, column in enumerate(columns)
+        if column.id in result.topics
+        for span in result.topics[column.id].evidence
+    ]
+    flagged = [
+        (Span(flag.start, flag.end), n)
+        for n, flag in enumerate(result.flags, 1)
+        if flag.start is not None and flag.end is not None
+    ]
+    edges = {edge for span, _ in evidence + flagged for edge in (span.start, span.end)}
+    paragraphs = [
+        [block.start, *sorted(edge for edge in edges if block.start < edge < block.end), block.end]
+        for block in _blocks(result)
+    ]
+    cuts = [cut for paragraph in paragraphs for cut in paragraph]
+    topics, flags = _covering(cuts, evidence), _covering(cuts, flagged)
+    return [
+        [
+            Piece(result.text[start:end], tuple(columns[n] for n in sorted(topics[start])), tuple(sorted(flags[start])))
+            for start, end in pairwise(paragraph)
+        ]
+        for paragraph in paragraphs
+    ]
+
+
+def _blocks(result: Result) -> Iterator[Span]:
+    """Paragraphs, each running up to the next so that text which was never segmented is still shown."""
+    for start, end in pairwise(sorted({0, len(result.text), *(paragraph.start for paragraph in result.paragraphs)})):
+        if text := result.text[start:end].rstrip():
+            yield Span(start, start + len(text))
+
+
+def _covering(cuts: Sequence[int], spans: Sequence[tuple[Span, int]]) -> dict[int, set[int]]:
+    """For each of the sorted cuts, the labels of the spans that cover the character after it."""
+    labels: dict[int, set[int]] = defaultdict(set)
+    for span, label in spans:
+        for cut in cuts[bisect_left(cuts, span.start) : bisect_left(cuts, span.end)]:
+            labels[cut].add(label)
+    return labels

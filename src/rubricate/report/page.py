@@ -1,0 +1,59 @@
+"""Writing the page in one pass over the results."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+from tempfile import TemporaryFile
+from typing import IO
+
+from markupsafe import Markup
+
+from rubricate.report.highlights import highlight
+from rubricate.report.rendering import SCRIPT, STYLE, render
+from rubricate.report.scores import Scorecard, columns_of
+from rubricate.report.summary import Summary
+from rubricate.result import Agreement, Result
+from rubricate.rubric import Rubric
+
+CHUNK = 1 << 16
+
+
+def write_report(
+    path: Path, results: Iterable[Result], rubric: Rubric, agreement: Mapping[str, Agreement] | None = None
+) -> None:
+    """Write a class overview and every essay with its evidence. `agreement` is keyed by score column."""
+    columns = columns_of(rubric)
+    summary = Summary(columns)
+    # The overview comes first but needs the last result, so whatever grows with the class waits on disk.
+    with _spool() as rows, _spool() as flagged, _spool() as essays:
+        for number, result in enumerate(results, 1):
+            card = Scorecard.of(result, columns)
+            summary.add(card, flagged=bool(result.flags))
+            essay = {"anchor": f"essay-{number}", "result": result, "card": card, "rubric": rubric}
+            rows.writelines(render("row.html", **essay))
+            essays.writelines(render("essay.html", paragraphs=highlight(result, columns), **essay))
+            if result.flags:
+                flagged.writelines(render("flagged.html", **essay))
+        page = render(
+            "page.html",
+            rubric=rubric,
+            columns=columns,
+            summary=summary,
+            agreement=agreement or {},
+            rows=_replay(rows),
+            flagged=_replay(flagged),
+            essays=_replay(essays),
+            style=STYLE,
+            script=SCRIPT,
+        )
+        with path.open("w", encoding="utf-8", newline="") as file:
+            file.writelines(page)
+
+
+def _spool() -> IO[str]:
+    return TemporaryFile("w+", encoding="utf-8", newline="")
+
+
+def _replay(spool: IO[str]) -> Iterator[Markup]:
+    spool.seek(0)
+    while chunk := spool.read(CHUNK):
+        yield Markup(chunk)

@@ -1,0 +1,56 @@
+"""Templates, their filters, and the style and script that go inside the page."""
+
+import base64
+import hashlib
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from importlib.resources import files
+from typing import Self
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+# Browsers drop a NUL without a trace, and UTF-8 cannot hold a lone surrogate.
+UNSHOWABLE = re.compile("[\x00\ud800-\udfff]")
+
+
+@dataclass(frozen=True, slots=True)
+class Asset:
+    """Source to inline, with the digest by which the Content Security Policy allows it and nothing else."""
+
+    source: str
+    digest: str
+
+    @classmethod
+    def join(cls, *names: str) -> Self:
+        folder = files("rubricate.report") / "static"
+        source = "\n".join((folder / name).read_text(encoding="utf-8") for name in names)
+        return cls(source, "sha256-" + base64.b64encode(hashlib.sha256(source.encode()).digest()).decode())
+
+
+STYLE = Asset.join("base.css", "overview.css", "essay.css", "print.css")
+SCRIPT = Asset.join("table.js", "evidence.js", "navigation.js")
+
+
+def number(value: float, places: int = 3) -> str:
+    return f"{value:z.{places}f}".rstrip("0").rstrip(".")
+
+
+def percent(share: float) -> str:
+    return f"{share:z.0%}"
+
+
+_environment = Environment(
+    loader=PackageLoader("rubricate.report"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    auto_reload=False,
+)
+_environment.filters.update(number=number, percent=percent)
+
+
+def render(template: str, **context: object) -> Iterator[str]:
+    for chunk in _environment.get_template(template).generate(context):
+        yield UNSHOWABLE.sub("\ufffd", chunk)

@@ -1,0 +1,45 @@
+"use strict";
+
+const byId = (id) => document.getElementById(id);
+const essayRows = () => [...document.querySelectorAll("#scores tbody tr")];
+const idOf = (row) => row.querySelector("bdi").textContent;
+const collator = new Intl.Collator(undefined, { numeric: true });
+
+function sortBy(header) {
+  const sign = header.getAttribute("aria-sort") === "ascending" ? -1 : 1;
+  for (const other of header.parentElement.cells) other.removeAttribute("aria-sort");
+  header.setAttribute("aria-sort", sign > 0 ? "ascending" : "descending");
+
+  const valueOf = (row) => Number(row.cells[header.cellIndex].dataset.value);
+  const byName = (a, b) => sign * collator.compare(idOf(a), idOf(b));
+  // Essays with no score go last in both directions: they are neither low nor high.
+  const byScore = (a, b) => isNaN(valueOf(a)) - isNaN(valueOf(b)) || sign * (valueOf(a) - valueOf(b)) || 0;
+  const rows = essayRows().sort(header.cellIndex ? byScore : byName);
+  const body = byId("scores").tBodies[0];
+  body.replaceChildren();
+  for (const row of rows) body.append(row);
+}
+
+function filterRows() {
+  const fold = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
+  const wanted = fold(byId("find").value.trim());
+  const onlyFlagged = byId("only-flagged").checked;
+  const rows = essayRows();
+  for (const row of rows) {
+    row.hidden = !fold(idOf(row)).includes(wanted) || (onlyFlagged && !("flagged" in row.dataset));
+  }
+  const shown = rows.filter((row) => !row.hidden).length;
+  byId("shown").textContent = shown === rows.length ? "" : shown ? `${shown} of ${rows.length}` : "No essay matches";
+}
+
+function setUpTable() {
+  if (!byId("scores")) return;
+  for (const button of document.querySelectorAll("#scores thead button")) {
+    button.addEventListener("click", () => sortBy(button.parentElement));
+  }
+  byId("only-flagged").addEventListener("change", filterRows);
+  byId("find").addEventListener("input", filterRows);
+  byId("find").addEventListener("keydown", (event) => {
+    if (event.key === "Enter") document.querySelector("#scores tbody tr:not([hidden]) a")?.click();
+  });
+}

@@ -1,0 +1,61 @@
+"""Running tallies of a class, in memory that does not grow with it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from rubricate.report.scores import Column, Scorecard
+
+
+@dataclass(slots=True)
+class Tally:
+    """Scores that lie between `low` and `high`. One provisional score makes the mean provisional."""
+
+    low: float
+    high: float
+    count: int = 0
+    sum: float = 0
+    at_low: int = 0
+    at_high: int = 0
+    provisional: bool = False
+
+    def add(self, value: float | None, provisional: bool) -> None:
+        if value is not None:
+            self.count += 1
+            self.sum += value
+            self.at_low += value <= self.low
+            self.at_high += value >= self.high
+            self.provisional |= provisional
+
+    @property
+    def mean(self) -> float:
+        return self.sum / self.count
+
+    @property
+    def attainment(self) -> float:
+        """The mean from 0 to 1, so that different scales compare."""
+        return (self.mean - self.low) / (self.high - self.low)
+
+
+class Summary:
+    def __init__(self, columns: Sequence[Column]) -> None:
+        self.tallies = [(column, Tally(column.scale.min, column.scale.max)) for column in columns]
+        self.shares = Tally(0, 1)
+        self.essays = self.flagged = self.partial = 0
+
+    def add(self, card: Scorecard, flagged: bool) -> None:
+        self.essays += 1
+        self.flagged += flagged
+        self.partial += card.share is not None and bool(card.missing)
+        self.shares.add(card.share, card.provisional)
+        for (_, tally), score in zip(self.tallies, card.scores, strict=True):
+            tally.add(score.value, score.provisional)
+
+    @property
+    def provisional(self) -> list[Column]:
+        return [column for column, tally in self.tallies if tally.provisional]
+
+    @property
+    def missed(self) -> list[tuple[Column, Tally]]:
+        """The columns on which someone lost points, weakest first."""
+        missed = [(column, tally) for column, tally in self.tallies if tally.at_high < tally.count]
+        return sorted(missed, key=lambda pair: pair[1].attainment)
