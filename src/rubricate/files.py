@@ -3,12 +3,13 @@
 import secrets
 import shutil
 import sys
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TextIO
+from typing import Any, TextIO
 
-from rubricate.errors import InputError
+from rubricate.errors import InputError, RubricateWarning
 
 LONGEST_TEXT = 10_000_000  # characters held at once: a document, a line or a cell
 SAMPLE_BYTES = 8_000_000
@@ -41,6 +42,16 @@ def read_lines(path: Path, encoding: str | None = None, errors: str = "strict") 
             yield line
 
 
+def unique_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """An `object_pairs_hook` for JSON, where the last of two equal keys would otherwise win silently."""
+    found: dict[str, Any] = {}
+    for key, value in pairs:
+        if key in found:
+            raise ValueError(f"the key {key!r} is given twice")
+        found[key] = value
+    return found
+
+
 @contextmanager
 def _open_text(path: Path, encoding: str | None = None, errors: str = "strict") -> Iterator[TextIO]:
     try:
@@ -64,9 +75,12 @@ def _encoding(path: Path) -> str:
         sample += file.read(SAMPLE_BYTES)
     # Nobody saves in UTF-7 or HZ, but ordinary punctuation can look like their escapes.
     found = chardet.detect(sample, prefer_superset=True, max_bytes=sys.maxsize, exclude_encodings=("utf-7", "hz"))
-    if found["encoding"] is None:
+    if (encoding := found["encoding"]) is None:
         raise UnicodeError("binary data")
-    return found["encoding"]
+    if not sample.isascii() and not encoding.lower().startswith("utf"):
+        guess = f"{path} is not in UTF-8, and was read as {encoding}. If its letters look wrong, save it as UTF-8."
+        warnings.warn(guess, RubricateWarning, stacklevel=2)
+    return encoding
 
 
 @contextmanager

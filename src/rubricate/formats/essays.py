@@ -46,7 +46,8 @@ def count_essays(sources: Sources) -> int | None:
         tables = [file.path for file in files if is_table(file)]
         if sum(path.stat().st_size for path in tables) > MOST_BYTES_COUNTED:
             return None
-        return len(files) - len(tables) + sum(1 for path in tables for _ in read_table(path, Columns(None)))
+        with warnings.catch_warnings(action="ignore"):  # reading them will give the same ones
+            return len(files) - len(tables) + sum(1 for path in tables for _ in read_table(path, Columns(None)))
     except InputError:
         return None
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from rubricate.errors import InputError
-from rubricate.files import explained, read_lines
+from rubricate.files import explained, read_lines, unique_keys
 from rubricate.formats.rows import Columns, Row
 
 LINES_TRIED = 100
@@ -59,19 +59,10 @@ def _parse(line: str) -> dict[str, Any]:
     return cells
 
 
-def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    cells: dict[str, Any] = {}
-    for key, value in pairs:
-        if key in cells:
-            raise ValueError(f"the key {key!r} is given twice")
-        cells[key] = value
-    return cells
-
-
 def _number(text: str) -> float | str | None:
     """NaN is how table libraries write a blank. Neither it nor infinity could be written back as JSON."""
     number = float(text)
     return number if math.isfinite(number) else None if math.isnan(number) else text
 
 
-_DECODER = json.JSONDecoder(object_pairs_hook=_object, parse_float=_number, parse_constant=_number, strict=False)
+_DECODER = json.JSONDecoder(object_pairs_hook=unique_keys, parse_float=_number, parse_constant=_number, strict=False)

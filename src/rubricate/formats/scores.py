@@ -30,4 +30,4 @@ def parse_score(cell: object, scale: Scale, levels: Mapping[str, float]) -> floa
 
 
 def _plain(text: str) -> str:
-    return " ".join(unicodedata.normalize("NFC", text).replace("−", "-").casefold().split())
+    return " ".join(unicodedata.normalize("NFKC", text).replace("−", "-").casefold().split())

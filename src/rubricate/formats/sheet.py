@@ -19,15 +19,17 @@ class ScoreSheet:
         self._matched: set[str] = set()
         self._absent: list[str] = []
         self._overruled: list[str] = []
+        found: dict[str, object] = {}
         for row in rows:
-            if not columns.scales.keys() & row.cells.keys() and not row.fault:
-                raise InputError(
-                    f"{row.place}: there is no score column. The columns found are: {listed(row.cells)}. "
-                    f"Name them after the rubric: {listed(columns.scales)}."
-                )
+            found |= row.cells
             entry = columns.essay(row)
             if self._entries.setdefault(_key(entry.id), entry) is not entry:
                 raise InputError(f"{row.place}: {quoted(entry.id)} is in the sheet twice. Keep one row for each essay.")
+        if found and not found.keys() & columns.scales:
+            raise InputError(
+                f"{path}: there is no score column. The columns found are: {listed(found)}. "
+                f"Name them after the rubric: {listed(columns.scales)}."
+            )
 
     def join(self, essay: Essay, *aliases: str) -> Essay:
         """The essay with its row's scores and other cells. `aliases` are tried before its id."""
