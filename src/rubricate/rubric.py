@@ -4,14 +4,24 @@ import difflib
 import json
 from collections import Counter
 from collections.abc import Mapping
+from contextlib import suppress
 from os import PathLike
 from pathlib import Path
 from typing import Annotated, Any, Self
 
-from pydantic import BaseModel, ConfigDict, Field, StringConstraints, TypeAdapter, ValidationError, model_validator
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    FiniteFloat,
+    StringConstraints,
+    TypeAdapter,
+    ValidationError,
+    model_validator,
+)
 
 from rubricate.errors import InputError
-from rubricate.files import read_text
+from rubricate.files import read_text, unique_keys
 from rubricate.scale import Scale
 
 ORGANIZATION = "organization"
@@ -64,14 +74,17 @@ class Topic(_Part):
     @classmethod
     def _scale_from_levels(cls, given: Any) -> Any:
         if isinstance(given, Mapping) and isinstance(given.get("levels"), Mapping) and not given.get("scale"):
-            scores = TypeAdapter(list[float]).validate_python(list(given["levels"].values()))
-            return {**given, "scale": Scale.through(scores) if scores else None}
+            with suppress(ValidationError):  # a level that is not a number is reported under its own name
+                if scores := TypeAdapter(list[FiniteFloat]).validate_python(list(given["levels"].values())):
+                    return {**given, "scale": Scale.through(scores)}
         return given
 
     @model_validator(mode="after")
     def _check(self) -> Self:
         if self.id.lower() in RESERVED_COLUMNS:
             raise ValueError(f"'{self.id}' names another column of the essays. Choose a different id")
+        if len({name.strip().casefold() for name in self.levels}) < len(self.levels):
+            raise ValueError("two levels have the same name. Give each its own")
         for kind, scores in (("levels", self.levels.values()), ("feedback", self.feedback)):
             if stray := [score for score in scores if score not in self.scale]:
                 raise ValueError(f"{kind} has the score {stray[0]:g}, but the scale is {self.scale}")
@@ -148,19 +161,22 @@ class Rubric(_Part):
 
 
 def _parse(path: Path) -> object:
-    from ruamel.yaml import YAML, YAMLError
+    from ruamel.yaml import YAML
+    from ruamel.yaml.error import YAMLError
 
     text = read_text(path)
     try:
         # YAML 1.2 leaves levels named Yes and No as words, and refuses a key that is given twice.
-        return json.loads(text) if path.suffix.lower() == ".json" else YAML(typ="safe", pure=True).load(text)
+        if path.suffix.lower() != ".json":
+            return YAML(typ="safe", pure=True).load(text)
+        return json.loads(text, object_pairs_hook=unique_keys)
     except (ValueError, RecursionError) as error:
         raise InputError(f"{path} cannot be read: {error}. Correct it there.") from error
     except YAMLError as error:
         mark = getattr(error, "problem_mark", None)
         raise InputError(
             f"{path}{f', line {mark.line + 1}' if mark else ''}: {getattr(error, 'problem', error)}. "
-            "Indent with spaces, and put quotation marks around text that has a colon in it."
+            "Use plain spaces, not tabs or no-break ones, and put quotation marks around text that has a colon in it."
         ) from error
 
 
@@ -171,6 +187,7 @@ def _reword(location: tuple[int | str, ...], kind: str, message: str) -> str:
         "extra_forbidden": "this is not a key here. Use min, max and step",
         "string_too_short": "this is empty. Fill it in",
         "string_type": "this should be text. Put quotation marks around it",
+        "float_parsing": "this should be a number, as in 2 or 0.5",
         "tuple_type": "this should be a list, as in [first, second]",
         "model_type": "this should be keys with values, as in {key: value}",
     }

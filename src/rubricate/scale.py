@@ -40,7 +40,7 @@ class Scale(BaseModel):
         if self.points and (self.step or (min(self.points), max(self.points)) != (self.min, self.max)):
             raise ValueError("points must run from min to max, and take the place of step")
         if self.step is not None:
-            steps = self.width / self.step if self.step > 0 else 0
+            steps = min(self.width / self.step, MOST_STEPS + 1) if self.step > 0 else 0
             if not 1 <= round(steps) <= MOST_STEPS or abs(steps - round(steps)) > TOLERANCE:
                 raise ValueError(f"step ({self.step:g}) must lead from min to max in 1 to {MOST_STEPS} equal steps")
         return self
