@@ -1,8 +1,10 @@
 """The scores that a topic, or organization, can be given."""
 
 import math
+from bisect import bisect
 from collections.abc import Iterable
 from fractions import Fraction
+from functools import cached_property
 from itertools import pairwise
 from typing import Self
 
@@ -49,7 +51,7 @@ class Scale(BaseModel):
     def width(self) -> float:
         return self.max - self.min
 
-    @property
+    @cached_property
     def levels(self) -> tuple[float, ...]:
         """Every allowed score, rising. Empty on a continuous scale."""
         if self.step is None:
@@ -57,8 +59,9 @@ class Scale(BaseModel):
         return tuple(round(self.min + n * self.step, 9) for n in range(round(self.width / self.step) + 1))
 
     def nearest(self, value: float) -> float:
-        if levels := self.levels:
-            return min(levels, key=lambda level: abs(level - value))
+        if self.levels:
+            above = bisect(self.levels, value)
+            return min(self.levels[max(above - 1, 0) : above + 1], key=lambda level: abs(level - value))
         return min(max(round(value, 2 if self.width > 1 else 3), self.min), self.max)
 
     def __contains__(self, score: float) -> bool:

@@ -1,0 +1,67 @@
+"""An essay, segmented once and encoded once, as every method sees it."""
+
+import unicodedata
+from collections.abc import Sequence, Sized
+from dataclasses import dataclass
+from itertools import accumulate, pairwise
+
+import regex
+
+from rubricate.essay import Span
+from rubricate.numeric import Floats
+from rubricate.progress import Progress, silent
+from rubricate.text.encoder import Encoder
+from rubricate.text.paragraphs import find_paragraphs
+from rubricate.text.sentences import find_sentences
+from rubricate.text.words import split_words
+
+_UNSEEN = regex.compile(r"[[\p{Cf}\p{Cs}\p{Cc}]--\s]", regex.VERSION1)
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    """`spans`, `sentences`, `words` and `vectors` run in step. A paragraph is a range of their indexes."""
+
+    spans: tuple[Span, ...]
+    sentences: tuple[str, ...]
+    words: tuple[tuple[str, ...], ...]
+    vectors: Floats
+    paragraphs: tuple[range, ...]
+
+    def __len__(self) -> int:
+        return len(self.spans)
+
+
+def tidy(text: str) -> str:
+    """The text as it reads: ligatures spelled out, invisible characters gone, single spaces."""
+    return " ".join(unicodedata.normalize("NFKC", _UNSEEN.sub("", text)).split())
+
+
+def segment(text: str, language: str) -> list[list[Span]]:
+    """The sentences of each paragraph."""
+    code = language.lower().replace("_", "-").partition("-")[0]
+    return [found for paragraph in find_paragraphs(text) if (found := find_sentences(text, paragraph, code))]
+
+
+def read_documents(
+    texts: Sequence[str], language: str, encoder: Encoder, progress: Progress = silent
+) -> list[Document]:
+    layouts = [segment(text, language) for text in texts]
+    spans = [tuple(span for paragraph in layout for span in paragraph) for layout in layouts]
+    sentences = [tuple(tidy(span.of(text)) for span in own) for text, own in zip(texts, spans, strict=True)]
+    vectors = encoder.encode([sentence for own in sentences for sentence in own], progress)
+    return [
+        Document(
+            spans[n],
+            sentences[n],
+            tuple(map(split_words, sentences[n])),
+            vectors[rows.start : rows.stop],
+            consecutive(layouts[n]),
+        )
+        for n, rows in enumerate(consecutive(spans))
+    ]
+
+
+def consecutive(groups: Sequence[Sized]) -> tuple[range, ...]:
+    """The rows that each group takes when all are laid end to end."""
+    return tuple(range(*bounds) for bounds in pairwise(accumulate(map(len, groups), initial=0)))

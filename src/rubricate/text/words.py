@@ -1,0 +1,83 @@
+"""Words, and which sentences have which. Work on a word is then done once, however often it occurs."""
+
+import sys
+import zlib
+from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import dataclass
+from itertools import chain
+from typing import Self, TypeVar
+
+import numpy as np
+import regex
+from scipy.sparse import csr_array
+
+from rubricate.numeric import Floats, Ints
+from rubricate.text.encoder import Encoder
+
+Item = TypeVar("Item", bound=Hashable)
+
+_UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]"
+_WORD = regex.compile(
+    rf"(?=({_UNSPACED}{{1,2}})).|([[\p{{L}}\p{{M}}]--{_UNSPACED}]{{1,40}}|\p{{N}}{{1,40}}|[\p{{S}}%?!])", regex.VERSION1
+)
+
+
+def split_words(sentence: str) -> tuple[str, ...]:
+    """Lower-case words, numbers and signs. A script without spaces gives overlapping pairs of characters."""
+    return tuple(sys.intern(pair or word) for pair, word in _WORD.findall(sentence.casefold()))
+
+
+def incidence(groups: Iterable[Iterable[Item]]) -> tuple[csr_array, list[Item]]:
+    """A row per group and a column per distinct item, with 1 where the group has it; and the items."""
+    distinct = [dict.fromkeys(group) for group in groups]
+    flat = list(chain.from_iterable(distinct))
+    column = {item: n for n, item in enumerate(dict.fromkeys(flat))}
+    indices = np.fromiter(map(column.__getitem__, flat), dtype=np.int32, count=len(flat))
+    starts = np.cumsum([0, *map(len, distinct)], dtype=np.int32)
+    shape = (len(distinct), len(column))
+    return csr_array((np.ones(len(flat), dtype=np.float32), indices, starts), shape=shape), list(column)
+
+
+def spell(words: Sequence[str]) -> tuple[csr_array, Ints]:
+    """Each word's character 3- to 5-grams, and the number that stands for each column's n-gram."""
+    padded = [f" {word} " for word in words]
+    matrix, grams = incidence([w[i : i + n] for n in (3, 4, 5) for i in range(len(w) - n + 1)] + [w] for w in padded)
+    return matrix, np.array([zlib.crc32(gram.encode()) for gram in grams], dtype=np.int64)
+
+
+def locate(codes: Ints, vocabulary: Ints) -> csr_array:
+    """The matrix that takes columns with these codes to their places in a sorted vocabulary, and drops the rest."""
+    known = np.flatnonzero(np.isin(codes, vocabulary))
+    places = known.astype(np.int32), np.searchsorted(vocabulary, codes[known]).astype(np.int32)
+    return csr_array((np.ones(len(known), dtype=np.float32), places), shape=(len(codes), len(vocabulary)))
+
+
+@dataclass(frozen=True)
+class Sentences:
+    """Many sentences as arrays."""
+
+    vectors: Floats  # sentences x dimensions
+    lengths: Ints  # in words
+    has_word: csr_array  # sentences x words
+    words: list[str]
+    word_vectors: Floats  # words x dimensions
+    has_gram: csr_array  # words x n-grams
+    gram_codes: Ints
+
+    @classmethod
+    def of(cls, sentences: Sequence[Sequence[str]], vectors: Floats, encoder: Encoder) -> Self:
+        has_word, words = incidence(sentences)
+        lengths = np.array([len(sentence) for sentence in sentences], dtype=np.int64)
+        return cls(vectors, lengths, has_word, words, encoder.embed_words(words).astype(vectors.dtype), *spell(words))
+
+    def __len__(self) -> int:
+        return len(self.lengths)
+
+    def best(self, by_word: Floats) -> Floats:
+        """For each sentence and column, the highest value among its words; 0 if it has none."""
+        starts = self.has_word.indptr
+        filled = np.diff(starts) > 0
+        highest = np.zeros((len(self), by_word.shape[1]), dtype=by_word.dtype)
+        for n, column in enumerate(by_word.T):
+            highest[filled, n] = np.maximum.reduceat(column[self.has_word.indices], starts[:-1][filled])
+        return highest
