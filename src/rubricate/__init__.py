@@ -1,0 +1,43 @@
+"""Score essays against a rubric, and show the sentences that earned each score."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from rubricate.errors import InputError as InputError
+    from rubricate.errors import RubricateWarning as RubricateWarning
+    from rubricate.essay import Essay as Essay
+    from rubricate.formats import iter_essays as iter_essays
+    from rubricate.formats import read_essays as read_essays
+    from rubricate.model import Model as Model
+    from rubricate.model import load as load
+    from rubricate.model import train as train
+    from rubricate.report import write_report as write_report
+    from rubricate.result import Result as Result
+    from rubricate.rubric import Rubric as Rubric
+
+# Each name is imported on first use, so that `rubricate --help` does not wait for NumPy.
+_HOMES = {
+    "Essay": "essay",
+    "InputError": "errors",
+    "Model": "model",
+    "Result": "result",
+    "Rubric": "rubric",
+    "RubricateWarning": "errors",
+    "iter_essays": "formats",
+    "load": "model",
+    "read_essays": "formats",
+    "train": "model",
+    "write_report": "report",
+}
+
+if not TYPE_CHECKING:
+    __all__ = list(_HOMES)
+
+    def __getattr__(name: str) -> Any:
+        if name not in _HOMES:
+            raise AttributeError(f"module 'rubricate' has no attribute '{name}'")
+        return getattr(import_module(f"rubricate.{_HOMES[name]}"), name)
+
+    def __dir__() -> list[str]:
+        return __all__

@@ -1,0 +1,1 @@
+"""The default content model: logistic multiple-instance learning that starts from the rubric's wording."""

@@ -1,0 +1,95 @@
+"""What a sentence is to the learner: its vector, its words' spelling, and its words' near-synonyms."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from scipy.sparse import csr_array, diags_array, hstack, vstack
+
+from rubricate.content.pooled.wording import log_length
+from rubricate.numeric import Floats, Ints, unit
+from rubricate.text.words import Sentences, locate
+
+MOST_ANCHORS = 1500
+SYNONYMOUS = 0.35  # the least cosine at which a word counts toward an anchor
+SYNONYM_WEIGHT = 1.0
+BLOCK = 2048  # rows of a large product that are held at a time
+
+# A feature's size sets how freely its weight moves, since all weights pay the same penalty.
+SIZE_OF_WORDS, SIZE_OF_LENGTH, SIZE_OF_BIAS = 1.7, 0.3, 0.6
+
+
+@dataclass(frozen=True)
+class Features:
+    """The matrix [dense, words @ traits], left in its factors: that is a tenth of the arithmetic."""
+
+    dense: Floats
+    words: csr_array
+    traits: csr_array
+
+    @property
+    def width(self) -> int:
+        return int(self.dense.shape[1] + self.traits.shape[1])
+
+    def times(self, weights: Floats) -> Floats:
+        cut = self.dense.shape[1]
+        logits: Floats = self.dense @ weights[:cut] + self.words @ (self.traits @ weights[cut:])
+        return logits
+
+    def transposed_times(self, slopes: Floats) -> Floats:
+        return np.vstack([(slopes.T @ self.dense).T, self.traits.T @ (self.words.T @ slopes)])
+
+
+@dataclass(frozen=True)
+class Space:
+    """Fitted on a class's sentences. N-grams are kept as numbers and words as vectors, so it holds no text."""
+
+    centre: Floats
+    grams: Ints
+    gram_weights: Floats
+    anchors: Floats  # the vectors of the class's commonest words
+    anchor_weights: Floats
+
+    @classmethod
+    def fit(cls, sentences: Sentences) -> Self:
+        def idf(counts: Floats | Ints) -> Floats:
+            return np.asarray(np.log((1 + len(sentences)) / (1 + np.minimum(counts, len(sentences)))), np.float32)
+
+        word_counts = sentences.has_word.sum(axis=0)
+        grams, merged = np.unique(sentences.gram_codes, return_inverse=True)
+        gram_counts = np.bincount(merged, word_counts @ sentences.has_gram, len(grams))
+        repeated = gram_counts >= 2
+        common = np.lexsort((np.array(sentences.words), -word_counts))[:MOST_ANCHORS]
+        common = common[word_counts[common] >= 2] if sentences.vectors.shape[1] else common[:0]
+        return cls(
+            sentences.vectors.sum(axis=0) / max(len(sentences), 1),
+            grams[repeated],
+            1 + idf(gram_counts[repeated]),
+            sentences.word_vectors[common].astype(np.float16),
+            SYNONYM_WEIGHT * idf(word_counts[common]),
+        )
+
+    def features(self, sentences: Sentences) -> Features:
+        precision = sentences.vectors.dtype
+        damping = np.diff(sentences.has_gram.indptr) ** -0.25  # or long words would outweigh short ones
+        spelling = diags_array(damping) @ sentences.has_gram @ locate(sentences.gram_codes, self.grams)
+        anchors = self.anchors.astype(precision).T
+        synonyms = [
+            csr_array(np.maximum(sentences.word_vectors[block] @ anchors - SYNONYMOUS, 0) * self.anchor_weights)
+            for block in _blocks(len(sentences.words))
+        ]
+        traits = hstack([spelling * self.gram_weights, vstack(synonyms)], format="csr", dtype=precision)
+        norms = np.concatenate([_norms(sentences.has_word[block] @ traits) for block in _blocks(len(sentences))])
+        words = diags_array(SIZE_OF_WORDS / np.maximum(norms, 1e-9)) @ sentences.has_word
+        plain = [SIZE_OF_LENGTH * log_length(sentences), np.full((len(sentences), 1), SIZE_OF_BIAS)]
+        return Features(np.hstack([unit(sentences.vectors - self.centre), *plain], dtype=precision), words, traits)
+
+
+def _blocks(count: int) -> list[slice]:
+    return [slice(start, start + BLOCK) for start in range(0, count or 1, BLOCK)]
+
+
+def _norms(rows: csr_array) -> Floats:
+    rows.data **= 2
+    norms: Floats = np.sqrt(rows.sum(axis=1))
+    return norms

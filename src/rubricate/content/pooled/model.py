@@ -1,0 +1,96 @@
+"""Sentence logits give the strengths; pooled, the same logits give the score."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from rubricate.content.pooled.bags import BaggedEssays
+from rubricate.content.pooled.features import Space
+from rubricate.content.pooled.learning import Problem, softness
+from rubricate.content.pooled.link import Link
+from rubricate.content.pooled.wording import Wording
+from rubricate.content.scorer import Marks
+from rubricate.numeric import Floats, Ints, sigmoid
+from rubricate.progress import Progress
+from rubricate.rubric import Topic
+from rubricate.text.document import Document
+from rubricate.text.encoder import Encoder
+
+EVIDENCE = 0.35  # a sentence is shown when it has this share of the strongest one's strength
+COLUMNS = 16  # problems solved side by side; more would cost memory
+
+
+@dataclass(frozen=True)
+class PooledMil:
+    wording: Wording
+    space: Space
+    weights: Floats
+    softness: Floats
+    links: tuple[Link, ...]
+
+    @classmethod
+    def fit(
+        cls,
+        topics: Sequence[Topic],
+        documents: Sequence[Document],
+        scores: Floats,
+        folds: Ints,
+        encoder: Encoder,
+        progress: Progress,
+    ) -> tuple[Self, Floats]:
+        """The model, and the score that each essay gets when its fold is held out. NaN in `scores` is "not scored"."""
+        essays = BaggedEssays.of(documents, encoder, np.float32)
+        wording, space = Wording.fit(topics, essays.sentences, encoder), Space.fit(essays.sentences)
+        relevance = wording.relevance(essays.sentences, encoder).astype(np.float32)
+        problem = Problem(space.features(essays.sentences), relevance, essays.bags)
+        targets = (scores - [t.scale.min for t in topics]) / [t.scale.width for t in topics]
+        weights, pooled = _cross_fit(problem, targets, folds, progress)
+
+        links, held_out = [], np.full_like(scores, np.nan)
+        for n, topic in enumerate(topics):
+            links.append(Link.fit(topic.scale, pooled[:, n], scores[:, n]))
+            for fold in np.unique(folds):
+                test = folds == fold
+                held_out[test, n] = Link.fit(topic.scale, pooled[~test, n], scores[~test, n]).score(pooled[test, n])
+        return cls(wording, space, weights, softness(targets), tuple(links)), held_out
+
+    def mark(self, documents: Sequence[Document], encoder: Encoder) -> list[Marks]:
+        # In double precision, the last bits that a product owes to its batch are too small to move a score.
+        essays = BaggedEssays.of(documents, encoder, np.float64)
+        relevance = self.wording.relevance(essays.sentences, encoder)
+        problem = Problem(self.space.features(essays.sentences), relevance, essays.bags)
+        logits = problem.logits(self.weights, np.arange(len(self.links)))
+        pooled, _ = essays.bags.pool(logits, self.softness)
+        expected = np.column_stack([link.expected(own) for link, own in zip(self.links, pooled.T, strict=True)])
+        scores = np.column_stack([link.score(own) for link, own in zip(self.links, pooled.T, strict=True)])
+        earned = scores > [link.rounding.scale.min for link in self.links]
+
+        marks = []
+        for n, rows in enumerate(essays.rows):
+            strength = sigmoid(logits[rows])
+            first = np.diff(np.maximum.accumulate(rows), prepend=-1) > 0
+            evidence = (strength >= EVIDENCE * strength.max(axis=0)) & earned[n] & first[:, None]
+            marks.append(Marks(scores[n], expected[n], strength, evidence))
+        return marks
+
+
+def _cross_fit(problem: Problem, targets: Floats, folds: Ints, progress: Progress) -> tuple[Floats, Floats]:
+    """Weights from all the scores, and each essay's pooled logits under weights from the other folds."""
+    weights, pooled = problem.zero_weights(targets.shape[1]), np.zeros_like(targets)
+    everything = -1
+    taught = np.flatnonzero(~np.isnan(targets).all(axis=0))
+    tasks = np.array([(topic, fold) for topic in taught for fold in (everything, *np.unique(folds))])
+    for start in range(0, len(tasks), COLUMNS):
+        progress("Learning", start, len(tasks))
+        topics, left_out = tasks[start : start + COLUMNS].T
+        hidden = folds[:, None] == left_out
+        seen = np.where(hidden, np.nan, targets[:, topics])
+        learned = problem.learn(seen, topics)
+        weights[:, topics[left_out == everything]] = learned[:, left_out == everything]
+        rows, columns = np.nonzero(hidden)
+        estimates, _ = problem.bags.pool(problem.logits(learned, topics), softness(seen))
+        pooled[rows, topics[columns]] = estimates[rows, columns]
+        progress("Learning", start + len(topics), len(tasks))
+    return weights, pooled

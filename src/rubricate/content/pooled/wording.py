@@ -1,0 +1,87 @@
+"""What the rubric's wording says about a sentence, before any score is known."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+from scipy.sparse import csr_array, diags_array
+
+from rubricate.numeric import Floats, unit
+from rubricate.rubric import Topic
+from rubricate.text.document import tidy
+from rubricate.text.encoder import Encoder
+from rubricate.text.words import Sentences, incidence, locate, spell, split_words
+
+CONTRAST = 0.7  # how much of what all topics share is taken out of each
+UNRELATED = 0.3  # two words that are less alike than this do not match at all
+COMMONEST_IDF = 4.0  # words rarer than this in the class all weigh the same
+LENGTH_WEIGHT, USUAL_LENGTH = 0.3, 18
+# Closeness in typical writing. It counts for this many sentences, and a class's own sentences soon outweigh it.
+TYPICAL_MEAN, TYPICAL_SPREAD, TYPICAL_SENTENCES = 0.15, 0.18, 60
+TYPICAL_OF_SPELLING = 0.3  # without an encoder, the mean is this much of that, and the spread its square root
+
+
+@dataclass(frozen=True)
+class Wording:
+    """Closeness to a topic is the cosine with its query, plus how well the sentence's words match its key words."""
+
+    queries: Floats  # topics x dimensions
+    words: tuple[str, ...]
+    word_weights: Floats  # topics x words; a row sums to 1
+    mean: Floats
+    spread: Floats
+
+    @classmethod
+    def fit(cls, topics: Sequence[Topic], sentences: Sentences, encoder: Encoder) -> Self:
+        """`sentences` are the class's, scored or not. There may be none."""
+        texts = [[tidy(text) for text in (t.description, *(r.text for r in t.references))] for t in topics]
+        meanings = unit(np.array([encoder.encode(own).mean(axis=0) for own in texts]))
+        queries = meanings - CONTRAST * meanings.mean(axis=0)
+
+        has_word, words = incidence(split_words(" ".join(own)) for own in texts)
+        weights = has_word.toarray() * np.log((len(topics) + 1) / has_word.sum(axis=0)) * _rarity(words, sentences)
+        if queries.size:
+            weights *= np.maximum(unit(queries) @ encoder.embed_words(words).T, 0)
+        weights /= np.maximum(weights.sum(axis=1, keepdims=True), 1e-9)
+
+        share = 1 if queries.size else TYPICAL_OF_SPELLING
+        mean, spread = np.full(len(topics), TYPICAL_MEAN * share), np.full(len(topics), TYPICAL_SPREAD * share**0.5)
+        typical = cls(queries, tuple(words), weights, mean, spread)
+        closeness, count = typical.closeness(sentences, encoder), len(sentences) + TYPICAL_SENTENCES
+        mean = (closeness.sum(axis=0) + TYPICAL_SENTENCES * mean) / count
+        spread = np.sqrt((((closeness - mean) ** 2).sum(axis=0) + TYPICAL_SENTENCES * spread**2) / count)
+        return replace(typical, mean=mean, spread=spread)
+
+    def relevance(self, sentences: Sentences, encoder: Encoder) -> Floats:
+        """Sentences x topics, in standard deviations. A longer sentence has room to say more."""
+        standard = (self.closeness(sentences, encoder) - self.mean) / self.spread
+        relevance: Floats = standard + LENGTH_WEIGHT * log_length(sentences)
+        return relevance
+
+    def closeness(self, sentences: Sentences, encoder: Encoder) -> Floats:
+        has_gram, codes = spell(self.words)
+        grams = np.unique(codes)
+        theirs = _unit_rows(sentences.has_gram) @ locate(sentences.gram_codes, grams)
+        in_spelling = (theirs @ (_unit_rows(has_gram) @ locate(codes, grams)).T).toarray()
+        in_meaning = sentences.word_vectors @ encoder.embed_words(self.words).T
+        match = np.maximum(np.maximum(in_spelling, in_meaning) - UNRELATED, 0) / (1 - UNRELATED)
+        closeness: Floats = sentences.vectors @ self.queries.T + sentences.best(match) @ self.word_weights.T
+        return closeness
+
+
+def log_length(sentences: Sentences) -> Floats:
+    column: Floats = np.log((1 + sentences.lengths) / USUAL_LENGTH)[:, None]
+    return column
+
+
+def _rarity(words: Sequence[str], sentences: Sentences) -> Floats:
+    """Inverse document frequency. With little of the class to go by, a short word is taken to be a common one."""
+    seen = dict(zip(sentences.words, sentences.has_word.sum(axis=0), strict=True))
+    counts = [seen.get(word, 0) + TYPICAL_SENTENCES * min(0.3, 3 / len(word.encode()) ** 3) for word in words]
+    rarity: Floats = np.minimum(-np.log(np.array(counts) / (len(sentences) + TYPICAL_SENTENCES)), COMMONEST_IDF)
+    return rarity
+
+
+def _unit_rows(ones: csr_array) -> csr_array:
+    return diags_array(np.diff(ones.indptr) ** -0.5) @ ones

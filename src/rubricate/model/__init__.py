@@ -1,0 +1,6 @@
+"""Train, assess, save and load: the one place that wires the parts together."""
+
+from rubricate.model.model import Model, load
+from rubricate.model.training import train
+
+__all__ = ["Model", "load", "train"]

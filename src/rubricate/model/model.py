@@ -1,0 +1,129 @@
+"""A trained model, and what it makes of an essay."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, fields
+from os import PathLike
+from pathlib import Path
+
+import numpy as np
+
+from rubricate.content.scorer import ContentScorer, Marks
+from rubricate.essay import Essay, Flag
+from rubricate.model.archive import damaged, read_archive, write_archive
+from rubricate.model.screening import obstacle
+from rubricate.progress import Progress, silent
+from rubricate.result import Agreement, OrganizationResult, Paragraph, Result, Sentence, TopicResult
+from rubricate.rubric import Rubric
+from rubricate.text.document import Document, read_documents
+from rubricate.text.encoder import Encoder, reopen_encoder
+
+BATCH_CHARACTERS, BATCH_ESSAYS = 400_000, 500
+DECIMALS = 6
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    """Made by `train` or `load`. `agreement` is cross-validated, by score column."""
+
+    rubric: Rubric
+    encoder: Encoder = field(repr=False)
+    content: ContentScorer | None = field(repr=False)
+    provisional: tuple[str, ...]
+    agreement: Mapping[str, Agreement]
+
+    def assess(self, essays: Iterable[Essay | str]) -> list[Result]:
+        """A result for each essay, in order. A plain text gets its position, from 1, as its id."""
+        return list(self.stream(essays))
+
+    def stream(self, essays: Iterable[Essay | str]) -> Iterator[Result]:
+        """The same as `assess`, holding only a batch at a time."""
+        if isinstance(essays, str):
+            raise TypeError("Give a list of essays, even for one: assess([text]).")
+        named = (Essay(str(n), essay) if isinstance(essay, str) else essay for n, essay in enumerate(essays, 1))
+        for batch in _batches(named):
+            obstacles = [obstacle(essay) for essay in batch]
+            results = iter(self._assess([essay for essay, flag in zip(batch, obstacles, strict=True) if not flag]))
+            for essay, flag in zip(batch, obstacles, strict=True):
+                yield self._unscored(essay, flag) if flag else next(results)
+
+    def save(self, path: str | PathLike[str]) -> None:
+        parts = {part.name: getattr(self, part.name) for part in fields(self)}
+        write_archive(Path(path), parts | {"encoder": self.encoder.id})
+
+    def _assess(self, essays: Sequence[Essay]) -> list[Result]:
+        documents = read_documents([essay.text for essay in essays], self.rubric.language, self.encoder)
+        if self.content and documents:
+            marks = self.content.mark(documents, self.encoder)
+        else:
+            marks = [Marks.nothing(len(document)) for document in documents]
+        return [self._result(*parts) for parts in zip(essays, documents, marks, strict=True)]
+
+    def _result(self, essay: Essay, document: Document, marks: Marks) -> Result:
+        ids = [topic.id for topic in self.rubric.content_topics]
+        scored = {
+            id: TopicResult(
+                float(marks.score[n]),
+                round(float(marks.expected[n]), DECIMALS),
+                id in self.provisional,
+                tuple(document.spans[row] for row in np.flatnonzero(marks.evidence[:, n])),
+            )
+            for n, id in enumerate(ids)
+        }
+        topics = self._by_teacher(essay) | scored
+        sentences = tuple(
+            Sentence(span.start, span.end, None, dict(zip(ids, strengths, strict=True)))
+            for span, strengths in zip(document.spans, marks.strength.round(DECIMALS).tolist(), strict=True)
+        )
+        paragraphs = tuple(
+            Paragraph(document.spans[rows[0]].start, document.spans[rows[-1]].end, None) for rows in document.paragraphs
+        )
+        total = self.rubric.total({id: topic.score for id, topic in topics.items()})
+        return Result(
+            essay.id,
+            essay.text,
+            topics,
+            sentences,
+            paragraphs,
+            OrganizationResult(),
+            total,
+            essay.flags,
+            (),
+            essay.extra,
+        )
+
+    def _unscored(self, essay: Essay, flag: Flag) -> Result:
+        flags = tuple(dict.fromkeys((*essay.flags, flag)))
+        return Result(
+            essay.id, essay.text, self._by_teacher(essay), (), (), OrganizationResult(), None, flags, (), essay.extra
+        )
+
+    def _by_teacher(self, essay: Essay) -> dict[str, TopicResult]:
+        """Every topic in the rubric's order, with no score but the teacher's for the manual ones."""
+        return {t.id: TopicResult(essay.scores.get(t.id) if t.manual else None) for t in self.rubric.topics}
+
+
+def load(
+    path: str | PathLike[str], *, encoder: str | PathLike[str] | None = None, progress: Progress = silent
+) -> Model:
+    """Open a model file. `encoder` names the folder of the encoder that it was trained with, where that is needed."""
+    parts = read_archive(Path(path))
+    try:
+        parts["encoder"] = reopen_encoder(parts["encoder"], encoder)
+        model = Model(**parts)
+        model.encoder.prepare(progress)
+        model.assess(["A trial."])  # parts that do not fit together fail here, and not in the middle of a class
+    except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError) as error:
+        raise damaged(Path(path), error) from error
+    return model
+
+
+def _batches(essays: Iterable[Essay]) -> Iterator[list[Essay]]:
+    batch, size = [], 0
+    for essay in essays:
+        batch.append(essay)
+        size += len(essay.text)
+        if size >= BATCH_CHARACTERS or len(batch) >= BATCH_ESSAYS:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch

@@ -1,0 +1,68 @@
+import os
+from importlib.resources import files
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+from hypothesis import settings
+
+import rubricate
+from rubricate.cli import main
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--no-skips", action="store_true", help="Count a skipped test as a failure.")
+
+
+def pytest_sessionfinish(session):
+    skipped = session.config.pluginmanager.get_plugin("terminalreporter").stats.get("skipped")
+    if skipped and session.config.getoption("--no-skips"):
+        session.exitstatus = pytest.ExitCode.TESTS_FAILED
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _own_cache(tmp_path_factory):
+    os.environ["RUBRICATE_CACHE"] = str(tmp_path_factory.mktemp("cache"))
+    os.environ.pop("RUBRICATE_ENCODER", None)
+
+
+@pytest.fixture(scope="session")
+def example():
+    return Path(str(files("rubricate") / "example"))
+
+
+@pytest.fixture(scope="session")
+def heat_rubric(example):
+    return rubricate.Rubric.load(example / "rubric.yaml")
+
+
+@pytest.fixture(scope="session")
+def scored_essays(example, heat_rubric):
+    return rubricate.read_essays(example / "scored.csv", heat_rubric)
+
+
+@pytest.fixture(scope="session")
+def new_essays(example, heat_rubric):
+    return rubricate.read_essays(example / "new.csv", heat_rubric)
+
+
+@pytest.fixture(scope="session")
+def model(scored_essays, heat_rubric):
+    return rubricate.train(scored_essays, heat_rubric)
+
+
+@pytest.fixture(scope="session")
+def model_file(model, tmp_path_factory):
+    path = tmp_path_factory.mktemp("model") / "heat.rubricate"
+    model.save(path)
+    return path
+
+
+@pytest.fixture
+def run(tmp_path, monkeypatch):
+    """Runs the command line in an empty folder. A traceback fails the test."""
+    monkeypatch.chdir(tmp_path)
+    return lambda *words: CliRunner().invoke(main, list(map(str, words)), catch_exceptions=False)
