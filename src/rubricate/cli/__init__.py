@@ -1,0 +1,19 @@
+"""The command line. Each command imports the library only when it runs, so that --help answers at once."""
+
+import click
+
+from rubricate.cli.assess import assess
+from rubricate.cli.console import Commands
+from rubricate.cli.start import demo, init
+from rubricate.cli.train import train
+
+
+@click.group(
+    cls=Commands, commands=[demo, init, train, assess], context_settings={"help_option_names": ["-h", "--help"]}
+)
+@click.version_option(package_name="rubricate")
+def main() -> None:
+    """Score essays against a rubric, and show the sentences that earned each score.
+
+    New here? Run `rubricate demo`.
+    """

@@ -1,0 +1,56 @@
+"""`rubricate train`"""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+import rubricate
+from rubricate.cli.console import counted, print_table, progress_bar, say
+from rubricate.cli.options import PATH, encoder_option, protect_inputs, scores_option
+
+if TYPE_CHECKING:
+    from rubricate.model import Model
+
+
+@click.command(short_help="Learn from scored essays.")
+@click.argument("scored", nargs=-1, type=PATH)
+@click.option("--rubric", "rubric_path", type=PATH, required=True, help="The rubric, in YAML or JSON.")
+@click.option("-o", "--output", type=PATH, required=True, metavar="MODEL", help="The model file to write.")
+@scores_option
+@encoder_option
+def train(scored: tuple[Path, ...], rubric_path: Path, output: Path, scores: Path | None, encoder: str | None) -> None:
+    """Learn from essays and their scores, and say how far to trust the result.
+
+    SCORED are tables of essays, text files or folders. Scores may have gaps, and essays with no scores help too.
+    """
+    from rubricate.formats import essay_files
+
+    protect_inputs([output], [*essay_files(scored), rubric_path, scores])
+    rubric = rubricate.Rubric.load(rubric_path)
+    essays = rubricate.read_essays(scored, rubric, scores=scores)
+    if scored and not essays:
+        raise rubricate.InputError(f"There are no essays in {', '.join(map(str, scored))}. Check the file.")
+    with progress_bar() as progress:
+        model = rubricate.train(essays, rubric, encoder=encoder, progress=progress)
+    model.save(output)
+    say(f"Read {counted(len(essays), 'essay')}, and wrote the model to {output}.")
+    print_agreement(model)
+
+
+def print_agreement(model: "Model") -> None:
+    if not model.agreement:
+        return
+    say("\nHow well it agrees with you, on essays that it had not learned from:")
+    rows = (
+        (
+            column,
+            str(found.scored),
+            "-" if found.exact is None else f"{found.exact:.0%}",
+            "-" if found.qwk is None else f"{found.qwk:.2f}",
+            f"{found.verdict}. {found.advice}",
+        )
+        for column, found in model.agreement.items()
+    )
+    print_table(("Topic", "Scored", "Same score", "QWK", "What to do"), rows)
+    say("QWK is agreement beyond chance: 0 is guessing, 1 is perfect, and testing programs ask for 0.70.")

@@ -1,0 +1,23 @@
+# Replace this example with your own assignment. Lines that start with # are notes; remove the # to use one.
+
+prompt: Explain what leads to coral bleaching.
+language: en
+
+topics:
+  # `id` heads this topic's column in the score sheet.
+  # `description` works best as the claim that a good essay makes, in a student's words.
+  - id: cause
+    description: Warmer water stresses the coral.
+    title: What sets it off              # what a student sees
+    scale: {min: 0, max: 2, step: 1}     # the default; for yes or no, use max: 1
+    levels: {Omitted: 0, Partial: 1, Complete: 2}    # names that you can type instead of numbers
+    references:                          # other ways to say it, which sharpen the first pass
+      - When the sea heats up, coral cannot cope.
+
+  - id: effect
+    description: The coral expels the algae that feed it and give it its colour.
+    # weight: 2                          # counts double in the total
+
+  # - id: citations
+  #   description: Sources are cited correctly.
+  #   manual: true                       # you score it yourself, and it counts toward the total
