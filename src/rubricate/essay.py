@@ -5,6 +5,11 @@ from dataclasses import dataclass, field
 from typing import Any
 
 LONGEST_ESSAY = 200_000  # characters: about 35,000 words
+SENTENCE_FUNCTIONS = (
+    "lead", "prompt", "thesis", "transition", "main_idea", "elaboration", "support", "rebuttal", "solution",
+    "suggestion", "conclusion",
+)  # fmt: skip
+PARAGRAPH_FUNCTIONS = ("introduction", "body", "rebuttal", "conclusion")
 
 
 @dataclass(frozen=True, slots=True)
@@ -16,6 +21,13 @@ class Span:
 
     def of(self, text: str) -> str:
         return text[self.start : self.end]
+
+
+@dataclass(frozen=True, slots=True)
+class LabelledSpan(Span):
+    """A stretch that a person marked: with a sentence function, or with a topic's id."""
+
+    label: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,3 +49,4 @@ class Essay:
     scores: Mapping[str, float] = field(default_factory=dict)
     extra: Mapping[str, Any] = field(default_factory=dict)
     flags: tuple[Flag, ...] = ()
+    functions: tuple[LabelledSpan, ...] = ()

@@ -30,13 +30,40 @@ class Sentence(Span):
 
 @dataclass(frozen=True, slots=True)
 class Paragraph(Span):
+    """`frame` is title, greeting, heading or sign_off for a paragraph that stands outside the argument."""
+
     function: str | None
+    frame: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Reason:
+    """One aspect of the essay, and the points that it added to the organization score or took from it."""
+
+    kind: str
+    message: str
+    points: float
+
+
+@dataclass(frozen=True, slots=True)
+class Gap:
+    """Something that the structure lacks or, with offsets, a passage that is out of place."""
+
+    kind: str
+    message: str
+    start: int | None = None
+    end: int | None = None
 
 
 @dataclass(frozen=True, slots=True)
 class OrganizationResult:
+    """`caveat` says what limits the labels, such as a language for which no cue phrases are known."""
+
     score: float | None = None
     expected: float | None = None
+    reasons: tuple[Reason, ...] = ()
+    gaps: tuple[Gap, ...] = ()
+    caveat: str | None = None
 
 
 @dataclass(frozen=True, slots=True)

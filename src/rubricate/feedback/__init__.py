@@ -1,0 +1,1 @@
+"""From scores and structure to words for the reader."""

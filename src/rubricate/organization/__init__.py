@@ -1,0 +1,1 @@
+"""How an essay's argument is built, and how well."""
