@@ -37,9 +37,14 @@ def tidy(text: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", _UNSEEN.sub("", text)).split())
 
 
+def language_code(language: str) -> str:
+    """es for es-MX."""
+    return language.lower().replace("_", "-").partition("-")[0]
+
+
 def segment(text: str, language: str) -> list[list[Span]]:
     """The sentences of each paragraph."""
-    code = language.lower().replace("_", "-").partition("-")[0]
+    code = language_code(language)
     return [found for paragraph in find_paragraphs(text) if (found := find_sentences(text, paragraph, code))]
 
 
