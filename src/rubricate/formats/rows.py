@@ -7,14 +7,16 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from rubricate.essay import Essay, Flag
+from rubricate.essay import SENTENCE_FUNCTIONS, Essay, Flag, LabelledSpan
 from rubricate.formats.names import listed, quoted
 from rubricate.formats.scores import parse_score
+from rubricate.formats.spans import parse_spans
 from rubricate.rubric import Rubric
 
 UNREADABLE = "unreadable"
 UNSUPPORTED = "unsupported"
 BAD_SCORE = "bad_score"
+BAD_SPANS = "bad_spans"
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,7 +41,7 @@ class Columns:
         self.needed = needed
         self.scales = rubric.scales if rubric else {}
         self._levels = {topic.id: topic.levels for topic in rubric.topics} if rubric else {}
-        names = (*self.scales, "id", "text")
+        names = (*self.scales, "id", "text", "functions")
         self._known = {_plain(name): name for name in names} | {name: name for name in names}
 
     def meaning(self, header: str) -> str | None:
@@ -74,7 +76,13 @@ class Columns:
                     scores[column] = score
             except ValueError as error:
                 flags.append(Flag(BAD_SCORE, f"{row.place}: {column} is {quoted(cell)}, {error}"))
-        return Essay(_id(given_id) or row.name, text or "", scores, extra, tuple(flags))
+        functions: tuple[LabelledSpan, ...] = ()
+        if self.needed == "text" and text is not None:  # offsets mean nothing without the essay's own text
+            try:
+                functions = parse_spans(extra.pop("functions", None), text, "function", SENTENCE_FUNCTIONS)
+            except ValueError as error:
+                flags.append(Flag(BAD_SPANS, f"{row.place}: functions {error}"))
+        return Essay(_id(given_id) or row.name, text or "", scores, extra, tuple(flags), functions)
 
 
 def _plain(header: str) -> str:
