@@ -6,6 +6,7 @@ clear case.
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from rubricate.essay import Span
 from rubricate.organization.structure import Structure
@@ -94,7 +95,7 @@ def _stray_paragraphs(argument: Sequence[_Paragraph]) -> Iterator[tuple[str, Spa
 
 def _bare_ideas(argument: Sequence[_Paragraph]) -> Iterator[tuple[str, Span]]:
     """A main idea that stands alone, where the next paragraph does not go on with it."""
-    for paragraph, following in zip(argument[1:], argument[2:], strict=False):
+    for paragraph, following in pairwise(argument[1:]):
         alone = [function for function in paragraph.functions if function != "transition"] == ["main_idea"]
         dropped = following.functions[0] == "main_idea" or following.role == "conclusion"
         span = paragraph.span

@@ -1,26 +1,31 @@
 """Cutting an essay into plain and highlighted pieces. A browser counts offsets differently, so it is given none."""
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
 from rubricate.essay import Span
+from rubricate.report.outline import Entry
 from rubricate.report.scores import Column
 from rubricate.result import Result
 
 
 @dataclass(frozen=True, slots=True)
 class Piece:
-    """Text that is evidence for the same `topics` throughout. `flags` counts the result's flags from 1."""
+    """Text that is evidence for the same `topics` throughout. `flags` counts the result's flags from 1.
+
+    `entries` are those of the outline that begin here.
+    """
 
     text: str
     topics: tuple[Column, ...] = ()
     flags: tuple[int, ...] = ()
+    entries: tuple[Entry, ...] = ()
 
 
-def highlight(result: Result, columns: Sequence[Column]) -> list[list[Piece]]:
+def highlight(result: Result, columns: Sequence[Column], entries: Sequence[Entry] = ()) -> list[list[Piece]]:
     """The pieces of each paragraph. Only the white space between paragraphs is left out."""
     evidence = [
         (span, n)
@@ -34,15 +39,26 @@ def highlight(result: Result, columns: Sequence[Column]) -> list[list[Piece]]:
         if flag.start is not None and flag.end is not None
     ]
     edges = {edge for span, _ in evidence + flagged for edge in (span.start, span.end)}
+    beginning: dict[int, tuple[Entry, ...]] = defaultdict(tuple)
+    for entry in entries:
+        if entry.span:
+            beginning[entry.span.start] += (entry,)
+            edges |= {entry.span.start, entry.span.end}
+    ordered = sorted(edges)
     paragraphs = [
-        [block.start, *sorted(edge for edge in edges if block.start < edge < block.end), block.end]
+        [block.start, *ordered[bisect_right(ordered, block.start) : bisect_left(ordered, block.end)], block.end]
         for block in _blocks(result)
     ]
     cuts = [cut for paragraph in paragraphs for cut in paragraph]
     topics, flags = _covering(cuts, evidence), _covering(cuts, flagged)
     return [
         [
-            Piece(result.text[start:end], tuple(columns[n] for n in sorted(topics[start])), tuple(sorted(flags[start])))
+            Piece(
+                result.text[start:end],
+                tuple(columns[n] for n in sorted(topics[start])),
+                tuple(sorted(flags[start])),
+                beginning[start],
+            )
             for start, end in pairwise(paragraph)
         ]
         for paragraph in paragraphs

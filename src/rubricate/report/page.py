@@ -8,6 +8,7 @@ from typing import IO
 from markupsafe import Markup
 
 from rubricate.report.highlights import highlight
+from rubricate.report.outline import Outline
 from rubricate.report.rendering import SCRIPT, STYLE, render
 from rubricate.report.scores import Scorecard, columns_of
 from rubricate.report.summary import Summary
@@ -20,17 +21,19 @@ CHUNK = 1 << 16
 def write_report(
     path: Path, results: Iterable[Result], rubric: Rubric, agreement: Mapping[str, Agreement] | None = None
 ) -> None:
-    """Write a class overview and every essay with its evidence. `agreement` is keyed by score column."""
+    """Write a class overview and every essay with its evidence and outline. `agreement` is keyed by score column."""
     columns = columns_of(rubric)
     summary = Summary(columns)
     # The overview comes first but needs the last result, so whatever grows with the class waits on disk.
     with _spool() as rows, _spool() as flagged, _spool() as essays:
         for number, result in enumerate(results, 1):
             card = Scorecard.of(result, columns)
-            summary.add(card, flagged=bool(result.flags))
+            outline = Outline.of(result) if rubric.organization else Outline()
+            summary.add(card, outline, flagged=bool(result.flags))
             essay = {"anchor": f"essay-{number}", "result": result, "card": card, "rubric": rubric}
             rows.writelines(render("row.html", **essay))
-            essays.writelines(render("essay.html", paragraphs=highlight(result, columns), **essay))
+            paragraphs = highlight(result, columns, outline.entries)
+            essays.writelines(render("essay.html", paragraphs=paragraphs, outline=outline, **essay))
             if result.flags:
                 flagged.writelines(render("flagged.html", **essay))
         page = render(

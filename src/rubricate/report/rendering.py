@@ -28,7 +28,7 @@ class Asset:
         return cls(source, "sha256-" + base64.b64encode(hashlib.sha256(source.encode()).digest()).decode())
 
 
-STYLE = Asset.join("base.css", "overview.css", "essay.css", "print.css")
+STYLE = Asset.join("base.css", "overview.css", "essay.css", "outline.css", "print.css")
 SCRIPT = Asset.join("table.js", "evidence.js", "navigation.js")
 
 
@@ -40,6 +40,10 @@ def percent(share: float) -> str:
     return f"{share:z.0%}"
 
 
+def signed(points: float) -> str:
+    return f"{points:+.2f}".replace("-", "−")
+
+
 _environment = Environment(
     loader=PackageLoader("rubricate.report"),
     autoescape=True,
@@ -48,7 +52,7 @@ _environment = Environment(
     lstrip_blocks=True,
     auto_reload=False,
 )
-_environment.filters.update(number=number, percent=percent)
+_environment.filters.update(number=number, percent=percent, signed=signed)
 
 
 def render(template: str, **context: object) -> Iterator[str]:

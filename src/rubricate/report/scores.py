@@ -85,6 +85,14 @@ class Scorecard:
         )
 
     @property
+    def topics(self) -> list[Score]:
+        return [score for score in self.scores if score.column.id != ORGANIZATION]
+
+    @property
+    def organization(self) -> Score | None:
+        return next((score for score in self.scores if score.column.id == ORGANIZATION), None)
+
+    @property
     def share(self) -> float | None:
         """The result's total when nothing is missing."""
         return self.earned / self.possible if self.possible > 0 else None

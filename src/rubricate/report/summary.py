@@ -1,8 +1,10 @@
 """Running tallies of a class, in memory that does not grow with it."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from rubricate.report.outline import Outline
 from rubricate.report.scores import Column, Scorecard
 
 
@@ -40,12 +42,15 @@ class Summary:
     def __init__(self, columns: Sequence[Column]) -> None:
         self.tallies = [(column, Tally(column.scale.min, column.scale.max)) for column in columns]
         self.shares = Tally(0, 1)
-        self.essays = self.flagged = self.partial = 0
+        self.essays = self.flagged = self.partial = self.outlined = 0
+        self.gaps: Counter[str] = Counter()
 
-    def add(self, card: Scorecard, flagged: bool) -> None:
+    def add(self, card: Scorecard, outline: Outline, flagged: bool) -> None:
         self.essays += 1
         self.flagged += flagged
         self.partial += card.share is not None and bool(card.missing)
+        self.outlined += bool(outline.sections or outline.gaps)
+        self.gaps.update(sorted({gap.name for gap in outline.gaps}))
         self.shares.add(card.share, card.provisional)
         for (_, tally), score in zip(self.tallies, card.scores, strict=True):
             tally.add(score.value, score.provisional)

@@ -1,5 +1,10 @@
-// The selection is a topic or a flag of the open essay, with the passages that carry its badge.
+// The selection is a topic, a flag or an outline entry of the open essay, with the passages that carry its badge.
 let selection = null;
+
+// An outline entry links to its tag in the text, and a tag or badge links back to its source.
+function sourceOf(element) {
+  return element.closest(".outline [id]") ?? (element.hash ? byId(element.hash.slice(1)) : element);
+}
 
 function clearSelection() {
   for (const element of document.querySelectorAll(".selecting, .selected, .current")) {
@@ -13,7 +18,7 @@ function clearSelection() {
 function select(source, startAt) {
   clearSelection();
   const essay = source.closest(".essay");
-  const passages = [...essay.querySelectorAll(`mark > [href="#${source.id}"]`)].map((badge) => badge.parentElement);
+  const passages = [...essay.querySelectorAll(source.dataset.passages ?? `.text :has(> [href="#${source.id}"])`)];
   selection = { source, passages, index: 0 };
   essay.classList.add("selecting");
   for (const element of [source, ...passages]) element.classList.add("selected");

@@ -24,7 +24,7 @@ function route() {
   if (openEssay) {
     scrollTo(0, 0);
     openEssay.querySelector("h1").focus({ preventScroll: true });
-    if (target !== openEssay) select(target);
+    if (target !== openEssay) select(sourceOf(target));
     updatePager();
   } else if (previous) {
     const row = rowOf(previous);
@@ -61,8 +61,8 @@ function onClick(event) {
   const link = event.target.closest(".essay a");
   if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
   event.preventDefault();
-  const source = byId(link.hash.slice(1));
-  const passage = link.closest("mark");
+  const source = sourceOf(link);
+  const passage = link.closest("mark, .text p");
   if (source === selection?.source && !passage) showAll();
   else select(source, passage);
   rememberSelection();
