@@ -1,11 +1,62 @@
-"""Paragraphs that stand outside the argument."""
+"""Paragraphs that stand outside the argument. They are known mostly by their shape, so in any language."""
+
+import regex
 
 from rubricate.text.document import Document
+from rubricate.text.paragraphs import LIST_MARKER
+
+LONGEST_TITLE, LONGEST_HEADING, LONGEST_NAME = 14, 6, 4  # in words
+MOST_LINES = 5  # of a letterhead, or of a signature
+
+_GREETING = regex.compile(
+    r"(?i)¡?(dear|hello|hi|greetings|good (morning|afternoon|evening)|to whom|to the editor|ladies and gentlemen"
+    r"|(querid|estimad)[oa]s?|hola|buenos días|buenas tardes|a quien corresponda)\b"
+)
+_FAREWELL = regex.compile(
+    r"(?i)(s[ie]nc[ei]+r\w*ly|yours|(best|kind|warm) (regards|wishes)|regards|respectfully|(from|love|best|signed),"
+    r"|(thank you|thanks|gracias)\W*$|atentamente|cordialmente|saludos|un (cordial )?(saludo|abrazo))"
+)
+_FINISHED = regex.compile(r"(?r)[\p{Sentence_Terminal}…][\"'”’»)\]]*$")
+_ITEM = regex.compile(LIST_MARKER + r"\s")
 
 
 def find_frames(document: Document) -> tuple[str | None, ...]:
     """title, greeting, heading or sign_off for each paragraph outside the argument; never all of them."""
-    frames: list[str | None] = [None] * len(document.paragraphs)
-    if len(frames) > 1 and len(document.paragraphs[0]) == 1 and len(document.words[0]) < 8:
-        frames[0] = "title"
-    return tuple(frames)
+    sizes = [sum(len(document.words[n]) for n in rows) for rows in document.paragraphs]
+    lines = [" ".join(document.sentences[rows.start : rows.stop]) for rows in document.paragraphs]
+    bare = [not _FINISHED.search(line) for line in lines]
+    # A writer who leaves out full stops says nothing by leaving one out.
+    full = [unfinished for unfinished, size in zip(bare, sizes, strict=True) if size > LONGEST_HEADING]
+    longest_title = LONGEST_HEADING if all(full) and max(sizes, default=0) < 2 * LONGEST_TITLE else LONGEST_TITLE
+    frames: list[str | None] = [None] * len(lines)
+
+    for n, line in enumerate(lines[:MOST_LINES]):
+        if sizes[n] > longest_title:
+            break
+        if (_GREETING.match(line) and (bare[n] or sizes[n] <= LONGEST_HEADING)) or line.endswith(","):
+            frames[n] = "greeting"
+            break
+        if not (bare[n] or _capitalized(line)) or (n and sizes[n] > LONGEST_HEADING) or (n and _ITEM.match(line)):
+            break
+        frames[n] = "title"
+
+    for n in reversed(range(1, len(lines))[-MOST_LINES:]):
+        if frames[n] or sizes[n] > LONGEST_HEADING + (2 if _FAREWELL.match(lines[n]) else 0):
+            break
+        named = bare[n] and sizes[n] <= LONGEST_NAME and _capitalized(lines[n]) and not _ITEM.match(lines[n])
+        if _FAREWELL.match(lines[n]) or lines[n].endswith(",") or (named and sizes[n - 1] > LONGEST_HEADING):
+            frames[n:] = ["sign_off"] * (len(lines) - n)
+
+    for n in range(1, len(lines) - 1):
+        short = bare[n] and sizes[n] <= LONGEST_HEADING and not frames[n] and not frames[n + 1]
+        listed = _ITEM.match(lines[n]) and (_ITEM.match(lines[n - 1]) or _ITEM.match(lines[n + 1]))
+        leads = lines[n].endswith(":") or (sizes[n + 1] > LONGEST_HEADING and (not bare[n + 1] or not all(full)))
+        if short and leads and not listed:
+            frames[n] = "heading"
+    return (None,) * len(frames) if all(frames) else tuple(frames)
+
+
+def _capitalized(line: str) -> bool:
+    """In Title Case, where small words may go without a capital."""
+    long = [word for word in line.split() if len(word) > 3 and word[0].isalpha()]
+    return not line.endswith(".") and len(long) > (line[-1] in "?!") and all(word[0].isupper() for word in long)

@@ -1,0 +1,87 @@
+"""Cue phrases: words that tell what a sentence is for, whatever its subject."""
+
+import tomllib
+import unicodedata
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from importlib.resources import files
+from itertools import product
+
+import regex
+
+from rubricate.text.document import language_code
+from rubricate.text.words import split_words
+
+KINDS = (
+    "concluding", "wrapping", "opinion", "stance", "preview", "point", "adding", "example", "opposing", "conceding",
+    "contrast", "continuing", "supposing", "background", "reason", "solution", "suggestion", "signpost",
+)  # fmt: skip
+
+_FOLDER = files(__package__) / "phrases"
+
+
+@dataclass(slots=True)
+class _Branch:
+    """The phrases that begin with the same words."""
+
+    kinds: set[str] = field(default_factory=set)
+    following: dict[str, "_Branch"] = field(default_factory=dict)
+
+    def add(self, words: Sequence[str], kind: str) -> None:
+        branch = self
+        for word in words:
+            branch = branch.following.setdefault(word, _Branch())
+        branch.kinds.add(kind)
+
+    def collect(self, words: Sequence[str], start: int, found: set[str]) -> None:
+        branch = self
+        for n in range(start, len(words)):
+            if words[n] not in branch.following:
+                return
+            branch = branch.following[words[n]]
+            found |= branch.kinds
+
+
+@dataclass(frozen=True, slots=True)
+class Cues:
+    fillers: frozenset[str] = frozenset()
+    opening: _Branch = field(default_factory=_Branch)
+    anywhere: _Branch = field(default_factory=_Branch)
+
+    def find(self, words: Sequence[str]) -> set[str]:
+        """The kinds of cue in a sentence."""
+        found: set[str] = set()
+        self.opening.collect(words, 0, found)
+        if words and words[0] in self.fillers:
+            self.opening.collect(words, 1, found)
+        first_words = self.anywhere.following
+        for n, word in enumerate(words):
+            if word in first_words:
+                self.anywhere.collect(words, n, found)
+        return found
+
+
+def has_cues(language: str) -> bool:
+    return any(file.name == f"{language_code(language)}.toml" for file in _FOLDER.iterdir())
+
+
+@cache
+def load_cues(language: str) -> Cues:
+    if not has_cues(language):
+        return Cues()
+    table = tomllib.loads((_FOLDER / f"{language_code(language)}.toml").read_text(encoding="utf-8"))
+    cues = Cues(frozenset(table["fillers"]))
+    for kind in KINDS:
+        for pattern in table["cues"][kind]:
+            root = cues.opening if pattern.startswith("^") else cues.anywhere
+            for phrase in _spellings(pattern.removeprefix("^")):
+                root.add(split_words(phrase), kind)
+    return cues
+
+
+def _spellings(pattern: str) -> Iterator[str]:
+    for parts in product(*(choice.split("|") for choice in regex.split(r"[()]", pattern))):
+        yield (phrase := "".join(parts))
+        if not phrase.isascii():
+            yield regex.sub(r"\p{M}", "", unicodedata.normalize("NFD", phrase))

@@ -1,0 +1,170 @@
+"""The labels that position, cues and similarity give with no training.
+
+The conclusion and the thesis are found first, since an essay has at most one of each and may have neither. What is
+left is lead or body. Weights are points of evidence: about 1 for a hint, and 3 for a plain statement.
+"""
+
+from collections.abc import Mapping
+
+from rubricate.organization.labelling.reading import LONGEST_INTRODUCTION, Reading
+
+THESIS = {
+    "opinion": 2.5, "stance": 1.5, "preview": 2, "reason": 0.5, "list": 0.5, "contrast": 0.5, "question": -3,
+    "fragment": -2, "example": -1, "point": -1.5, "opposing": -1.5, "background": -1, "supposing": -0.5,
+    "quotation": -0.5, "number": -0.5,
+}  # fmt: skip
+CLOSING = {
+    "wrapping": 2, "opinion": 1, "stance": 0.5, "suggestion": 1, "point": -2.5, "adding": -1, "example": -1,
+    "opposing": -1, "quotation": -0.5, "number": -0.5, "supposing": -0.5,
+}  # fmt: skip
+MAIN_IDEA = {
+    "point": 3, "adding": 1, "opinion": 1, "stance": 0.5, "reason": 0.5, "example": -2, "quotation": -1.5,
+    "number": -1, "question": -2, "fragment": -1.5, "continuing": -0.5, "supposing": -0.5,
+}  # fmt: skip
+RESTATES_PROMPT = 0.75  # the least cosine
+
+
+def apply_rules(reading: Reading) -> list[str]:
+    """A label for each sentence of the argument."""
+    conclusion = _announced_conclusion(reading)
+    introduction = _introduction(reading)
+    thesis = _thesis(reading, introduction, conclusion)
+    conclusion = conclusion or _implied_conclusion(reading, introduction, thesis)
+
+    opening = _opening(reading, introduction, thesis)
+    labels = _opening_labels(reading, opening, thesis)
+    for block in reading.blocks:
+        labels += _body_labels(reading, range(max(block.start, opening.stop), block.stop))
+    for n in conclusion:
+        labels[n] = next((kind for kind in ("solution", "suggestion") if kind in reading.cues[n]), "conclusion")
+    if conclusion:
+        labels[conclusion.start] = "conclusion"
+    if thesis is not None:
+        labels[thesis] = "thesis"
+    return labels
+
+
+def thesis_evidence(reading: Reading, n: int) -> float:
+    return _weigh(THESIS, reading.cues[n]) + 0.75 * reading.centrality[n] + reading.of_prompt[n]
+
+
+def _weigh(weights: Mapping[str, float], cues: set[str]) -> float:
+    return sum(weights.get(cue, 0) for cue in cues)
+
+
+def _introduction(reading: Reading) -> range:
+    """The first block, unless it plunges into a point or concludes. A hook on its own line brings in the second."""
+    first, *rest = reading.blocks
+    if reading.cues[0] & {"point", "concluding"} and not reading.cues[0] & {"preview", "background"}:
+        return range(0)
+    hook = len(rest) > 2 and len(first) <= 2 and all(thesis_evidence(reading, n) < 1 for n in first)
+    if hook and not reading.cues[rest[0].start] & {"point", "concluding"}:
+        return range(min(rest[0].stop, LONGEST_INTRODUCTION))
+    return range(min(first.stop, LONGEST_INTRODUCTION))
+
+
+def _thesis(reading: Reading, introduction: range, conclusion: range) -> int | None:
+    """In the introduction, being central to the essay is enough. Elsewhere a sentence has to declare itself."""
+    evidence = {}
+    for block in reading.blocks:
+        for n in block:
+            if n in introduction:
+                last = n == introduction[-1] and not reading.flat and len(introduction) > 1
+                evidence[n] = thesis_evidence(reading, n) + 1 + last - 0.1 * n
+            elif n not in conclusion and reading.cues[n] & {"opinion", "preview"}:
+                sums_up = block is reading.blocks[-1] and bool(introduction)
+                evidence[n] = thesis_evidence(reading, n) - 3 - sums_up
+    best = max(evidence, key=evidence.__getitem__, default=None)
+    # Without paragraphs, or in a few sentences, position is weaker evidence.
+    needed = 1.5 if len(reading) < 5 else 1.25 if reading.flat else 0.75
+    return best if best is not None and evidence[best] >= needed else None
+
+
+def _announced_conclusion(reading: Reading) -> range:
+    """From the last "in conclusion" to the end of its block, wherever that is, with any parting words after it."""
+    start = max((n for n, cues in enumerate(reading.cues) if "concluding" in cues), default=None)
+    if start is None:
+        return range(0)
+    own, *later = (block for block in reading.blocks if block.stop > start)
+    for block in later:
+        cues = reading.cues[block.start]
+        under_heading = "heading" in reading.cues[start] and "heading" not in cues
+        parting = block is later[-1] and len(block) <= 2 and "point" not in cues and own.start > 0
+        if not (under_heading or parting):
+            break
+        own = block
+    return range(start, own.stop)
+
+
+def _implied_conclusion(reading: Reading, introduction: range, thesis: int | None) -> range:
+    """A last paragraph that returns to the opening and brings nothing new, or else last sentences that wrap up."""
+    echo = reading.likeness(reading.blocks[0] if thesis is None else range(thesis, thesis + 1))
+    echoes = ((echo - echo.mean()) / (echo.std() + 0.01)).tolist()
+    earliest = max(introduction.stop if len(reading.blocks) > 1 else 2, 1 if thesis is None else thesis + 1)
+
+    def evidence(block: range) -> float:
+        cues = [_weigh(CLOSING, reading.cues[n]) for n in block]
+        returns = max(echoes[block.start : block.stop]) + sum(reading.centrality[n] for n in block) / len(block)
+        return cues[0] + sum(cues) / len(block) + 0.75 * float(returns) - 0.4 * max(len(block) - 4, 0)
+
+    last = reading.blocks[-1]
+    if not reading.flat and last.start >= earliest:
+        before = reading.blocks[-2]
+        if len(last) <= 2 and before.start > earliest and evidence(before) >= 2.5 and evidence(last) >= -1:
+            return range(before.start, last.stop)
+        if evidence(last) >= (0 if len(reading.blocks) > 3 else 0.5 if len(reading.blocks) > 2 else 2):
+            return last
+    for n in range(max(last.start + 1, earliest, last.stop - 3), last.stop):
+        if reading.cues[n] & {"wrapping", "opinion", "stance"} and evidence(range(n, last.stop)) >= 2:
+            return range(n, last.stop)
+    return range(0)
+
+
+def _opening(reading: Reading, introduction: range, thesis: int | None) -> range:
+    """The introduction, without the argument that follows the thesis in the same block."""
+    if thesis is None or thesis not in introduction:
+        return range(min(len(introduction), len(reading) // 4)) if reading.flat else introduction
+    return range(thesis + 1) if reading.flat or introduction.stop > thesis + 3 else introduction
+
+
+def _opening_labels(reading: Reading, opening: range, thesis: int | None) -> list[str]:
+    labels = []
+    for n in opening:
+        cues = reading.cues[n]
+        if thesis is None or n <= thesis:
+            labels.append("prompt" if reading.of_prompt[n] >= RESTATES_PROMPT else "lead")
+        elif n == thesis + 1 and (cues & {"preview", "opinion"}):
+            labels.append("thesis")
+        elif "signpost" in cues:
+            labels.append("transition")
+        else:
+            labels.append("elaboration" if cues & {"question", "example", "fragment"} else "main_idea")
+    return labels
+
+
+def _body_labels(reading: Reading, block: range) -> list[str]:
+    """A block makes one point, near its start, unless it raises an objection. The rest develops it."""
+    labels: list[str] = []
+    since_objection = len(reading)
+    for place, n in enumerate(block):
+        cues = reading.cues[n]
+        since_objection += 1
+        opens = 0.0 if "main_idea" in labels or "rebuttal" in labels else 2.5 if place == 0 else 1.0 * (place == 1)
+        if len(block) == 1:
+            opens /= 2
+        if "opposing" in cues or (place == 0 and "conceding" in cues):
+            since_objection = 0
+            labels.append("rebuttal")
+        elif "point" not in cues and (
+            (since_objection == 1 and "example" not in cues) or (since_objection <= 3 and "contrast" in cues)
+        ):
+            labels.append("rebuttal")
+        elif "signpost" in cues:
+            labels.append("transition")
+        elif opens + _weigh(MAIN_IDEA, cues) + 0.5 * reading.centrality[n] >= (1.25 if opens else 2.25):
+            labels.append("main_idea")
+        elif cues & {"example", "quotation", "number", "supposing"}:
+            labels.append("support")
+        else:
+            labels.append(next((kind for kind in ("solution", "suggestion") if kind in cues), "elaboration"))
+    return labels
