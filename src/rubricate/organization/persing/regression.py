@@ -105,7 +105,7 @@ class Regression(Learner):
 
         duals, intercept, _ = fits[0]
         sequences, index = distinct(outline.paragraphs for outline in study.outlines)
-        term, weights = linear.term(duals) if linear else None, np.bincount(index, duals)
+        term, weights = linear.term(duals) if linear else None, np.bincount(index, duals).astype(float)
         scorer = RegressionScorer(study.lesson.scale, intercept, term, self._on_paragraphs, sequences, weights)
         return scorer, np.column_stack([predictions for _, _, predictions in fits])
 
