@@ -35,6 +35,8 @@ def gaps(*paragraphs):
         ("body: thesis main_idea support support conclusion",),
         (OPENING, "body: main_idea", "body: support support", CLOSING),
         (OPENING, BODY, CLOSING, "body: support"),
+        (OPENING, BODY, BODY, "body: elaboration elaboration"),
+        (OPENING, "body: main_idea", "body: main_idea", CLOSING),
     ],
 )
 def test_a_sound_or_very_short_essay_has_no_gaps(essay):
@@ -45,6 +47,7 @@ def test_a_sound_or_very_short_essay_has_no_gaps(essay):
     ("essay", "expected"),
     [
         ((BODY, BODY, BODY), ["no_thesis", "no_introduction", "no_conclusion"]),
+        ((OPENING, BODY, BODY, BODY), ["no_conclusion"]),
         ((OPENING, BODY, "sign_off: conclusion"), ["no_conclusion"]),
         (("body: thesis" + " support" * 8 + " conclusion",), ["no_paragraphs"]),
         (("introduction: lead", BODY, "conclusion: thesis"), [("late_thesis", 4, 5)]),

@@ -58,10 +58,16 @@ def _missing(argument: Sequence[_Paragraph]) -> Iterator[str]:
     if len(argument) >= FEWEST_PARAGRAPHS and not opens:
         yield "no_introduction"
     closes = "conclusion" in roles or {"conclusion", "thesis"} & {*functions[-2:]}
-    if not closes and "conclusion" not in argument[-1].functions:
+    if not closes and "conclusion" not in argument[-1].functions and _ends_in_the_body(argument):
         yield "no_conclusion"
     if len(argument) == 1 and len(functions) >= LONG_ESSAY:
         yield "no_paragraphs"
+
+
+def _ends_in_the_body(argument: Sequence[_Paragraph]) -> bool:
+    """After several paragraphs, a last one that argues no new point is mostly a conclusion that went unrecognized."""
+    last = argument[-1].functions
+    return len(argument) <= FEWEST_PARAGRAPHS or (last[0] == "main_idea" and "support" in last)
 
 
 def _misplaced(argument: Sequence[_Paragraph]) -> Iterator[tuple[str, Span]]:
@@ -94,7 +100,12 @@ def _stray_paragraphs(argument: Sequence[_Paragraph]) -> Iterator[tuple[str, Spa
 
 
 def _bare_ideas(argument: Sequence[_Paragraph]) -> Iterator[tuple[str, Span]]:
-    """A main idea that stands alone, where the next paragraph does not go on with it."""
+    """A main idea that stands alone, where the next paragraph does not go on with it.
+
+    Where many paragraphs are one sentence, that is the layout, and says nothing about support.
+    """
+    if sum(len(each.spans) == 1 for each in argument) > len(argument) / 4:
+        return
     for paragraph, following in pairwise(argument[1:]):
         alone = [function for function in paragraph.functions if function != "transition"] == ["main_idea"]
         dropped = following.functions[0] == "main_idea" or following.role == "conclusion"

@@ -15,6 +15,9 @@ MOST_REASONS = 4
 LEAST_POINTS = 0.005  # less would be shown as 0.00
 NAMES = {
     "sign_off": "Sign-off",
+    "no_thesis": "No clear thesis",
+    "no_introduction": "No clear introduction",
+    "no_conclusion": "No clear conclusion",
     "no_paragraphs": "No paragraph breaks",
     "early_conclusion": "Conclusion before the end",
     "unsupported_idea": "Idea with no support",
