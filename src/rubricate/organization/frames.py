@@ -59,4 +59,4 @@ def find_frames(document: Document) -> tuple[str | None, ...]:
 def _capitalized(line: str) -> bool:
     """In Title Case, where small words may go without a capital."""
     long = [word for word in line.split() if len(word) > 3 and word[0].isalpha()]
-    return not line.endswith(".") and len(long) > (line[-1] in "?!") and all(word[0].isupper() for word in long)
+    return not line.endswith(".") and len(long) > line.endswith(("?", "!")) and all(word[0].isupper() for word in long)

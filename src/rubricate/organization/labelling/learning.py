@@ -14,9 +14,10 @@ from rubricate.organization.labelling.features import OPENING_BUCKETS, describe,
 from rubricate.organization.labelling.reading import Reading
 
 HEAD_START = 2.5  # the logit of the rules' label when all weights are zero
-PENALTY = 10.0
-BALANCE = 0.4  # a label weighs its frequency to the power of minus this, or the rare ones would seldom be given
+PENALTY = 30.0
+BALANCE = 0.5  # a label weighs its frequency to the power of minus this, or the rare ones would seldom be given
 STEPS = 60
+DOUBT = 2.0  # the logits that it takes to overrule the rules on whether there is a thesis or a conclusion at all
 
 # What a marker who does not use the finer label would have written.
 BROADER = {
@@ -79,11 +80,21 @@ class Corrections:
     def apply(self, reading: Reading, ruled: Sequence[str]) -> list[str]:
         logits = _head_start(ruled, self.labels) + describe(reading, ruled) @ self.weights
         logits += self.opening_weights[openings(reading)].sum(axis=1, dtype=np.float64)
+        self._favour_one_thesis(logits, ruled)
+        if "conclusion" in self.labels and "conclusion" not in ruled:
+            logits[:, self.labels.index("conclusion")] -= DOUBT
         chosen = [self.labels[n] for n in logits.argmax(axis=1)]
         return [
             label if _as_marked(label, self.labels) in (None, choice) else choice
             for label, choice in zip(ruled, chosen, strict=True)
         ]
+
+    def _favour_one_thesis(self, logits: Floats, ruled: Sequence[str]) -> None:
+        """Several candidates share the chance of being the thesis, so each alone would lose to another label."""
+        if "thesis" in self.labels and "thesis" in ruled:
+            thesis = logits[:, self.labels.index("thesis")]
+            margins = thesis - np.logaddexp.reduce(logits, axis=1)
+            thesis[margins.argmax()] += DOUBT
 
 
 def marked_labels(sentences: Sequence[Span], marks: Sequence[LabelledSpan]) -> list[str | None]:

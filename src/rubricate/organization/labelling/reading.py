@@ -92,7 +92,7 @@ def _marks(text: str, words: Sequence[str]) -> set[str]:
         "quotation": '"' in text or "“" in text or "«" in text,
         "number": any(map(str.isdigit, words)),
         "list": text.count(",") >= 2,
-        "fragment": len(words) < 6,
+        "fragment": len(words) < 5,
     }
     return {mark for mark, present in marks.items() if present}
 

@@ -45,7 +45,8 @@ def apply_rules(reading: Reading) -> list[str]:
 
 
 def thesis_evidence(reading: Reading, n: int) -> float:
-    return _weigh(THESIS, reading.cues[n]) + 0.75 * reading.centrality[n] + reading.of_prompt[n]
+    answers_prompt = 2 * max(reading.of_prompt[n] - 0.5, 0)
+    return _weigh(THESIS, reading.cues[n]) + 0.75 * reading.centrality[n] + answers_prompt
 
 
 def _weigh(weights: Mapping[str, float], cues: set[str]) -> float:
@@ -57,7 +58,7 @@ def _introduction(reading: Reading) -> range:
     first, *rest = reading.blocks
     if reading.cues[0] & {"point", "concluding"} and not reading.cues[0] & {"preview", "background"}:
         return range(0)
-    hook = len(rest) > 2 and len(first) <= 2 and all(thesis_evidence(reading, n) < 1 for n in first)
+    hook = len(rest) > 2 and len(first) <= 2 and all(thesis_evidence(reading, n) < 0.5 for n in first)
     if hook and not reading.cues[rest[0].start] & {"point", "concluding"}:
         return range(min(rest[0].stop, LONGEST_INTRODUCTION))
     return range(min(first.stop, LONGEST_INTRODUCTION))
@@ -70,13 +71,13 @@ def _thesis(reading: Reading, introduction: range, conclusion: range) -> int | N
         for n in block:
             if n in introduction:
                 last = n == introduction[-1] and not reading.flat and len(introduction) > 1
-                evidence[n] = thesis_evidence(reading, n) + 1 + last - 0.1 * n
+                evidence[n] = thesis_evidence(reading, n) + 1 + 0.5 * last - 0.1 * n
             elif n not in conclusion and reading.cues[n] & {"opinion", "preview"}:
-                sums_up = block is reading.blocks[-1] and bool(introduction)
-                evidence[n] = thesis_evidence(reading, n) - 3 - sums_up
+                doubt = 2 if not introduction else 4 if block is reading.blocks[-1] else 3
+                evidence[n] = thesis_evidence(reading, n) - doubt
     best = max(evidence, key=evidence.__getitem__, default=None)
     # Without paragraphs, or in a few sentences, position is weaker evidence.
-    needed = 1.5 if len(reading) < 5 else 1.25 if reading.flat else 0.75
+    needed = 1.75 if len(reading) < 5 or reading.flat else 0.75
     return best if best is not None and evidence[best] >= needed else None
 
 
@@ -105,14 +106,14 @@ def _implied_conclusion(reading: Reading, introduction: range, thesis: int | Non
     def evidence(block: range) -> float:
         cues = [_weigh(CLOSING, reading.cues[n]) for n in block]
         returns = max(echoes[block.start : block.stop]) + sum(reading.centrality[n] for n in block) / len(block)
-        return cues[0] + sum(cues) / len(block) + 0.75 * float(returns) - 0.4 * max(len(block) - 4, 0)
+        return cues[0] + sum(cues) / len(block) + 0.75 * float(returns) - 0.4 * max(len(block) - 6, 0)
 
     last = reading.blocks[-1]
     if not reading.flat and last.start >= earliest:
         before = reading.blocks[-2]
         if len(last) <= 2 and before.start > earliest and evidence(before) >= 2.5 and evidence(last) >= -1:
             return range(before.start, last.stop)
-        if evidence(last) >= (0 if len(reading.blocks) > 3 else 0.5 if len(reading.blocks) > 2 else 2):
+        if evidence(last) >= (-0.5 if len(reading.blocks) > 3 else 0.5 if len(reading.blocks) > 2 else 2):
             return last
     for n in range(max(last.start + 1, earliest, last.stop - 3), last.stop):
         if reading.cues[n] & {"wrapping", "opinion", "stance"} and evidence(range(n, last.stop)) >= 2:
@@ -131,9 +132,11 @@ def _opening_labels(reading: Reading, opening: range, thesis: int | None) -> lis
     labels = []
     for n in opening:
         cues = reading.cues[n]
-        if thesis is None or n <= thesis:
+        if n + 1 == thesis and thesis_evidence(reading, n) >= 2:
+            labels.append("thesis")
+        elif thesis is None or n <= thesis:
             labels.append("prompt" if reading.of_prompt[n] >= RESTATES_PROMPT else "lead")
-        elif n == thesis + 1 and (cues & {"preview", "opinion"}):
+        elif n == thesis + 1 and cues & {"preview", "opinion"}:
             labels.append("thesis")
         elif "signpost" in cues:
             labels.append("transition")
