@@ -6,6 +6,8 @@ from typing import Any
 
 from rubricate.essay import Flag, Span
 
+DECIMALS = 6
+
 
 @dataclass(frozen=True, slots=True)
 class TopicResult:

@@ -14,6 +14,14 @@ encoder_option = click.option(
 )
 scores_option = click.option("--scores", type=PATH, metavar="SHEET", help="A score sheet to join to the essays by id.")
 
+ORGANIZATION_HELP = "default, or one of Persing et al.'s: avg, hp, hs, rl, rs, ra, rls, rla, rsa, rlsa."
+
+
+def organization_method(context: click.Context, option: click.Parameter, name: str) -> str:
+    from rubricate.organization.methods import METHODS
+
+    return click.Choice(list(METHODS)).convert(name, option, context)
+
 
 def protect_inputs(outputs: Iterable[Path], inputs: Iterable[Path | None]) -> None:
     existing = [output for output in outputs if output.exists()]

@@ -7,7 +7,14 @@ import click
 
 import rubricate
 from rubricate.cli.console import counted, print_table, progress_bar, say
-from rubricate.cli.options import PATH, encoder_option, protect_inputs, scores_option
+from rubricate.cli.options import (
+    ORGANIZATION_HELP,
+    PATH,
+    encoder_option,
+    organization_method,
+    protect_inputs,
+    scores_option,
+)
 
 if TYPE_CHECKING:
     from rubricate.model import Model
@@ -18,8 +25,18 @@ if TYPE_CHECKING:
 @click.option("--rubric", "rubric_path", type=PATH, required=True, help="The rubric, in YAML or JSON.")
 @click.option("-o", "--output", type=PATH, required=True, metavar="MODEL", help="The model file to write.")
 @scores_option
+@click.option(
+    "--organization", default="default", metavar="METHOD", callback=organization_method, help=ORGANIZATION_HELP
+)
 @encoder_option
-def train(scored: tuple[Path, ...], rubric_path: Path, output: Path, scores: Path | None, encoder: str | None) -> None:
+def train(
+    scored: tuple[Path, ...],
+    rubric_path: Path,
+    output: Path,
+    scores: Path | None,
+    organization: str,
+    encoder: str | None,
+) -> None:
     """Learn from essays and their scores, and say how far to trust the result.
 
     SCORED are tables of essays, text files or folders. Scores may have gaps, and essays with no scores help too.
@@ -32,7 +49,7 @@ def train(scored: tuple[Path, ...], rubric_path: Path, output: Path, scores: Pat
     if scored and not essays:
         raise rubricate.InputError(f"There are no essays in {', '.join(map(str, scored))}. Check the file.")
     with progress_bar() as progress:
-        model = rubricate.train(essays, rubric, encoder=encoder, progress=progress)
+        model = rubricate.train(essays, rubric, organization=organization, encoder=encoder, progress=progress)
     model.save(output)
     say(f"Read {counted(len(essays), 'essay')}, and wrote the model to {output}.")
     print_agreement(model)

@@ -18,6 +18,11 @@ from rubricate.content.pooled.model import PooledMil
 from rubricate.content.pooled.wording import Wording
 from rubricate.errors import InputError
 from rubricate.files import explained, replacing
+from rubricate.organization import labelling, persing
+from rubricate.organization.coherence.model import Coherence, Description
+from rubricate.organization.coherence.order import Order
+from rubricate.organization.coherence.places import Places
+from rubricate.organization.coherence.terms import Vocabulary
 from rubricate.result import Agreement
 from rubricate.rubric import Rubric
 from rubricate.scale import Scale
@@ -28,7 +33,14 @@ LARGEST_UNPACKED = 4 * 2**30
 
 # All that a file can ask to have built. These names and their fields are part of the format.
 RECORDS = {
-    kind.__name__: kind for kind in (Agreement, EncoderId, Link, PooledMil, Rounding, Rubric, Scale, Space, Wording)
+    kind.__name__: kind
+    for kind in (
+        *(Agreement, EncoderId, Rounding, Rubric, Scale),
+        *(Link, PooledMil, Space, Wording),
+        *(Coherence, Description, Order, Places, Vocabulary),
+        *labelling.RECORDS,
+        *persing.RECORDS,
+    )
 }
 
 

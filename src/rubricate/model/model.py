@@ -9,16 +9,19 @@ import numpy as np
 
 from rubricate.content.scorer import ContentScorer, Marks
 from rubricate.essay import Essay, Flag
+from rubricate.feedback.organization import explain_organization
 from rubricate.model.archive import damaged, read_archive, write_archive
 from rubricate.model.screening import obstacle
+from rubricate.organization.labelling import has_cues
+from rubricate.organization.scorer import Estimate, OrganizationScorer
+from rubricate.organization.structure import Labeller, Structure
 from rubricate.progress import Progress, silent
-from rubricate.result import Agreement, OrganizationResult, Paragraph, Result, Sentence, TopicResult
-from rubricate.rubric import Rubric
+from rubricate.result import DECIMALS, Agreement, OrganizationResult, Paragraph, Result, Sentence, TopicResult
+from rubricate.rubric import ORGANIZATION, Rubric
 from rubricate.text.document import Document, read_documents
 from rubricate.text.encoder import Encoder, reopen_encoder
 
 BATCH_CHARACTERS, BATCH_ESSAYS = 400_000, 500
-DECIMALS = 6
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +31,8 @@ class Model:
     rubric: Rubric
     encoder: Encoder = field(repr=False)
     content: ContentScorer | None = field(repr=False)
+    labeller: Labeller = field(repr=False)
+    organization: OrganizationScorer | None = field(repr=False)
     provisional: tuple[str, ...]
     agreement: Mapping[str, Agreement]
 
@@ -51,44 +56,40 @@ class Model:
         write_archive(Path(path), parts | {"encoder": self.encoder.id})
 
     def _assess(self, essays: Sequence[Essay]) -> list[Result]:
+        if not essays:
+            return []
         documents = read_documents([essay.text for essay in essays], self.rubric.language, self.encoder)
-        if self.content and documents:
-            marks = self.content.mark(documents, self.encoder)
-        else:
-            marks = [Marks.nothing(len(document)) for document in documents]
-        return [self._result(*parts) for parts in zip(essays, documents, marks, strict=True)]
+        marks = self.content.mark(documents, self.encoder) if self.content else map(Marks.nothing, map(len, documents))
+        structures = self.labeller.label(documents)
+        estimates = self.organization.estimate(documents, structures) if self.organization else [None] * len(essays)
+        return [self._result(*parts) for parts in zip(essays, documents, marks, structures, estimates, strict=True)]
 
-    def _result(self, essay: Essay, document: Document, marks: Marks) -> Result:
-        ids = [topic.id for topic in self.rubric.content_topics]
-        scored = {
+    def _result(
+        self, essay: Essay, document: Document, marks: Marks, structure: Structure, estimate: Estimate | None
+    ) -> Result:
+        ids, spans = [topic.id for topic in self.rubric.content_topics], document.spans
+        topics = self._by_teacher(essay) | {
             id: TopicResult(
                 float(marks.score[n]),
                 round(float(marks.expected[n]), DECIMALS),
                 id in self.provisional,
-                tuple(document.spans[row] for row in np.flatnonzero(marks.evidence[:, n])),
+                tuple(spans[row] for row in np.flatnonzero(marks.evidence[:, n])),
             )
             for n, id in enumerate(ids)
         }
-        topics = self._by_teacher(essay) | scored
+        strengths = marks.strength.round(DECIMALS).tolist()
         sentences = tuple(
-            Sentence(span.start, span.end, None, dict(zip(ids, strengths, strict=True)))
-            for span, strengths in zip(document.spans, marks.strength.round(DECIMALS).tolist(), strict=True)
+            Sentence(span.start, span.end, function, dict(zip(ids, own, strict=True)))
+            for span, function, own in zip(spans, structure.sentences, strengths, strict=True)
         )
         paragraphs = tuple(
-            Paragraph(document.spans[rows[0]].start, document.spans[rows[-1]].end, None) for rows in document.paragraphs
+            Paragraph(spans[rows[0]].start, spans[rows[-1]].end, function, frame)
+            for rows, function, frame in zip(document.paragraphs, structure.paragraphs, structure.frames, strict=True)
         )
-        total = self.rubric.total({id: topic.score for id, topic in topics.items()})
+        organization = explain_organization(self.rubric, document, structure, estimate, has_cues(self.rubric.language))
+        total = self.rubric.total({id: t.score for id, t in topics.items()} | {ORGANIZATION: organization.score})
         return Result(
-            essay.id,
-            essay.text,
-            topics,
-            sentences,
-            paragraphs,
-            OrganizationResult(),
-            total,
-            essay.flags,
-            (),
-            essay.extra,
+            essay.id, essay.text, topics, sentences, paragraphs, organization, total, essay.flags, (), essay.extra
         )
 
     def _unscored(self, essay: Essay, flag: Flag) -> Result:

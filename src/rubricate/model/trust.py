@@ -25,6 +25,8 @@ def measure_agreement(scores: Floats, held_out: Floats, scale: Scale, fallback: 
         return Agreement(0, None, None, "No scores", f"{fallback} Score about 20 essays.")
     if not teaches(scores):
         return Agreement(count, None, None, "All scores the same", f"{fallback} Add essays that deserve other scores.")
+    if np.isnan(machine).any():  # without its few unusual essays, a fold had nothing to learn from
+        return Agreement(count, None, None, "Too few examples", "Add essays that deserve other scores.")
     if count < FEWEST_TO_MEASURE:
         advice = f"Check every score. Score {FEWEST_TO_MEASURE - count} more to see how well it agrees with you."
         return Agreement(count, None, None, "Too few examples", advice)

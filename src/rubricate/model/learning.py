@@ -1,0 +1,101 @@
+"""Learning each half of a model from essays that have been read."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from rubricate.content.pooled.model import PooledMil
+from rubricate.content.scorer import ContentScorer
+from rubricate.errors import warn
+from rubricate.essay import Essay
+from rubricate.model.trust import measure_agreement, teaches
+from rubricate.numeric import Floats, Ints
+from rubricate.organization.labelling import fit_labeller, has_cues
+from rubricate.organization.methods import DEFAULT, METHODS
+from rubricate.organization.persing import HeuristicLabeller
+from rubricate.organization.scorer import Lesson, OrganizationScorer
+from rubricate.organization.structure import Labeller
+from rubricate.progress import Progress
+from rubricate.result import Agreement
+from rubricate.rubric import ORGANIZATION, Rubric
+from rubricate.text.document import Document, language_code
+from rubricate.text.encoder import Encoder
+
+FOLDS = 5
+
+
+@dataclass(frozen=True)
+class Course:
+    """All there is to learn from. `essays` and `documents` run in step."""
+
+    rubric: Rubric
+    essays: Sequence[Essay]
+    documents: Sequence[Document]
+    encoder: Encoder
+    progress: Progress
+
+    def scores(self, columns: Sequence[str]) -> Floats:
+        """Essays x columns, with NaN for "not scored"."""
+        rows = [[essay.scores.get(column, np.nan) for column in columns] for essay in self.essays]
+        return np.array(rows, dtype=float).reshape(len(self.essays), len(columns))
+
+
+def learn_content(course: Course) -> tuple[ContentScorer | None, tuple[str, ...], dict[str, Agreement]]:
+    """The scorer, the topics that it scores from their wording alone, and each topic's agreement."""
+    if not (topics := course.rubric.content_topics):
+        return None, (), {}
+    scores = course.scores([topic.id for topic in topics])
+    taught = [teaches(column) for column in scores.T]
+    folds = _folds(course.documents, scores)
+    content, held_out = PooledMil.fit(
+        topics, course.documents, np.where(taught, scores, np.nan), folds, course.encoder, course.progress
+    )
+    provisional = tuple(topic.id for topic, learned in zip(topics, taught, strict=True) if not learned)
+    if course.essays and provisional:
+        warn(f"No scores, or all the same, for {', '.join(provisional)}: falling back on the rubric's wording.")
+    fallback = "Its scores rest on the rubric's wording, and are provisional."
+    agreement = {t.id: measure_agreement(scores[:, n], held_out[:, n], t.scale, fallback) for n, t in enumerate(topics)}
+    return content, provisional, agreement
+
+
+def learn_organization(course: Course, method: str) -> tuple[Labeller, OrganizationScorer | None, dict[str, Agreement]]:
+    rubric = course.rubric
+    labeller = _labeller(course, method)
+    if (scale := rubric.scales.get(ORGANIZATION)) is None:
+        return labeller, None, {}
+    scores = course.scores([ORGANIZATION])[:, 0]
+    documents = [document for document, score in zip(course.documents, scores, strict=True) if not np.isnan(score)]
+    scores = scores[~np.isnan(scores)]
+    scorer, held_out = None, scores
+    if teaches(scores):
+        structures = labeller.label(documents) if method != DEFAULT else ()
+        folds = _folds(documents, scores[:, None])
+        scorer, held_out = METHODS[method](
+            Lesson(documents, structures, scores, scale, rubric.language, folds, course.progress)
+        )
+    elif course.essays:
+        warn("No scores, or all the same, for organization: the structure will be shown without a score.")
+    return labeller, scorer, {ORGANIZATION: measure_agreement(scores, held_out, scale, "It shows the structure alone.")}
+
+
+def _labeller(course: Course, method: str) -> Labeller:
+    rubric = course.rubric
+    if method != DEFAULT:
+        if language_code(rubric.language) != "en":
+            warn(f"The cue words of '{method}' are English, and the rubric's language is {rubric.language}.")
+        return HeuristicLabeller.of(rubric.prompt)
+    if rubric.organization and not has_cues(rubric.language):
+        warn(f"No cue phrases are known for '{rubric.language}': labels will rest on position and similarity alone.")
+    functions = [essay.functions for essay in course.essays]
+    return fit_labeller(rubric, course.encoder, course.documents, functions, course.progress)
+
+
+def _folds(documents: Sequence[Document], scores: Floats) -> Ints:
+    """Deal the essays out in order of score, so that the folds are alike. Copies of one essay stay together."""
+    order = np.lexsort((np.nansum(scores, axis=1), np.isnan(scores).sum(axis=1)))
+    place: dict[frozenset[tuple[str, ...]], int] = {}
+    folds = np.zeros(len(documents), dtype=np.int64)
+    for n in order:
+        folds[n] = place.setdefault(frozenset(documents[n].words), len(place)) % FOLDS
+    return folds
