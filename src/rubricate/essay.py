@@ -22,6 +22,9 @@ class Span:
     def of(self, text: str) -> str:
         return text[self.start : self.end]
 
+    def overlaps(self, other: "Span") -> bool:
+        return max(self.start, other.start) < min(self.end, other.end)
+
 
 @dataclass(frozen=True, slots=True)
 class LabelledSpan(Span):
@@ -50,3 +53,6 @@ class Essay:
     extra: Mapping[str, Any] = field(default_factory=dict)
     flags: tuple[Flag, ...] = ()
     functions: tuple[LabelledSpan, ...] = ()
+    spans: tuple[LabelledSpan, ...] | None = None  # None is "not marked"; () is "marked, and nothing found"
+    second_scores: Mapping[str, float] = field(default_factory=dict)
+    second_spans: tuple[LabelledSpan, ...] | None = None

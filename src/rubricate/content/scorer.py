@@ -1,12 +1,15 @@
-"""What every content method gives."""
+"""What every content method takes and gives."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Protocol, Self
 
 import numpy as np
 
-from rubricate.numeric import Bools, Floats
+from rubricate.essay import Essay, LabelledSpan
+from rubricate.numeric import Bools, Floats, Ints
+from rubricate.progress import Progress, silent
+from rubricate.rubric import Topic
 from rubricate.text.document import Document
 from rubricate.text.encoder import Encoder
 
@@ -29,3 +32,27 @@ class Marks:
 class ContentScorer(Protocol):
     def mark(self, documents: Sequence[Document], encoder: Encoder) -> list[Marks]:
         """Every document has at least one sentence."""
+
+
+@dataclass(frozen=True)
+class Lesson:
+    """`essays`, `documents`, `scores` and `folds` run in step. There may be no essays."""
+
+    topics: Sequence[Topic]
+    essays: Sequence[Essay]
+    documents: Sequence[Document]
+    scores: Floats  # essays x topics; NaN is "not scored"
+    folds: Ints
+    encoder: Encoder
+    language: str
+    progress: Progress = silent
+
+
+# Gives the scorer, and the scores that each essay gets when its fold is held out.
+Method = Callable[[Lesson], tuple[ContentScorer, Floats]]
+
+
+def marked_sentences(document: Document, spans: Sequence[LabelledSpan], topics: Sequence[Topic]) -> Bools:
+    """Sentences x topics: whether a span of the topic overlaps the sentence, however little."""
+    own = [[span for span in spans if span.label == topic.id] for topic in topics]
+    return np.array([[any(map(sentence.overlaps, marks)) for marks in own] for sentence in document.spans], dtype=bool)

@@ -7,6 +7,7 @@ import numpy as np
 
 from rubricate.content.pooled.model import PooledMil
 from rubricate.content.scorer import ContentScorer
+from rubricate.content.scorer import Lesson as ContentLesson
 from rubricate.errors import warn
 from rubricate.essay import Essay
 from rubricate.model.trust import measure_agreement, teaches
@@ -48,8 +49,10 @@ def learn_content(course: Course) -> tuple[ContentScorer | None, tuple[str, ...]
     scores = course.scores([topic.id for topic in topics])
     taught = [teaches(column) for column in scores.T]
     folds = _folds(course.documents, scores)
+    teaching = np.where(taught, scores, np.nan)
+    language, progress = course.rubric.language, course.progress
     content, held_out = PooledMil.fit(
-        topics, course.documents, np.where(taught, scores, np.nan), folds, course.encoder, course.progress
+        ContentLesson(topics, course.essays, course.documents, teaching, folds, course.encoder, language, progress)
     )
     provisional = tuple(topic.id for topic, learned in zip(topics, taught, strict=True) if not learned)
     if course.essays and provisional:

@@ -11,10 +11,9 @@ from rubricate.content.pooled.features import Space
 from rubricate.content.pooled.learning import Problem, softness
 from rubricate.content.pooled.link import Link
 from rubricate.content.pooled.wording import Wording
-from rubricate.content.scorer import Marks
+from rubricate.content.scorer import Lesson, Marks
 from rubricate.numeric import Floats, Ints, sigmoid
 from rubricate.progress import Progress
-from rubricate.rubric import Topic
 from rubricate.text.document import Document
 from rubricate.text.encoder import Encoder
 
@@ -31,16 +30,9 @@ class PooledMil:
     links: tuple[Link, ...]
 
     @classmethod
-    def fit(
-        cls,
-        topics: Sequence[Topic],
-        documents: Sequence[Document],
-        scores: Floats,
-        folds: Ints,
-        encoder: Encoder,
-        progress: Progress,
-    ) -> tuple[Self, Floats]:
-        """The model, and the score that each essay gets when its fold is held out. NaN in `scores` is "not scored"."""
+    def fit(cls, lesson: Lesson) -> tuple[Self, Floats]:
+        topics, documents, scores, folds = lesson.topics, lesson.documents, lesson.scores, lesson.folds
+        encoder, progress = lesson.encoder, lesson.progress
         essays = BaggedEssays.of(documents, encoder, np.float32)
         wording, space = Wording.fit(topics, essays.sentences, encoder), Space.fit(essays.sentences)
         relevance = wording.relevance(essays.sentences, encoder).astype(np.float32)

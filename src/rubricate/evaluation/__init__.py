@@ -1,0 +1,1 @@
+"""Whether scores can be trusted: agreement, fairness, and methods side by side."""
