@@ -5,6 +5,7 @@ import pytest
 
 import rubricate
 from rubricate.descent import minimize_columns
+from rubricate.essay import LabelledSpan
 from rubricate.numeric import quadratic_weighted_kappa
 
 pytestmark = pytest.mark.filterwarnings("ignore::rubricate.RubricateWarning")
@@ -39,6 +40,17 @@ def test_scores_teach_what_the_wording_does_not_say(scored_essays):
     essays = [replace(essay, scores={"buildings": essay.scores["buildings"]}) for essay in scored_essays]
     assert kappa(rubricate.train([], rubric), essays[40:], ["buildings"]) < 0.2
     assert kappa(rubricate.train(essays[:40], rubric), essays[40:], ["buildings"]) > 0.6
+
+
+def test_spans_settle_what_scores_cannot():
+    rubric = rubricate.Rubric.from_dict({"topics": [{"id": "t", "description": "The point."}]})
+    text = f"{BUS} {ROOFS}"
+    plain = [rubricate.Essay("a", text, {"t": 2}), rubricate.Essay("b", TOWERS, {"t": 0})] * 5
+    for sentence in (BUS, ROOFS):
+        span = LabelledSpan(text.index(sentence), text.index(sentence) + 9, "t")
+        marked = [replace(essay, spans=(span,) if essay.id == "a" else ()) for essay in plain]
+        [result] = rubricate.train(marked, rubric).assess([text])
+        assert [found.of(text) for found in result.topics["t"].evidence] == [sentence]
 
 
 def test_a_gap_is_not_a_zero(scored_essays, heat_rubric):

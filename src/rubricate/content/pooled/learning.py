@@ -14,6 +14,7 @@ SLOPE, THRESHOLD = 2.0, 1.8
 SIZE_OF_RELEVANCE, SIZE_OF_OTHER_TOPICS = 0.15, 0.05
 PENALTY, PENALTY_DOUBLES_AT = 0.05, 300  # it grows with the scores: a large noisy set is otherwise learned by heart
 STEPS = 30
+WORTH_OF_MARK = 0.5  # a marked or unmarked sentence, against a scored essay
 
 # With experience the wording's pull fades, and sentences may add up where before the best one alone decided.
 HALF_EXPERIENCED_AT = 10  # scored essays
@@ -39,19 +40,26 @@ class Problem:
         logits: Floats = self.bags.context @ alone
         return logits
 
-    def learn(self, targets: Floats, topics: Ints) -> Floats:
-        """Minimize the cross-entropy of the pooled logits against targets in 0 to 1. NaN is "not scored"."""
-        known, wanted = ~np.isnan(targets), np.nan_to_num(targets).astype(np.float32)
-        penalty = (PENALTY * (1 + known.sum(axis=0) / PENALTY_DOUBLES_AT)).astype(np.float32)
+    def learn(self, targets: Floats, marks: Floats | None, topics: Ints) -> Floats:
+        """Minimize the cross-entropy of the pooled logits against targets in 0 to 1. NaN is "not known".
+
+        `marks` are targets for single sentences, where a person marked spans.
+        """
+        of_essays, of_sentences = _CrossEntropy(targets), None if marks is None else _CrossEntropy(marks)
+        penalty = (PENALTY * (1 + of_essays.known.sum(axis=0) / PENALTY_DOUBLES_AT)).astype(np.float32)
         soft = softness(targets)
         usual = self.zero_weights(len(topics))
         usual[topics, np.arange(len(topics))] = -FADE * _experience(targets) * SLOPE / SIZE_OF_RELEVANCE
 
         def objective(weights: Floats) -> tuple[Floats, Floats]:
-            pooled, shares = self.bags.pool(self.logits(weights, topics), soft)
-            loss = (known * (np.logaddexp(0, pooled) - wanted * pooled)).sum(axis=0)
-            error = known * (sigmoid(pooled) - wanted)
-            slopes = self.bags.context @ (error[self.bags.owner] * shares)
+            logits = self.logits(weights, topics)
+            pooled, shares = self.bags.pool(logits, soft)
+            loss, error = of_essays(pooled)
+            slopes = error[self.bags.owner] * shares
+            if of_sentences:
+                further_loss, error = of_sentences(logits)
+                loss, slopes = loss + WORTH_OF_MARK * further_loss, slopes + WORTH_OF_MARK * error
+            slopes = self.bags.context @ slopes
             of_relevance = self._sizes(topics) * (self.relevance.T @ slopes)
             gradient = np.vstack([of_relevance, self.features.transposed_times(slopes)])
             away = weights - usual
@@ -62,6 +70,16 @@ class Problem:
     def _sizes(self, topics: Ints) -> Floats:
         own = np.arange(self.relevance.shape[1])[:, None] == topics
         return np.where(own, SIZE_OF_RELEVANCE, SIZE_OF_OTHER_TOPICS).astype(np.float32)
+
+
+class _CrossEntropy:
+    def __init__(self, targets: Floats) -> None:
+        self.known, self.wanted = ~np.isnan(targets), np.nan_to_num(targets).astype(np.float32)
+
+    def __call__(self, logits: Floats) -> tuple[Floats, Floats]:
+        """Each column's loss, and its slope at each logit."""
+        loss = (self.known * (np.logaddexp(0, logits) - self.wanted * logits)).sum(axis=0)
+        return loss, self.known * (sigmoid(logits) - self.wanted)
 
 
 def softness(targets: Floats) -> Floats:

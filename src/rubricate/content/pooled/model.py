@@ -11,7 +11,7 @@ from rubricate.content.pooled.features import Space
 from rubricate.content.pooled.learning import Problem, softness
 from rubricate.content.pooled.link import Link
 from rubricate.content.pooled.wording import Wording
-from rubricate.content.scorer import Lesson, Marks
+from rubricate.content.scorer import Lesson, Marks, marked_sentences
 from rubricate.numeric import Floats, Ints, sigmoid
 from rubricate.progress import Progress
 from rubricate.text.document import Document
@@ -38,7 +38,7 @@ class PooledMil:
         relevance = wording.relevance(essays.sentences, encoder).astype(np.float32)
         problem = Problem(space.features(essays.sentences), relevance, essays.bags)
         targets = (scores - [t.scale.min for t in topics]) / [t.scale.width for t in topics]
-        weights, pooled = _cross_fit(problem, targets, folds, progress)
+        weights, pooled = _cross_fit(problem, targets, _marks(lesson, essays, targets), folds, progress)
 
         links, held_out = [], np.full_like(scores, np.nan)
         for n, topic in enumerate(topics):
@@ -68,7 +68,23 @@ class PooledMil:
         return marks
 
 
-def _cross_fit(problem: Problem, targets: Floats, folds: Ints, progress: Progress) -> tuple[Floats, Floats]:
+def _marks(lesson: Lesson, essays: BaggedEssays, targets: Floats) -> Floats | None:
+    """A marked sentence is worth its essay's score, since people also mark wrong statements. The rest are worth 0."""
+    if not any(essay.spans for essay in lesson.essays):
+        return None
+    marks = np.full((len(essays.sentences), len(lesson.topics)), np.nan, dtype=np.float32)
+    for essay, document, rows, target in zip(lesson.essays, lesson.documents, essays.rows, targets, strict=True):
+        if essay.spans is not None:
+            marked = marked_sentences(document, essay.spans, lesson.topics)
+            # Credit with no span means that this topic was not marked in this essay.
+            unmarked = ~marked.any(axis=0) & (target != 0)
+            np.fmax.at(marks, rows, np.where(unmarked, np.nan, marked * np.nan_to_num(target, nan=1)))
+    return marks
+
+
+def _cross_fit(
+    problem: Problem, targets: Floats, marks: Floats | None, folds: Ints, progress: Progress
+) -> tuple[Floats, Floats]:
     """Weights from all the scores, and each essay's pooled logits under weights from the other folds."""
     weights, pooled = problem.zero_weights(targets.shape[1]), np.zeros_like(targets)
     everything = -1
@@ -79,7 +95,8 @@ def _cross_fit(problem: Problem, targets: Floats, folds: Ints, progress: Progres
         topics, left_out = tasks[start : start + COLUMNS].T
         hidden = folds[:, None] == left_out
         seen = np.where(hidden, np.nan, targets[:, topics])
-        learned = problem.learn(seen, topics)
+        marked = None if marks is None else np.where(hidden[problem.bags.owner], np.nan, marks[:, topics])
+        learned = problem.learn(seen, marked, topics)
         weights[:, topics[left_out == everything]] = learned[:, left_out == everything]
         rows, columns = np.nonzero(hidden)
         estimates, _ = problem.bags.pool(problem.logits(learned, topics), softness(seen))
