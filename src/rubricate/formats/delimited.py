@@ -9,8 +9,9 @@ from pathlib import Path
 
 from rubricate.errors import InputError
 from rubricate.files import LONGEST_TEXT, read_lines
+from rubricate.formats.headers import Headers
 from rubricate.formats.names import distinct
-from rubricate.formats.rows import Columns, Row
+from rubricate.formats.rows import Row
 
 DELIMITERS = "\t,;"  # the tab wins a tie, so that a file of one column keeps its commas
 HEADER_LINES = 30
@@ -20,7 +21,7 @@ BAD_QUOTES = (
 )
 
 
-def read_delimited(path: Path, columns: Columns) -> Iterator[Row]:
+def read_delimited(path: Path, columns: Headers) -> Iterator[Row]:
     """Rows are numbered as a spreadsheet shows them."""
     csv.field_size_limit(max(csv.field_size_limit(), LONGEST_TEXT))
     lines = read_lines(path)
@@ -46,7 +47,7 @@ def read_delimited(path: Path, columns: Columns) -> Iterator[Row]:
             yield Row.of(path, "row", number, {name: cell for name, cell in pairs if cell or name not in unnamed})
 
 
-def _find_header(lines: list[str], columns: Columns) -> tuple[str, int, int, list[str]]:
+def _find_header(lines: list[str], columns: Headers) -> tuple[str, int, int, list[str]]:
     """The delimiter, row number, last line and cells of the first row that names the most columns that we know."""
     candidates = []
     for delimiter in DELIMITERS:

@@ -9,12 +9,13 @@ from typing import Any
 
 from rubricate.errors import InputError
 from rubricate.files import explained, read_lines, unique_keys
-from rubricate.formats.rows import Columns, Row
+from rubricate.formats.headers import Headers
+from rubricate.formats.rows import Row
 
 LINES_TRIED = 100
 
 
-def read_jsonl(path: Path, columns: Columns) -> Iterator[Row]:
+def read_jsonl(path: Path, columns: Headers) -> Iterator[Row]:
     """A bad line is a row with a fault, but a file that opens with nothing else is the wrong file."""
     rows = _rows(path, columns)
     opening = []
@@ -29,7 +30,7 @@ def read_jsonl(path: Path, columns: Columns) -> Iterator[Row]:
     yield from rows
 
 
-def _rows(path: Path, columns: Columns) -> Iterator[Row]:
+def _rows(path: Path, columns: Headers) -> Iterator[Row]:
     # JSON is always Unicode. Guessing among other encodings would let one stray byte garble every line.
     with explained(path, "read"), path.open("rb") as file:
         encoding = json.detect_encoding(file.read(4))

@@ -7,11 +7,12 @@ from rubricate.errors import InputError
 from rubricate.essay import Flag
 from rubricate.files import read_text
 from rubricate.formats.delimited import read_delimited
+from rubricate.formats.headers import Headers
 from rubricate.formats.jsonl import read_jsonl
 from rubricate.formats.rows import UNREADABLE, UNSUPPORTED, Columns, Row
 from rubricate.formats.sources import Source
 
-TABLES: dict[str, Callable[[Path, Columns], Iterator[Row]]] = {
+TABLES: dict[str, Callable[[Path, Headers], Iterator[Row]]] = {
     ".csv": read_delimited,
     ".tsv": read_delimited,
     ".jsonl": read_jsonl,
@@ -25,7 +26,7 @@ def is_table(source: Source) -> bool:
     return source.folder is None and source.path.suffix.lower() in TABLES
 
 
-def read_table(path: Path, columns: Columns) -> Iterator[Row]:
+def read_table(path: Path, columns: Headers) -> Iterator[Row]:
     if reader := TABLES.get(path.suffix.lower()):
         return reader(path, columns)
     raise InputError(f"{path} is not a kind of table that can be read. Save it as one of {', '.join(TABLES)}.")

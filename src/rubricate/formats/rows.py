@@ -1,13 +1,12 @@
 """What every reader gives: rows of named cells, which the rubric turns into essays."""
 
-import re
-import unicodedata
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from rubricate.essay import SENTENCE_FUNCTIONS, Essay, Flag, LabelledSpan
+from rubricate.essay import SENTENCE_FUNCTIONS, Essay, Flag
+from rubricate.formats.headers import Headers
 from rubricate.formats.names import listed, quoted
 from rubricate.formats.scores import parse_score
 from rubricate.formats.spans import parse_spans
@@ -17,6 +16,7 @@ UNREADABLE = "unreadable"
 UNSUPPORTED = "unsupported"
 BAD_SCORE = "bad_score"
 BAD_SPANS = "bad_spans"
+SECOND = "_2"
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,31 +34,28 @@ class Row:
         return cls(place, f"{path.stem}-{number}", cells, Flag(UNREADABLE, f"{place}: {fault}") if fault else None)
 
 
-class Columns:
-    """The columns that mean something under a rubric, however a file spells them."""
+class Columns(Headers):
+    """The columns that mean something under a rubric."""
 
     def __init__(self, rubric: Rubric | None, needed: str = "text") -> None:
         self.needed = needed
         self.scales = rubric.scales if rubric else {}
         self._levels = {topic.id: topic.levels for topic in rubric.topics} if rubric else {}
-        names = (*self.scales, "id", "text", "functions")
-        self._known = {_plain(name): name for name in names} | {name: name for name in names}
-
-    def meaning(self, header: str) -> str | None:
-        return self._known.get(header) or self._known.get(_plain(header))
+        taken = Headers(self.scales).meaning  # a topic that is really named x_2 is no second rater's column
+        self._seconds = {name + SECOND: name for name in self.scales if not taken(name + SECOND)}
+        self._marks: dict[str, tuple[str, Collection[str]]] = {"functions": ("function", SENTENCE_FUNCTIONS)}
+        if rubric:
+            self._marks |= {name: ("topic", self._levels) for name in ("spans", "spans" + SECOND) if not taken(name)}
+        super().__init__((*self.scales, *self._seconds, *self._marks, "id", "text"))
 
     def names(self, headers: Iterable[str]) -> list[str]:
-        """The headers, with ours in the rubric's spelling. Raises ValueError if they cannot be used."""
-        names = [self.meaning(header) or header for header in headers]
+        names = super().names(headers)
         if self.needed not in names:
             holds = "the essays" if self.needed == "text" else "the essays' ids or file names"
             raise ValueError(
                 f"there is no '{self.needed}' column. The columns found are: {listed(names)}. "
                 f"Give the one that holds {holds} the name '{self.needed}'."
             )
-        for name in names:
-            if name in self._known and names.count(name) > 1:
-                raise ValueError(f"two columns are named {quoted(name)}. Rename or remove one.")
         return names
 
     def essay(self, row: Row) -> Essay:
@@ -69,27 +66,35 @@ class Columns:
             flags.append(Flag(UNREADABLE, f"{row.place}: text is {quoted(text)}. Give the essay as one string."))
             extra["unread"], text = text, None
         scores = {}
-        for column, scale in self.scales.items():
-            cell = extra.pop(column, None)
+        for column in (*self.scales, *self._seconds):
+            cell, scored = extra.pop(column, None), self._seconds.get(column, column)
             try:
-                if (score := parse_score(cell, scale, self._levels.get(column, {}))) is not None:
+                if (score := parse_score(cell, self.scales[scored], self._levels.get(scored, {}))) is not None:
                     scores[column] = score
             except ValueError as error:
                 flags.append(Flag(BAD_SCORE, f"{row.place}: {column} is {quoted(cell)}, {error}"))
-        functions: tuple[LabelledSpan, ...] = ()
+        second_scores = {name: scores.pop(column) for column, name in self._seconds.items() if column in scores}
+        marks = {}
         if self.needed == "text" and text is not None:  # offsets mean nothing without the essay's own text
-            try:
-                functions = parse_spans(extra.pop("functions", None), text, "function", SENTENCE_FUNCTIONS)
-            except ValueError as error:
-                flags.append(Flag(BAD_SPANS, f"{row.place}: functions {error}"))
-        return Essay(_id(given_id) or row.name, text or "", scores, extra, tuple(flags), functions)
+            for column, (noun, labels) in self._marks.items():
+                try:
+                    marks[column] = parse_spans(extra.pop(column, None), text, noun, labels)
+                except ValueError as error:
+                    flags.append(Flag(BAD_SPANS, f"{row.place}: {column} {error}"))
+        return Essay(
+            cell_text(given_id) or row.name,
+            text or "",
+            scores,
+            extra,
+            tuple(flags),
+            functions=marks.get("functions") or (),
+            spans=marks.get("spans"),
+            second_scores=second_scores,
+            second_spans=marks.get("spans" + SECOND),
+        )
 
 
-def _plain(header: str) -> str:
-    return re.sub(r"[\s_\ufeff\u200b-]+", " ", unicodedata.normalize("NFKC", header)).strip().casefold()
-
-
-def _id(cell: object) -> str:
+def cell_text(cell: object) -> str:
     if isinstance(cell, float) and cell.is_integer():  # a table library's way of writing 7 is 7.0
         return str(int(cell))
     return "" if cell is None else str(cell).strip()

@@ -47,7 +47,8 @@ class ScoreSheet:
         added = {name: cell for name, cell in entry.extra.items() if (name, cell) not in essay.extra.items()}
         names = distinct([*essay.extra, *added])[len(essay.extra) :]
         extra = {**essay.extra, **dict(zip(names, added.values(), strict=True))}
-        return replace(essay, scores={**essay.scores, **entry.scores}, extra=extra, flags=essay.flags + entry.flags)
+        scores, second = {**essay.scores, **entry.scores}, {**essay.second_scores, **entry.second_scores}
+        return replace(essay, scores=scores, second_scores=second, extra=extra, flags=essay.flags + entry.flags)
 
     def finish(self) -> list[Flag]:
         """Name whoever did not match, and give what is wrong with the rows that no essay took."""

@@ -7,10 +7,13 @@ from rubricate.essay import LabelledSpan
 from rubricate.formats.names import listed, quoted
 
 
-def parse_spans(cell: object, text: str, noun: str, labels: Collection[str]) -> tuple[LabelledSpan, ...]:
-    """A list of [label, start, end], or its JSON text. `noun` says what a label is. Raises ValueError with the fix."""
+def parse_spans(cell: object, text: str, noun: str, labels: Collection[str]) -> tuple[LabelledSpan, ...] | None:
+    """A list of [label, start, end], or its JSON text; None if blank. Raises ValueError with the fix.
+
+    `noun` says what a label is.
+    """
     if cell is None or (isinstance(cell, str) and not cell.strip()):
-        return ()
+        return None
     shape = f"Write a JSON list of [{noun}, start, end], with double quotation marks around each {noun}."
     try:
         entries = json.loads(cell) if isinstance(cell, str) else cell

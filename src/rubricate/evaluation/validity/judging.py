@@ -1,0 +1,98 @@
+"""All the evidence on one topic's scores."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import compress
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from rubricate.evaluation.validity.agreement import Comparison, Confusion, compare, confusion
+from rubricate.evaluation.validity.checks import Check, run_checks
+from rubricate.evaluation.validity.fairness import Fairness, fairness
+from rubricate.evaluation.validity.length import Length, follow_length
+from rubricate.evaluation.validity.levels import on_scale, trim
+from rubricate.evaluation.validity.notes import on_essays, on_figures
+from rubricate.evaluation.validity.raters import SecondRater, TrueScore, second_rater, true_score
+from rubricate.evaluation.validity.resampling import Resamples
+from rubricate.evaluation.validity.verdict import Verdict, decide
+from rubricate.scale import Scale
+
+
+@dataclass(frozen=True, slots=True)
+class Validity:
+    """`qwk`, `r`, `smd` and `prmse` are on trimmed scores. Where a figure is None, `notes` says why."""
+
+    n: int
+    qwk: float | None
+    r: float | None
+    smd: float | None
+    prmse: float | None
+    verdict: Verdict
+    notes: tuple[str, ...]
+    scale: Scale
+    trimmed: Comparison
+    rounded: Comparison
+    confusion: Confusion | None
+    second_rater: SecondRater | None
+    true_score: TrueScore | None
+    fairness: Mapping[str, Fairness]
+    length: Length | None
+    checks: tuple[Check, ...]
+    left_out: tuple[str, ...]
+
+
+def judge(
+    human: ArrayLike,
+    machine: ArrayLike,
+    scale: Scale,
+    *,
+    scores: ArrayLike | None = None,
+    others: Sequence[ArrayLike] = (),
+    groups: Mapping[str, Sequence[str | None]] = {},
+    lengths: ArrayLike | None = None,
+    ids: Sequence[str] | None = None,
+) -> Validity:
+    """Compare `machine`, the unrounded estimates, with `human`. Each array has an entry per essay; NaN is missing.
+
+    `scores` are those that students really get, if not the nearest level. `others` are further raters.
+    """
+    ratings, raw = np.array([human, *others], dtype=float), np.asarray(machine, dtype=float)
+    given = raw if scores is None else np.asarray(scores, dtype=float)
+    kept = np.isfinite([ratings[0], raw, given]).all(axis=0)
+    left_out = [f"essay {place + 1}" if ids is None else ids[place] for place in np.flatnonzero(~kept)]
+    ratings, estimates, given = ratings[:, kept], trim(raw[kept], scale), on_scale(trim(given[kept], scale), scale)
+    first, sample = ratings[0], Resamples.draw(len(estimates))
+
+    overall = compare(first, estimates, sample)
+    trimmed, rounded = Comparison.of(overall, sample), Comparison.of(compare(first, given, sample, scale), sample)
+    second = truth = length = None
+    if np.isfinite(ratings[1:]).any():
+        second = second_rater(ratings, estimates, given, overall, sample, scale)
+        truth = true_score(ratings, estimates, sample)
+    if lengths is not None:
+        length = follow_length(np.asarray(lengths, dtype=float)[kept], first, estimates, sample)
+    by_column = {
+        column: fairness(list(compress(labels, kept)), first, estimates, overall, sample, scale)
+        for column, labels in groups.items()
+    }
+    checks = tuple(run_checks(trimmed, rounded, second, by_column))
+    return Validity(
+        n=sample.n,
+        qwk=trimmed.qwk.value,
+        r=trimmed.r.value,
+        smd=trimmed.smd.value,
+        prmse=truth.prmse.value if truth else None,
+        verdict=decide(first, trimmed, checks, by_column, length),
+        notes=(*on_essays(left_out, int(np.sum(raw[kept] != estimates)), scale), *on_figures(trimmed, truth, length)),
+        scale=scale,
+        trimmed=trimmed,
+        rounded=rounded,
+        confusion=confusion(first, given, scale),
+        second_rater=second,
+        true_score=truth,
+        fairness=by_column,
+        length=length,
+        checks=checks,
+        left_out=tuple(left_out),
+    )

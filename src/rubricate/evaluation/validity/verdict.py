@@ -1,0 +1,103 @@
+"""What the figures come to, in words that a school can act on."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from rubricate.evaluation.validity.agreement import Comparison
+from rubricate.evaluation.validity.checks import DSM, Check
+from rubricate.evaluation.validity.fairness import Fairness
+from rubricate.evaluation.validity.length import Length
+from rubricate.evaluation.validity.resampling import Estimate
+from rubricate.model.trust import FAIR, FEWEST_TO_MEASURE, FEWEST_UNUSUAL, GOOD
+from rubricate.numeric import Floats
+
+LENGTH_EXCESS = 0.10
+FEWEST_TO_PASS = 30
+
+Grade = Literal["pass", "unsure", "review", "fail", "unknown"]
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    grade: Grade
+    label: str
+    advice: str
+    reasons: tuple[str, ...] = ()
+
+
+def decide(
+    human: Floats, trimmed: Comparison, checks: Sequence[Check], fairness: Mapping[str, Fairness], length: Length | None
+) -> Verdict:
+    if unknown := _cannot_tell(human):
+        return unknown
+    faults = tuple(_faults(trimmed, checks, fairness, length))
+    doubts = tuple(_doubts(trimmed, checks, fairness))
+    if any(check.flagged for check in checks if check.subject == "raters"):
+        first = f"The two raters agree with each other below {GOOD:.2f}, so their scores are a weak standard."
+        advice = "Make the rubric clearer, or have the raters settle on examples, then score a new sample."
+        return Verdict("review", "The raters disagree", advice, (first, *faults))
+    if (trimmed.qwk.value or 0) < FAIR:
+        return Verdict("fail", "Do not rely on these scores", "Have a person score these essays.", faults)
+    if faults:
+        return Verdict("review", "Needs review", "Have a person check these scores before they count.", faults)
+    if doubts:
+        advice = "Use the scores as a first pass only, and compare more essays with a person's scores."
+        return Verdict("unsure", "Promising, but not yet certain", advice, doubts)
+    advice = "Use the scores as a first pass or a second opinion, and keep checking a sample."
+    return Verdict("pass", "Meets the usual thresholds", advice)
+
+
+def _cannot_tell(human: Floats) -> Verdict | None:
+    if (n := len(human)) < FEWEST_TO_MEASURE:
+        advice = f"Check every score. Compare at least {FEWEST_TO_PASS} essays with a person's scores."
+        return Verdict("unknown", "Too few essays", advice, (f"Essays with both a human and a machine score: {n}.",))
+    levels, counts = np.unique(human, return_counts=True)
+    usual, advice = levels[counts.argmax()], "Add essays that deserve other scores."
+    if len(levels) == 1:
+        return Verdict("unknown", "No variation", advice, (f"The rater gave every essay {usual:g}.",))
+    if (unusual := n - counts.max()) < FEWEST_UNUSUAL:
+        return Verdict("unknown", "Too little variation", advice, (f"The rater gave all but {unusual} a {usual:g}.",))
+    return None
+
+
+def _faults(
+    trimmed: Comparison, checks: Sequence[Check], fairness: Mapping[str, Fairness], length: Length | None
+) -> Iterator[str]:
+    flagged = {check.subject: check for check in reversed(checks) if check.flagged}
+    if not trimmed.sd.value:
+        yield "The machine gave every essay the same score."
+    elif check := flagged.get("agreement"):
+        yield f"Agreement with the rater is below the usual {GOOD:.2f} ({check.name}: {check.estimate.value:z.3f})."
+    if "degradation" in flagged:
+        yield "The machine agrees with the rater less well than a second person does."
+    if "shift" in flagged:
+        gap = (trimmed.mean.value or 0) - (trimmed.human_mean.value or 0)
+        yield f"The machine scores {abs(gap):.2f} points {'higher' if gap > 0 else 'lower'} than the rater, on average."
+    for column, found in fairness.items():
+        for way, sign in (("lower", -1), ("higher", 1)):
+            if names := [group.name for group in found.groups if _clearly(group.dsm, sign, DSM)]:
+                yield f"Next to the rater, the machine scores {column} {_few(names)} {way} than other students."
+    if length and _clearly(length.excess, 1, LENGTH_EXCESS):
+        yield "The machine rewards length more than the rater does."
+
+
+def _doubts(trimmed: Comparison, checks: Sequence[Check], fairness: Mapping[str, Fairness]) -> Iterator[str]:
+    if trimmed.n < FEWEST_TO_PASS or any(c.status != "met" for c in checks if c.subject == "agreement"):
+        yield f"With {trimmed.n:,} essays, agreement could still be below {GOOD:.2f}."
+    for column, found in fairness.items():
+        if names := [group.name for group in found.groups if abs(group.dsm.value or 0) > DSM]:
+            yield f"The machine may treat {column} {_few(names)} differently, but that could be chance."
+        elif not found.groups:
+            yield f"Fairness by {column} could not be checked."
+
+
+def _clearly(estimate: Estimate, sign: int, limit: float) -> bool:
+    """Beyond the limit, with an interval that leaves out zero: small groups often cross the line by chance."""
+    return sign * (estimate.value or 0) > limit and min(sign * (estimate.low or 0), sign * (estimate.high or 0)) > 0
+
+
+def _few(names: list[str], most: int = 5) -> str:
+    return ", ".join(f"“{name}”" for name in names[:most]) + (f" and {len(names) - most} more" if names[most:] else "")

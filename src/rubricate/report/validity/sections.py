@@ -1,0 +1,62 @@
+"""The parts that a validity report is made of. None or NaN is a figure that is undefined."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from rubricate.evaluation.validity import Estimate
+
+Cell = str | int | float | Estimate | None
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    """A row's first cell names it. Floats are shown to `places` decimals."""
+
+    caption: str
+    header: Sequence[str]
+    rows: Sequence[Sequence[Cell]]
+    places: int = 3
+
+
+@dataclass(frozen=True, slots=True)
+class LinePlot:
+    """Each line has a name, and a value for each of `x`."""
+
+    caption: str
+    x_label: str
+    y_label: str
+    x: Sequence[float]
+    lines: Mapping[str, Sequence[float | None]]
+    log_x: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class HeatMap:
+    """`values[i][j]` belongs to `rows[i]` and `columns[j]`."""
+
+    caption: str
+    rows: Sequence[str]
+    columns: Sequence[str]
+    values: Sequence[Sequence[float | None]]
+    row_label: str = ""
+    column_label: str = ""
+    places: int = 2
+
+
+@dataclass(frozen=True, slots=True)
+class IntervalPlot:
+    """Named estimates on one axis, over a shaded `band` of acceptable values."""
+
+    caption: str
+    estimates: Mapping[str, Estimate]
+    band: tuple[float, float]
+
+
+Part = Table | LinePlot | HeatMap | IntervalPlot
+
+
+@dataclass(frozen=True, slots=True)
+class Section:
+    heading: str
+    explanation: str
+    parts: Sequence[Part] = ()
