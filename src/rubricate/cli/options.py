@@ -1,9 +1,15 @@
 """Arguments and checks that several commands share."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
+from typing import TypeVar
 
 import click
+
+import rubricate
+from rubricate.content.hellman.settings import CHOICES, ContentSettings
+
+Command = TypeVar("Command", bound=Callable[..., object])
 
 PATH = click.Path(path_type=Path, readable=False)  # the readers say what is wrong with a path, with status 1
 
@@ -13,6 +19,41 @@ encoder_option = click.option(
     help="A folder that holds the sentence encoder, or `none` for character n-grams alone.",
 )
 scores_option = click.option("--scores", type=PATH, metavar="SHEET", help="A score sheet to join to the essays by id.")
+
+
+def _choice(flag: str, setting: str, help: str) -> Callable[[Command], Command]:
+    choices, default = click.Choice(CHOICES[setting]), getattr(ContentSettings, setting)
+    return click.option(flag, type=choices, default=default, show_default=True, help=help)
+
+
+CONTENT_METHOD = click.Choice(CHOICES["method"])
+content_option = _choice("--content", "method", "The default content method, or one of Hellman et al.'s.")
+space_option = _choice("--space", "space", "Where the knn methods look for neighbours.")
+k_option = click.option("--k", type=click.IntRange(min=1), help="How many neighbours. Without it, training chooses.")
+aggregate_option = _choice("--aggregate", "aggregate", "How sentences make an essay's score.")
+references_option = _choice("--references", "references", "Which reference sentences knn-manual learns from.")
+background_option = click.option(
+    "--background", type=PATH, multiple=True, help="Texts to fit lsa on: a table, a text file or a folder; may repeat."
+)
+
+
+def knn_options(command: Command) -> Command:
+    """Adds space, k, aggregate, references and background."""
+    return space_option(k_option(aggregate_option(references_option(background_option(command)))))
+
+
+def content_settings(
+    method: str, space: str, k: int | None, aggregate: str, references: str, background: Sequence[Path]
+) -> ContentSettings:
+    """Options that do not go together are a wrong call, where an unreadable background is bad input."""
+    texts = [essay.text for essay in rubricate.read_essays(background)]
+    if background and not texts:
+        raise rubricate.InputError(f"There are no texts in {', '.join(map(str, background))}. Check the file.")
+    try:
+        return ContentSettings(method, space, k, aggregate, references, texts)
+    except rubricate.InputError as error:
+        raise click.UsageError(str(error)) from error
+
 
 ORGANIZATION_HELP = "default, or one of Persing et al.'s: avg, hp, hs, rl, rs, ra, rls, rla, rsa, rlsa."
 

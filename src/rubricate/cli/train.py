@@ -10,7 +10,10 @@ from rubricate.cli.console import counted, print_table, progress_bar, say
 from rubricate.cli.options import (
     ORGANIZATION_HELP,
     PATH,
+    content_option,
+    content_settings,
     encoder_option,
+    knn_options,
     organization_method,
     protect_inputs,
     scores_option,
@@ -25,6 +28,8 @@ if TYPE_CHECKING:
 @click.option("--rubric", "rubric_path", type=PATH, required=True, help="The rubric, in YAML or JSON.")
 @click.option("-o", "--output", type=PATH, required=True, metavar="MODEL", help="The model file to write.")
 @scores_option
+@content_option
+@knn_options
 @click.option(
     "--organization", default="default", metavar="METHOD", callback=organization_method, help=ORGANIZATION_HELP
 )
@@ -34,6 +39,12 @@ def train(
     rubric_path: Path,
     output: Path,
     scores: Path | None,
+    content: str,
+    space: str,
+    k: int | None,
+    aggregate: str,
+    references: str,
+    background: tuple[Path, ...],
     organization: str,
     encoder: str | None,
 ) -> None:
@@ -43,13 +54,26 @@ def train(
     """
     from rubricate.formats import essay_files
 
-    protect_inputs([output], [*essay_files(scored), rubric_path, scores])
+    protect_inputs([output], [*essay_files([*scored, *background]), rubric_path, scores])
+    settings = content_settings(content, space, k, aggregate, references, background)
     rubric = rubricate.Rubric.load(rubric_path)
     essays = rubricate.read_essays(scored, rubric, scores=scores)
     if scored and not essays:
         raise rubricate.InputError(f"There are no essays in {', '.join(map(str, scored))}. Check the file.")
     with progress_bar() as progress:
-        model = rubricate.train(essays, rubric, organization=organization, encoder=encoder, progress=progress)
+        model = rubricate.train(
+            essays,
+            rubric,
+            content=content,
+            space=space,
+            k=k,
+            aggregate=aggregate,
+            references=references,
+            background=settings.background,
+            organization=organization,
+            encoder=encoder,
+            progress=progress,
+        )
     model.save(output)
     say(f"Read {counted(len(essays), 'essay')}, and wrote the model to {output}.")
     print_agreement(model)

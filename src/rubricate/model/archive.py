@@ -12,6 +12,7 @@ from pydantic import BaseModel
 from safetensors import numpy as safetensors
 
 from rubricate.calibration import Rounding
+from rubricate.content import methods as content
 from rubricate.content.pooled.features import Space
 from rubricate.content.pooled.link import Link
 from rubricate.content.pooled.model import PooledMil
@@ -38,6 +39,7 @@ RECORDS = {
         *(Agreement, EncoderId, Rounding, Rubric, Scale),
         *(Link, PooledMil, Space, Wording),
         *(Coherence, Description, Order, Places, Vocabulary),
+        *content.RECORDS,
         *labelling.RECORDS,
         *persing.RECORDS,
     )

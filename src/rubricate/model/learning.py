@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from rubricate.content.pooled.model import PooledMil
+from rubricate.content.hellman.fallback import Patched
+from rubricate.content.methods import ContentSettings, method_for
 from rubricate.content.scorer import ContentScorer
 from rubricate.content.scorer import Lesson as ContentLesson
 from rubricate.errors import warn
@@ -42,24 +43,41 @@ class Course:
         return np.array(rows, dtype=float).reshape(len(self.essays), len(columns))
 
 
-def learn_content(course: Course) -> tuple[ContentScorer | None, tuple[str, ...], dict[str, Agreement]]:
-    """The scorer, the topics that it scores from their wording alone, and each topic's agreement."""
+def content_lesson(course: Course) -> ContentLesson:
+    """What a content method is given. A topic whose scores are all the same counts as not scored."""
+    topics = course.rubric.content_topics
+    scores = course.scores([topic.id for topic in topics])
+    teaching = np.where([teaches(column) for column in scores.T], scores, np.nan)
+    folds, language = _folds(course.documents, scores), course.rubric.language
+    return ContentLesson(
+        topics, course.essays, course.documents, teaching, folds, course.encoder, language, course.progress
+    )
+
+
+def fit_content(course: Course, settings: ContentSettings) -> ContentScorer:
+    """The scorer that `learn_content` gives, without measuring it. The rubric must have a content topic."""
+    return method_for(settings, measured=False)(content_lesson(course))[0]
+
+
+def learn_content(
+    course: Course, settings: ContentSettings
+) -> tuple[ContentScorer | None, tuple[str, ...], dict[str, Agreement]]:
+    """The scorer, the topics that it scores without the teacher's scores, and each topic's agreement."""
     if not (topics := course.rubric.content_topics):
         return None, (), {}
+    content, held_out = method_for(settings)(content_lesson(course))
     scores = course.scores([topic.id for topic in topics])
-    taught = [teaches(column) for column in scores.T]
-    folds = _folds(course.documents, scores)
-    teaching = np.where(taught, scores, np.nan)
-    language, progress = course.rubric.language, course.progress
-    content, held_out = PooledMil.fit(
-        ContentLesson(topics, course.essays, course.documents, teaching, folds, course.encoder, language, progress)
-    )
-    provisional = tuple(topic.id for topic, learned in zip(topics, taught, strict=True) if not learned)
-    if course.essays and provisional:
-        warn(f"No scores, or all the same, for {', '.join(provisional)}: falling back on the rubric's wording.")
-    fallback = "Its scores rest on the rubric's wording, and are provisional."
+    unscored = [topic.id for topic, column in zip(topics, scores.T, strict=True) if not teaches(column)]
+    worded = [topics[n].id for n in np.flatnonzero(~content.taught)] if isinstance(content, Patched) else []
+    material = {"knn-manual": "references", "knn-annotation": "spans"}.get(settings.method)
+    basis = f"the {material}" if material else "the rubric's wording"
+    if course.essays and unscored:
+        warn(f"No scores, or all the same, for {', '.join(unscored)}: falling back on {basis}.")
+    if material and worded:
+        warn(f"Too few {material} to learn from for {', '.join(worded)}: falling back on the rubric's wording.")
+    fallback = f"Its scores rest on {basis}, and are provisional."
     agreement = {t.id: measure_agreement(scores[:, n], held_out[:, n], t.scale, fallback) for n, t in enumerate(topics)}
-    return content, provisional, agreement
+    return content, tuple(topic.id for topic in topics if topic.id in unscored + worded), agreement
 
 
 def learn_organization(course: Course, method: str) -> tuple[Labeller, OrganizationScorer | None, dict[str, Agreement]]:

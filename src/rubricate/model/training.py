@@ -1,10 +1,11 @@
 """From essays, scored or not, to a model."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from os import PathLike
 
 from threadpoolctl import threadpool_limits
 
+from rubricate.content.methods import ContentSettings
 from rubricate.errors import InputError, warn
 from rubricate.essay import Essay
 from rubricate.model.learning import Course, learn_content, learn_organization
@@ -14,32 +15,48 @@ from rubricate.organization.methods import DEFAULT, METHODS
 from rubricate.progress import Progress, silent
 from rubricate.rubric import Rubric
 from rubricate.text.document import read_documents
-from rubricate.text.encoder import open_encoder
+from rubricate.text.encoder import NONE, open_encoder
 
 
 def train(
     essays: Iterable[Essay],
     rubric: Rubric,
     *,
+    content: str = ContentSettings.method,
+    space: str = ContentSettings.space,
+    k: int | None = None,
+    aggregate: str = ContentSettings.aggregate,
+    references: str = ContentSettings.references,
+    background: Sequence[str] = (),
     organization: str = DEFAULT,
     encoder: str | PathLike[str] | None = None,
     progress: Progress = silent,
 ) -> Model:
     """Learn from whatever there is: many scores, a few with gaps, unscored essays, or no essays at all.
 
-    `organization` names a method. `encoder` is a folder that holds a sentence encoder, or "none".
+    `content` and `organization` name methods. The options between them are for the nearest-neighbour content methods.
+    `encoder` is a folder that holds a sentence encoder, or "none".
     """
+    settings = ContentSettings(content, space, k, aggregate, references, background)
     if organization not in METHODS:
         raise InputError(f"There is no organization method '{organization}'. Use one of {', '.join(METHODS)}.")
+    needed = settings.uses_encoder or (rubric.organization is not None and organization == DEFAULT)
+    course = read_course(essays, rubric, encoder or (None if needed else NONE), progress)
+    with threadpool_limits(1):  # sums in another order would give another model
+        labeller, scorer, of_organization = learn_organization(course, organization)
+        marker, provisional, of_topics = learn_content(course, settings)
+    return Model(rubric, course.encoder, marker, labeller, scorer, provisional, of_topics | of_organization)
+
+
+def read_course(
+    essays: Iterable[Essay], rubric: Rubric, encoder: str | PathLike[str] | None = None, progress: Progress = silent
+) -> Course:
+    """Check, segment and encode the essays. One that cannot be read is left out, with a warning."""
     usable = [essay for essay in essays if _usable(essay, rubric)]
     opened = open_encoder(encoder)
     opened.prepare(progress)
     documents = read_documents([essay.text for essay in usable], rubric.language, opened, progress)
-    course = Course(rubric, usable, documents, opened, progress)
-    with threadpool_limits(1):  # sums in another order would give another model
-        labeller, scorer, of_organization = learn_organization(course, organization)
-        content, provisional, of_topics = learn_content(course)
-    return Model(rubric, opened, content, labeller, scorer, provisional, of_topics | of_organization)
+    return Course(rubric, usable, documents, opened, progress)
 
 
 def _usable(essay: Essay, rubric: Rubric) -> bool:

@@ -1,0 +1,121 @@
+"""The labelled sentences that each nearest-neighbour method learns from. That is all they differ in."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import chain
+from typing import Self
+
+import numpy as np
+
+from rubricate.content.hellman.settings import ContentSettings
+from rubricate.content.scorer import Lesson, marked_sentences
+from rubricate.errors import InputError
+from rubricate.numeric import Bools, Floats, Ints
+from rubricate.rubric import Reference, Topic
+from rubricate.text.document import Document, tidy
+from rubricate.text.words import split_words
+
+NO_ESSAY = -1
+
+
+@dataclass(frozen=True)
+class Sample:
+    """Sentences, in each form that a space may ask for."""
+
+    texts: Sequence[str]
+    words: Sequence[tuple[str, ...]]
+    vectors: Floats
+
+    @classmethod
+    def of(cls, documents: Sequence[Document]) -> Self:
+        return cls(
+            list(chain.from_iterable(document.sentences for document in documents)),
+            list(chain.from_iterable(document.words for document in documents)),
+            np.concatenate([document.vectors for document in documents] or [np.empty((0, 0))]),
+        )
+
+    def take(self, rows: Ints) -> "Sample":
+        return Sample([self.texts[n] for n in rows], [self.words[n] for n in rows], self.vectors[rows])
+
+
+@dataclass(frozen=True)
+class Examples:
+    sample: Sample
+    labels: Floats  # sentences x topics, as shares of the scale; NaN is "not known"
+    owners: Ints  # each sentence's essay in the lesson, or NO_ESSAY
+
+    def take(self, rows: Ints) -> "Examples":
+        return Examples(self.sample.take(rows), self.labels[rows], self.owners[rows])
+
+    def merged(self, scopes: Ints) -> "Examples":
+        """Within a scope, a repeated sentence counts once, with its highest label."""
+        first: dict[tuple[int, tuple[str, ...]], int] = {}
+        keys = zip(scopes.tolist(), self.sample.words, strict=True)
+        originals = np.array([first.setdefault(key, n) for n, key in enumerate(keys)], dtype=np.int64)
+        labels = self.labels.copy()
+        np.fmax.at(labels, originals, self.labels)
+        return Examples(self.sample, labels, self.owners).take(np.unique(originals))
+
+    @property
+    def counts(self) -> Ints:
+        """How many sentences have a label, for each topic."""
+        counts: Ints = (~np.isnan(self.labels)).sum(axis=0)
+        return counts
+
+    @property
+    def teaches(self) -> Bools:
+        """Whether each topic has two different labels."""
+        highest, lowest = np.fmax.reduce(self.labels, initial=0), np.fmin.reduce(self.labels, initial=1)
+        return np.asarray(highest > lowest)
+
+
+def gather(settings: ContentSettings, lesson: Lesson) -> Examples:
+    if settings.uses_encoder and not lesson.encoder.encode([]).shape[1]:
+        raise InputError("The space sbert needs a sentence encoder. Leave out `--encoder none`, or use tfidf or lsa.")
+    if settings.method == "knn-manual":
+        return _references(settings.references, lesson)
+    owners = np.repeat(np.arange(len(lesson.documents)), [len(document) for document in lesson.documents])
+    labels = span_labels(lesson) if settings.method == "knn-annotation" else shares(lesson)[owners]
+    rows = np.flatnonzero(~np.isnan(labels).all(axis=1))
+    return Examples(Sample.of(lesson.documents), labels, owners).take(rows).merged(owners[rows])
+
+
+def shares(lesson: Lesson) -> Floats:
+    """The scores, from 0 at the bottom of each scale to 1 at the top."""
+    scaled: Floats = (lesson.scores - [t.scale.min for t in lesson.topics]) / [t.scale.width for t in lesson.topics]
+    return scaled
+
+
+def span_labels(lesson: Lesson) -> Floats:
+    """Sentences x topics: 1 where a span overlaps, else 0, and NaN throughout an essay that was not marked."""
+    if all(essay.spans is None for essay in lesson.essays):
+        raise InputError(
+            "knn-annotation learns from spans, and no essay has any. Add a `spans` column, or use knn-mil."
+        )
+    return np.concatenate(
+        [
+            marked_sentences(document, essay.spans or (), lesson.topics) * (np.nan if essay.spans is None else 1.0)
+            for essay, document in zip(lesson.essays, lesson.documents, strict=True)
+        ]
+    )
+
+
+def _references(kind: str, lesson: Lesson) -> Examples:
+    if len(lesson.topics) < 2:
+        raise InputError(
+            "knn-manual takes the other topics' references as counter-examples, and the rubric has only one topic. "
+            "Add a topic, or use another content method."
+        )
+    found = [(n, reference) for n, topic in enumerate(lesson.topics) for reference in _chosen(topic, kind)]
+    texts = [tidy(reference.text) for _, reference in found]
+    place = {essay.id: n for n, essay in enumerate(lesson.essays)}
+    return Examples(
+        Sample(texts, [split_words(text) for text in texts], lesson.encoder.encode(texts)),
+        np.eye(len(lesson.topics))[[n for n, _ in found]],
+        np.array([place.get(reference.essay or "", NO_ESSAY) for _, reference in found], dtype=np.int64),
+    ).merged(np.zeros(len(found), dtype=np.int64))
+
+
+def _chosen(topic: Topic, kind: str) -> list[Reference]:
+    every = (Reference(text=topic.description), *topic.references)
+    return [one for one in every if kind in ("combined", "rubric" if one.essay is None else "student")]
