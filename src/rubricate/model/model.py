@@ -7,7 +7,10 @@ from pathlib import Path
 
 import numpy as np
 
+from rubricate.content.hellman.examples import Sample
+from rubricate.content.hellman.neighbours import Neighbour, nearest
 from rubricate.content.scorer import ContentScorer, Marks
+from rubricate.errors import InputError
 from rubricate.essay import Essay, Flag
 from rubricate.feedback.organization import explain_organization
 from rubricate.model.archive import damaged, read_archive, write_archive
@@ -18,7 +21,7 @@ from rubricate.organization.structure import Labeller, Structure
 from rubricate.progress import Progress, silent
 from rubricate.result import DECIMALS, Agreement, OrganizationResult, Paragraph, Result, Sentence, TopicResult
 from rubricate.rubric import ORGANIZATION, Rubric
-from rubricate.text.document import Document, read_documents
+from rubricate.text.document import Document, read_documents, tidy
 from rubricate.text.encoder import Encoder, reopen_encoder
 
 BATCH_CHARACTERS, BATCH_ESSAYS = 400_000, 500
@@ -50,6 +53,15 @@ class Model:
             results = iter(self._assess([essay for essay, flag in zip(batch, obstacles, strict=True) if not flag]))
             for essay, flag in zip(batch, obstacles, strict=True):
                 yield self._unscored(essay, flag) if flag else next(results)
+
+    def neighbours(self, sentence: str, topic: str, count: int = 5) -> list[Neighbour]:
+        """The scored sentences nearest to `sentence`, such as a piece of evidence. Only knn-mil keeps any."""
+        ids = [own.id for own in self.rubric.content_topics]
+        if topic not in ids:
+            raise InputError(f"The model does not score a topic '{topic}'. It scores {', '.join(ids) or 'none'}.")
+        if count < 1 or not tidy(sentence):
+            raise InputError("Give a sentence with some text in it, and a count of at least 1.")
+        return nearest(self.content, Sample.read([sentence], self.encoder), ids.index(topic), count)
 
     def save(self, path: str | PathLike[str]) -> None:
         parts = {part.name: getattr(self, part.name) for part in fields(self)}

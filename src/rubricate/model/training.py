@@ -17,6 +17,11 @@ from rubricate.rubric import Rubric
 from rubricate.text.document import read_documents
 from rubricate.text.encoder import NONE, open_encoder
 
+EXPOSURE = {
+    "knn-mil": "the students' sentences, with their essays' ids and scores",
+    "knn-annotation": "a vector for each student sentence, which gives away much of it",
+}
+
 
 def train(
     essays: Iterable[Essay],
@@ -45,6 +50,8 @@ def train(
     with threadpool_limits(1):  # sums in another order would give another model
         labeller, scorer, of_organization = learn_organization(course, organization)
         marker, provisional, of_topics = learn_content(course, settings)
+    if course.essays and content in EXPOSURE:
+        warn(f"A {content} model holds {EXPOSURE[content]}. Share its file only as you would share the essays.")
     return Model(rubric, course.encoder, marker, labeller, scorer, provisional, of_topics | of_organization)
 
 

@@ -13,6 +13,7 @@ from rubricate.errors import InputError
 from rubricate.numeric import Bools, Floats, Ints
 from rubricate.rubric import Reference, Topic
 from rubricate.text.document import Document, tidy
+from rubricate.text.encoder import Encoder
 from rubricate.text.words import split_words
 
 NO_ESSAY = -1
@@ -33,6 +34,11 @@ class Sample:
             list(chain.from_iterable(document.words for document in documents)),
             np.concatenate([document.vectors for document in documents] or [np.empty((0, 0))]),
         )
+
+    @classmethod
+    def read(cls, sentences: Sequence[str], encoder: Encoder) -> Self:
+        texts = [tidy(sentence) for sentence in sentences]
+        return cls(texts, [split_words(text) for text in texts], encoder.encode(texts))
 
     def take(self, rows: Ints) -> "Sample":
         return Sample([self.texts[n] for n in rows], [self.words[n] for n in rows], self.vectors[rows])
@@ -107,10 +113,9 @@ def _references(kind: str, lesson: Lesson) -> Examples:
             "Add a topic, or use another content method."
         )
     found = [(n, reference) for n, topic in enumerate(lesson.topics) for reference in _chosen(topic, kind)]
-    texts = [tidy(reference.text) for _, reference in found]
     place = {essay.id: n for n, essay in enumerate(lesson.essays)}
     return Examples(
-        Sample(texts, [split_words(text) for text in texts], lesson.encoder.encode(texts)),
+        Sample.read([reference.text for _, reference in found], lesson.encoder),
         np.eye(len(lesson.topics))[[n for n, _ in found]],
         np.array([place.get(reference.essay or "", NO_ESSAY) for _, reference in found], dtype=np.int64),
     ).merged(np.zeros(len(found), dtype=np.int64))

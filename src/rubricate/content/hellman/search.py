@@ -44,10 +44,10 @@ class Index:
                 strengths[:, rows[:, None], topics] = vote(own, labels, wanted)
         return strengths
 
-    def cosines(self, sentence: Sample) -> Floats:
-        """One sentence's cosine with each point; all 0 if it has no known word."""
+    def cosines(self, sentence: Sample) -> Floats | None:
+        """One sentence's cosine with each point, or None if it has no known word."""
         rows = (similarity[0] / GRID**2 for _, similarity in self._compare(self.space.place(sentence)))
-        return next(rows, np.zeros(len(self.labels)))
+        return next(rows, None)
 
     def _compare(self, points: Points) -> Iterator[tuple[Ints, Floats]]:
         """Blocks of queries and their similarities. A zero query would tie with everything, and is passed over."""

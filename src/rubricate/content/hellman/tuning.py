@@ -15,10 +15,10 @@ PAPERS_MANUAL_K = 10
 def tune(settings: ContentSettings, lesson: Lesson, examples: Examples) -> tuple[int, Floats]:
     """k, and the out-of-fold strengths that it gives to the lesson's sentences."""
     if settings.k and (crowded := (2 * min(settings.k, 2**31) > examples.counts) & examples.teaches).any():
-        topics = ", ".join(lesson.topics[n].id for n in np.flatnonzero(crowded))
+        topics = ", ".join(lesson.topics[n].id for n in np.flatnonzero(crowded).tolist())
         warn(
             f"k = {settings.k} is more than half of the sentences to learn from for {topics}, and would make all "
-            f"strengths alike. Using {PAPERS_SHARE:.0%} of the sentences, as the paper did. Leave k out to have it chosen."
+            f"strengths alike. Using {PAPERS_SHARE:.0%} of the sentences, as the paper did. Leave k out to tune it."
         )
     ks = [settings.k] if settings.k else _candidates(settings, lesson, examples)
     strengths = _out_of_fold(settings, lesson, examples, by_topic(ks, examples))
