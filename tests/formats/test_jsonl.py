@@ -11,8 +11,8 @@ from rubricate.formats import iter_essays, read_essays
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_a_line_is_an_essay(save, energy, encoding):
-    path = save("a.ndjson", '\n{"ID": 7, "text": "Café.", "energy": 0, "spans": [["x", 0, 1]]}\r\n'.encode(encoding))
-    assert read_essays(path, energy) == [Essay("7", "Café.", {"energy": 0}, {"spans": [["x", 0, 1]]})]
+    path = save("a.ndjson", '\n{"ID": 7, "text": "Café.", "energy": 0, "marks": [["x", 0, 1]]}\r\n'.encode(encoding))
+    assert read_essays(path, energy) == [Essay("7", "Café.", {"energy": 0}, {"marks": [["x", 0, 1]]})]
 
 
 def test_blanks_are_not_scores_and_extra_is_safe_to_write(save, energy):

@@ -38,3 +38,11 @@ def test_bad_functions_stop_training_and_flag_an_assessed_essay(save, functions,
         read_essays(path)
     [essay] = iter_essays(path)
     assert (essay.text, essay.functions, essay.flags[0].kind) == ("Ice melts.", (), "bad_spans")
+
+
+@pytest.mark.parametrize(
+    ("cell", "spans"), [(None, None), ("", None), ([], ()), ([["energy", 0, 3]], (LabelledSpan(0, 3, "energy"),))]
+)
+def test_unmarked_differs_from_marked_with_nothing(save, energy, cell, spans):
+    [essay] = read_essays(save("a.jsonl", json.dumps({"text": "Ice.", "spans": cell, "spans_2": cell})), energy)
+    assert (essay.spans, essay.second_spans, essay.extra) == (spans, spans, {})

@@ -2,14 +2,20 @@
 
 import click
 
+from rubricate.cli.agreement import agreement
 from rubricate.cli.assess import assess
 from rubricate.cli.console import Commands
+from rubricate.cli.neighbours import neighbours
+from rubricate.cli.references import references
+from rubricate.cli.evaluate import evaluate
 from rubricate.cli.start import demo, init
 from rubricate.cli.train import train
 
 
 @click.group(
-    cls=Commands, commands=[demo, init, train, assess], context_settings={"help_option_names": ["-h", "--help"]}
+    cls=Commands,
+    commands=[demo, init, train, assess, evaluate, agreement, references, neighbours],
+    context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="rubricate")
 def main() -> None:

@@ -1,5 +1,6 @@
 """A cell as a score."""
 
+import math
 import re
 import unicodedata
 from collections.abc import Mapping
@@ -21,12 +22,19 @@ def parse_score(cell: object, scale: Scale, levels: Mapping[str, float]) -> floa
                 return score
         if THOUSANDS.fullmatch(text) and (whole := int(re.sub("[.,]", "", text))) in scale:
             raise ValueError(f"which may mean {whole}. Write it with no thousands separator, or with fewer decimals.")
-    if NUMBER.fullmatch(text) and (score := float(text.replace(",", "."))) in scale:
-        return scale.nearest(score) if scale.levels else score
+    if (number := parse_number(text)) is not None and number in scale:
+        return scale.nearest(number) if scale.levels else number
     named = f", with the levels {listed(levels)}" if levels else ""
     raise ValueError(
         f"but its scale is {scale}{named}. Correct the score, or leave the cell empty if the essay was not scored."
     )
+
+
+def parse_number(text: str) -> float | None:
+    """A finite number, with a point or a comma, or None if the text is anything else."""
+    if NUMBER.fullmatch(text := _plain(text)) and math.isfinite(number := float(text.replace(",", "."))):
+        return number
+    return None
 
 
 def _plain(text: str) -> str:

@@ -59,9 +59,8 @@ def run_checks(
 
 def _check(subject: Subject, name: str, n: int, estimate: Estimate, least: float, most: float | None = None) -> Check:
     top = math.inf if most is None else most
-    low, high = (
-        (-math.inf, math.inf) if estimate.low is None or estimate.high is None else (estimate.low, estimate.high)
-    )
+    low = -math.inf if estimate.low is None else estimate.low
+    high = math.inf if estimate.high is None else estimate.high
     status: Status
     if estimate.value is None:
         status = "undefined"

@@ -16,7 +16,7 @@ def on_essays(left_out: list[str], far_off: int, scale: Scale) -> Iterator[str]:
         more = f" and {len(left_out) - MOST_NAMED:,} more" if left_out[MOST_NAMED:] else ""
         yield f"Left out, for want of a human or a machine score: {', '.join(left_out[:MOST_NAMED])}{more}."
     if far_off:
-        yield f"Machine scores that lay beyond the scale ({scale}), and were trimmed to it: {far_off:,}."
+        yield f"{far_off:,} of the machine scores lay beyond the scale ({scale}), and had to be trimmed."
     if not scale.levels:
         yield "The scale is continuous, so there is no kappa, exact agreement or confusion table."
 

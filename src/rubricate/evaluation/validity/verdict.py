@@ -33,11 +33,12 @@ def decide(
 ) -> Verdict:
     if unknown := _cannot_tell(human):
         return unknown
+    checks = [check for check in checks if check.n >= FEWEST_TO_MEASURE]
     faults = tuple(_faults(trimmed, checks, fairness, length))
     doubts = tuple(_doubts(trimmed, checks, fairness))
     if any(check.flagged for check in checks if check.subject == "raters"):
         first = f"The two raters agree with each other below {GOOD:.2f}, so their scores are a weak standard."
-        advice = "Make the rubric clearer, or have the raters settle on examples, then score a new sample."
+        advice = "Do not rely on these scores yet. Make the rubric clearer, then have both raters score a new sample."
         return Verdict("review", "The raters disagree", advice, (first, *faults))
     if (trimmed.qwk.value or 0) < FAIR:
         return Verdict("fail", "Do not rely on these scores", "Have a person score these essays.", faults)

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import ClassVar
 
 from rubricate.evaluation.validity import Estimate
 
@@ -12,6 +13,8 @@ Cell = str | int | float | Estimate | None
 class Table:
     """A row's first cell names it. Floats are shown to `places` decimals."""
 
+    template: ClassVar[str] = "validity/table.html"
+
     caption: str
     header: Sequence[str]
     rows: Sequence[Sequence[Cell]]
@@ -21,6 +24,8 @@ class Table:
 @dataclass(frozen=True, slots=True)
 class LinePlot:
     """Each line has a name, and a value for each of `x`."""
+
+    template: ClassVar[str] = "validity/lines.html"
 
     caption: str
     x_label: str
@@ -34,6 +39,8 @@ class LinePlot:
 class HeatMap:
     """`values[i][j]` belongs to `rows[i]` and `columns[j]`."""
 
+    template: ClassVar[str] = "validity/heat.html"
+
     caption: str
     rows: Sequence[str]
     columns: Sequence[str]
@@ -46,6 +53,8 @@ class HeatMap:
 @dataclass(frozen=True, slots=True)
 class IntervalPlot:
     """Named estimates on one axis, over a shaded `band` of acceptable values."""
+
+    template: ClassVar[str] = "validity/intervals.html"
 
     caption: str
     estimates: Mapping[str, Estimate]

@@ -1,0 +1,158 @@
+"""One topic's figures, as sections that say how to read them."""
+
+from collections.abc import Iterator, Mapping
+
+from rubricate.evaluation.validity import Validity
+from rubricate.evaluation.validity.agreement import Comparison, Confusion
+from rubricate.evaluation.validity.checks import DSM, Check
+from rubricate.evaluation.validity.fairness import Fairness
+from rubricate.evaluation.validity.length import Length
+from rubricate.evaluation.validity.raters import SecondRater, TrueScore
+from rubricate.report.validity.drawing import figure
+from rubricate.report.validity.sections import Cell, HeatMap, IntervalPlot, Part, Section, Table
+
+MOST_LEVELS = 25
+MEASURES = {
+    "qwk": "QWK",
+    "kappa": "Kappa",
+    "r": "Correlation (r)",
+    "smd": "Difference in means (SMD)",
+    "rmse": "Typical error (RMSE)",
+    "r2": "R²",
+    "mean": "Mean score",
+    "sd": "Spread (SD)",
+    "human_mean": "First rater’s mean",
+    "human_sd": "First rater’s SD",
+}
+BY_LEVEL = {"exact": "Same score", "within_one": "Within one step", "within_two": "Within two steps"}
+
+
+def evidence(validity: Validity) -> Iterator[Section]:
+    if not validity.n:
+        return
+    yield Section(
+        "The usual thresholds",
+        "A miss asks for review. Meeting them all does not prove that the scores are valid. “Probably” means that the "
+        "interval reaches over the line, so another sample could fall on the other side.",
+        [Table("", ("Check", "Result", "Found", "Should be", "Essays"), [_check(c) for c in validity.checks])],
+    )
+    yield _agreement(validity)
+    if validity.second_rater and validity.true_score:
+        yield _second_rater(validity.second_rater, validity.true_score)
+    for column, found in validity.fairness.items():
+        yield _fairness(column, found)
+    if validity.length:
+        yield _length(validity.length)
+
+
+def _check(check: Check) -> tuple[Cell, ...]:
+    least = figure(check.least, 2)
+    wanted = f"{least} or more" if check.most is None else f"{least} to {figure(check.most, 2)}"
+    return check.name, check.status, check.estimate, wanted, check.n
+
+
+def _agreement(validity: Validity) -> Section:
+    return Section(
+        "Agreement with the rater",
+        "QWK is agreement beyond chance: 1 is perfect, and 0 is guessing. A positive SMD means that the machine is "
+        "more generous. Students get the rounded score; the unrounded one is the machine’s estimate, trimmed to the "
+        "scale. Kappa needs scores on levels, so unrounded ones have none.",
+        [
+            _compared(f"{validity.n:,} essays", {"Unrounded": validity.trimmed, "Rounded": validity.rounded}, MEASURES),
+            *_confusion(validity.confusion, "Machine"),
+            *_by_level("Percent of essays, rounded scores", {"Machine": validity.rounded}),
+        ],
+    )
+
+
+def _second_rater(second: SecondRater, truth: TrueScore) -> Section:
+    sides = {"Second rater": second.humans, "Machine, rounded": second.machine}
+    losses = [
+        (MEASURES[name], getattr(second.degradation, name), getattr(second.degradation_double_scored, name))
+        for name in ("qwk", "r")
+    ]
+    true_rows = [
+        ("PRMSE", truth.prmse),
+        ("Variance of rater error", truth.error_variance),
+        ("Variance of true scores", truth.true_variance),
+        ("Disattenuated r", second.disattenuated_r),
+    ]
+    return Section(
+        "Beside a second rater",
+        "People disagree too, so a second rater shows what can be expected. Degradation is the machine’s agreement "
+        "minus the second rater’s: negative means that the machine is worse. PRMSE says how well the machine predicts "
+        "the score that many raters would give on average: 1 is perfect.",
+        [
+            _compared(
+                f"Against the first rater, on {second.humans.n:,} double-scored essays",
+                sides,
+                {name: MEASURES[name] for name in ("qwk", "r")},
+            ),
+            Table("Degradation, unrounded scores", ("Measure", "All essays", "Double-scored"), losses),
+            *_by_level("Percent of the double-scored essays", sides),
+            Table("With rater noise taken out, unrounded scores", ("Measure", "Found"), true_rows),
+            *_confusion(second.confusion, "Second rater"),
+        ],
+    )
+
+
+def _fairness(column: str, found: Fairness) -> Section:
+    heading = f"Fairness by {column}"
+    remarks = (found.note, f"Essays in no group: {found.ungrouped:,}." if found.ungrouped else None)
+    remark = " ".join(filter(None, remarks))
+    if not found.groups:
+        return Section(heading, remark)
+    analyses = {
+        "Is it less accurate for some groups? (OSA)": found.osa,
+        "Does it score some groups higher? (OSD)": found.osd,
+        "Does it, at the same human score? (CSD)": found.csd,
+    }
+    answers: list[tuple[Cell, ...]] = [
+        (question, "yes" if fit.p < 0.05 else "not shown", fit.r2, "< 0.001" if fit.p < 0.001 else fit.p)
+        if fit
+        else (question, "cannot tell", None, None)
+        for question, fit in analyses.items()
+    ]
+    rows = [(group.name, group.n, group.dsm, group.qwk) for group in found.groups]
+    return Section(
+        heading,
+        "DSM is negative where the machine places a group lower among all students than the rater does. Small groups "
+        "often leave the shaded range by chance, so look at whether the interval takes in 0. DSM hides a shift that "
+        f"hits everyone: SMD shows that. {remark}",
+        [
+            IntervalPlot("DSM, unrounded scores", {group.name: group.dsm for group in found.groups}, (-DSM, DSM)),
+            Table("Each group", ("Group", "Essays", "DSM", "QWK"), rows),
+            Table("The machine’s errors, by group", ("Question", "Answer", "Adjusted R²", "p"), answers),
+        ],
+    )
+
+
+def _length(length: Length) -> Section:
+    rows = [
+        ("Rater", length.human),
+        ("Machine, unrounded", length.machine),
+        ("Machine minus rater", length.excess),
+        ("Machine, at the same human score", length.partial),
+    ]
+    return Section(
+        "Do scores follow length?",
+        "Better essays are often longer, so some correlation is expected. If the machine’s is clearly above the "
+        "rater’s, a student may gain by padding.",
+        [Table(f"{length.n:,} essays", ("Scores", "Correlation with length"), rows)],
+    )
+
+
+def _compared(caption: str, sides: Mapping[str, Comparison], measures: Mapping[str, str], places: int = 3) -> Table:
+    rows = [(label, *(getattr(side, name) for side in sides.values())) for name, label in measures.items()]
+    return Table(caption, ("Measure", *sides), rows, places)
+
+
+def _by_level(caption: str, sides: Mapping[str, Comparison]) -> Iterator[Part]:
+    if all(side.exact.value is not None for side in sides.values()):
+        yield _compared(caption, sides, BY_LEVEL, places=1)
+
+
+def _confusion(confusion: Confusion | None, other: str) -> Iterator[Part]:
+    if confusion and len(confusion.levels) <= MOST_LEVELS:
+        levels = [f"{level:g}" for level in confusion.levels]
+        yield HeatMap("Essays with each pair of scores", levels, levels, confusion.counts, "First rater", other)
