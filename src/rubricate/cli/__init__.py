@@ -5,9 +5,9 @@ import click
 from rubricate.cli.agreement import agreement
 from rubricate.cli.assess import assess
 from rubricate.cli.console import Commands
+from rubricate.cli.evaluate import evaluate
 from rubricate.cli.neighbours import neighbours
 from rubricate.cli.references import references
-from rubricate.cli.evaluate import evaluate
 from rubricate.cli.start import demo, init
 from rubricate.cli.train import train
 

@@ -59,8 +59,8 @@ def judge(
     """
     ratings, raw = np.array([human, *others], dtype=float), np.asarray(machine, dtype=float)
     given = raw if scores is None else np.asarray(scores, dtype=float)
-    kept = np.isfinite([ratings[0], raw, given]).all(axis=0)
-    left_out = [f"essay {place + 1}" if ids is None else ids[place] for place in np.flatnonzero(~kept)]
+    kept = np.isfinite(ratings[0]) & np.isfinite(raw) & np.isfinite(given)
+    left_out = [f"essay {place + 1}" if ids is None else ids[int(place)] for place in np.flatnonzero(~kept)]
     ratings, estimates, given = ratings[:, kept], trim(raw[kept], scale), on_scale(trim(given[kept], scale), scale)
     first, sample = ratings[0], Resamples.draw(len(estimates))
 

@@ -108,7 +108,7 @@ def _fairness(column: str, found: Fairness) -> Section:
         "Does it, at the same human score? (CSD)": found.csd,
     }
     answers: list[tuple[Cell, ...]] = [
-        (question, "yes" if fit.p < 0.05 else "not shown", fit.r2, "< 0.001" if fit.p < 0.001 else fit.p)
+        (question, "yes" if fit.p < 0.05 else "no clear sign", fit.r2, "< 0.001" if fit.p < 0.001 else fit.p)
         if fit
         else (question, "cannot tell", None, None)
         for question, fit in analyses.items()
