@@ -7,6 +7,7 @@ if TYPE_CHECKING:
     from rubricate.errors import InputError as InputError
     from rubricate.errors import RubricateWarning as RubricateWarning
     from rubricate.essay import Essay as Essay
+    from rubricate.evaluation.experiment import evaluate as evaluate
     from rubricate.formats import iter_essays as iter_essays
     from rubricate.formats import read_essays as read_essays
     from rubricate.model import Model as Model
@@ -24,6 +25,7 @@ _HOMES = {
     "Result": "result",
     "Rubric": "rubric",
     "RubricateWarning": "errors",
+    "evaluate": "evaluation.experiment",
     "iter_essays": "formats",
     "load": "model",
     "read_essays": "formats",

@@ -1,0 +1,177 @@
+"""`rubricate evaluate`"""
+
+import json
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+import rubricate
+from rubricate.cli.console import print_table, progress_bar, say
+from rubricate.cli.options import (
+    ORGANIZATION_HELP,
+    PATH,
+    content_settings,
+    encoder_option,
+    knn_options,
+    organization_method,
+    protect_inputs,
+    scores_option,
+)
+from rubricate.files import replacing
+
+if TYPE_CHECKING:
+    from rubricate.evaluation.findings import Evaluation
+    from rubricate.report.validity import Section
+
+NONE = "none"
+
+
+def _organization_methods(context: click.Context, option: click.Parameter, names: tuple[str, ...]) -> list[str]:
+    return [organization_method(context, option, name) for name in names if name != NONE]
+
+
+@click.command(short_help="Measure how far the scores can be trusted.")
+@click.argument("scored", nargs=-1, required=True, type=PATH)
+@click.option("--rubric", "rubric_path", type=PATH, required=True, help="The rubric, in YAML or JSON.")
+@click.option(
+    "-o", "--output", "outputs", type=PATH, multiple=True, metavar="OUT", help="A .html or .json file; may repeat."
+)
+@scores_option
+@click.option("--fairness-by", multiple=True, metavar="COLUMN", help="Compare this column's groups; may repeat.")
+@click.option("--group-by", metavar="COLUMN", help="Keep essays that share this column's value on one side of a split.")
+@click.option("--folds", type=click.IntRange(2), metavar="K", help="Cross-validate with K folds.  [default: 5]")
+@click.option("--splits", type=click.IntRange(2), metavar="N", help="Use N random 80/20 splits; Hellman et al. use 30.")
+@click.option("--fold-column", metavar="COLUMN", help="Use the folds that this column gives.")
+@click.option("--seed", type=click.IntRange(0), default=0, metavar="N", help="Another seed gives other splits.")
+@click.option(
+    "--content",
+    multiple=True,
+    default=["default"],
+    metavar="METHOD",
+    help="default, knn-mil, knn-manual, knn-annotation, olr or none; may repeat. "
+    "A method may carry its own options, as in knn-mil:space=tfidf,k=50.",
+)
+@knn_options
+@click.option(
+    "--organization",
+    multiple=True,
+    default=["default"],
+    metavar="METHOD",
+    callback=_organization_methods,
+    help=f"{ORGANIZATION_HELP} Or none; may repeat.",
+)
+@click.option(
+    "--learn-spans/--no-learn-spans",
+    default=None,
+    help="Whether the default content method learns from marked spans.  [default: only when it stands alone]",
+)
+@click.option("--curve/--no-curve", default=True, help="Draw the learning curve.  [default: yes]")
+@click.option("--sweep", is_flag=True, help="Try every k for the nearest-neighbour content methods.")
+@click.option("--ablation", is_flag=True, help="Run Persing et al.'s feature ablation.")
+@encoder_option
+def evaluate(
+    scored: tuple[Path, ...],
+    rubric_path: Path,
+    outputs: tuple[Path, ...],
+    scores: Path | None,
+    content: tuple[str, ...],
+    background: tuple[Path, ...],
+    **options: Any,
+) -> None:
+    """Score essays without having learned from them, and compare with your scores.
+
+    SCORED are tables of essays, text files or folders. For each topic, it says whether the scores can be trusted and
+    how many more essays to score. Give several methods to see them side by side; the verdicts are on the first.
+    """
+    from rubricate.cli.outputs import REPORTS
+    from rubricate.evaluation.naming import SPOKEN, parse_content
+    from rubricate.evaluation.validity import as_json
+    from rubricate.formats import essay_files
+    from rubricate.report.validity import write_validity_report
+
+    if stray := [path for path in outputs if path.suffix.lower() not in (*REPORTS, ".json")]:
+        raise click.UsageError(f"Cannot tell which format {stray[0]} should have. End it in .html or .json.")
+    if sum(options[way] is not None for way in ("folds", "splits", "fold_column")) > 1:
+        raise click.UsageError("Give only one of --folds, --splits and --fold-column.")
+    protect_inputs(outputs, [*essay_files([*scored, *background]), rubric_path, scores])
+    texts = content_settings("knn-mil", "lsa", None, "max", "combined", background).background
+    shared = {name: options.pop(name) for name in SPOKEN} | {"background": texts}
+    try:
+        methods = parse_content([name for name in content if name != NONE], shared)
+    except rubricate.InputError as error:
+        raise click.UsageError(str(error)) from error
+    rubric = rubricate.Rubric.load(rubric_path)
+    essays = rubricate.read_essays(scored, rubric, scores=scores)
+    with progress_bar() as progress:
+        found = rubricate.evaluate(
+            essays,
+            rubric,
+            content=methods,
+            progress=progress,
+            **options,
+        )
+    _summarize(found)
+    for path in dict.fromkeys(outputs):
+        if path.suffix.lower() in REPORTS:
+            write_validity_report(
+                path, found.validity, title="Can these scores be trusted?", sections=[*_sections(found)]
+            )
+        else:
+            with replacing(path) as scratch:
+                scratch.write_text(json.dumps(as_json(found), indent=1, allow_nan=False) + "\n", encoding="utf-8")
+        say(f"Wrote {path}.")
+
+
+def _summarize(found: "Evaluation") -> None:
+    from rubricate.evaluation import tables
+
+    say("\n".join(found.notes))
+    compared = [own for own in (found.content, found.organization) if len({row.method for row in own}) > 1]
+    for grid in (
+        tables.verdict_table(found),
+        *(tables.method_table("Methods side by side", own) for own in compared),
+        *map(tables.sweep_table, found.sweeps),
+        *([tables.ablation_table(found.ablation)] if found.ablation else []),
+    ):
+        say(f"\n{grid.caption}:")
+        print_table(grid.header, grid.rows)
+
+
+def _sections(found: "Evaluation") -> Iterator["Section"]:
+    from rubricate.evaluation import tables
+    from rubricate.report.validity import HeatMap, LinePlot, Section, Table
+
+    if curves := found.learning_curves:
+        sizes = sorted({point.scored for curve in curves for point in curve.points})
+        lines = {own.column: [*map({p.scored: p.qwk for p in own.points}.get, sizes)] for own in curves}
+        plot = LinePlot("Agreement as more essays are scored", "Scored essays learned from", "QWK", sizes, lines)
+        answers = Table("What to do", ["Topic", "Answer"], [[curve.column, curve.advice] for curve in curves])
+        yield Section("How many more essays should I score?", tables.ON_CURVES, [answers, plot])
+    yield Section("How this was measured", " ".join(found.notes))
+    for heading, standings in (("Content methods", found.content), ("Organization methods", found.organization)):
+        if standings:
+            grids = [tables.method_table(heading, standings), *tables.significance_tables(standings)]
+            yield Section(heading, tables.ON_FIGURES, [Table(*grid) for grid in grids + tables.topic_tables(standings)])
+    if sweeps := found.sweeps:
+        ks = sorted({step.k for sweep in sweeps for step in sweep.steps})
+        measure = "auc" if any(step.auc.value for sweep in sweeps for step in sweep.steps) else "r_max"
+        lines = {own.method: [*map({s.k: getattr(s, measure).value for s in own.steps}.get, ks)] for own in sweeps}
+        plot = LinePlot("The mean over topics", "k", "AUC" if measure == "auc" else "r with max", ks, lines, log_x=True)
+        yield Section(
+            "The number of neighbours", tables.ON_SWEEPS, [plot, *(Table(*tables.sweep_table(s)) for s in sweeps)]
+        )
+    if found.ablation:
+        yield Section("Feature ablation", tables.ON_ABLATION, [Table(*tables.ablation_table(found.ablation))])
+    if pairs := found.topic_pairs:
+        topics = list(dict.fromkeys(topic for pair in pairs for topic in (pair.first, pair.second)))
+        r = {frozenset((pair.first, pair.second)): pair.r for pair in pairs}
+        values = [[1.0 if a == b else r[frozenset((a, b))] for b in topics] for a in topics]
+        yield Section(
+            "Correlation between topics", tables.ON_TOPICS, [HeatMap("r of the scores", topics, topics, values)]
+        )
+    if found.annotators:
+        yield Section(
+            "Agreement between annotators", tables.ON_ANNOTATORS, [Table(*tables.annotator_table(found.annotators))]
+        )

@@ -1,0 +1,51 @@
+"""Hellman et al.'s sweep over k, with one search for each split."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+
+from rubricate.content.hellman.sweep import KS, Swept, sweep
+from rubricate.content.methods import OPTIONS, ContentSettings
+from rubricate.evaluation.candidates import training_side
+from rubricate.evaluation.exam import Exam
+from rubricate.evaluation.figures import Figure, Predictions, summarize
+from rubricate.evaluation.naming import name_of
+from rubricate.evaluation.splits import Split
+from rubricate.model.learning import Course, content_lesson
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    """Means over the topics, of the paper's uncalibrated strengths and scores."""
+
+    k: int
+    auc: Figure
+    r_max: Figure
+    r_mean: Figure
+
+
+@dataclass(frozen=True, slots=True)
+class Sweep:
+    method: str
+    steps: Sequence[Step]
+
+
+def sweepable(methods: Iterable[ContentSettings]) -> list[ContentSettings]:
+    """Those with a k. Methods that differ only in k or in their aggregate share a sweep."""
+    return list(dict.fromkeys(replace(own, k=None, aggregate="max") for own in methods if "k" in OPTIONS[own.method]))
+
+
+def sweep_k(course: Course, exam: Exam, settings: ContentSettings) -> Sweep:
+    def search(split: Split) -> dict[int, Swept]:
+        return sweep(settings, content_lesson(training_side(course, split)), [course.documents[n] for n in split.test])
+
+    found = exam.sit(f"Sweeping k for {name_of(settings)}", search)
+    usable = [k for k in KS if all(k in own for own in found)]
+    return Sweep(name_of(settings), [_step(exam, k, [own[k] for own in found]) for k in usable])
+
+
+def _step(exam: Exam, k: int, found: Sequence[Swept]) -> Step:
+    pairs = list(zip(exam.splits, found, strict=True))
+    of_max = exam.measure([Predictions(split.test, own.max, own.max, own.strength) for split, own in pairs])
+    of_mean = exam.measure([Predictions(split.test, own.mean, own.mean) for split, own in pairs])
+    figures = summarize(of_max, ("auc", "r"))
+    return Step(k, figures["auc"], figures["r"], summarize(of_mean, ("r",))["r"])

@@ -1,0 +1,116 @@
+"""An evaluation's findings as tables of text, for a page, a terminal or Markdown."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from rubricate.evaluation.ablation import Ablation
+from rubricate.evaluation.correlations import AnnotatorAgreement
+from rubricate.evaluation.exam import Standing
+from rubricate.evaluation.figures import LOSSES, MEASURES, Figure
+from rubricate.evaluation.findings import Evaluation
+from rubricate.evaluation.significance import Difference
+from rubricate.evaluation.sweep import Sweep
+from rubricate.evaluation.validity.verdict import Verdict
+
+NAMES = {name: name for name in MEASURES} | {"qwk": "QWK", "auc": "AUC"}
+
+ON_CURVES = (
+    "The model was trained again on fewer of your scores. QWK is agreement beyond chance: 0 is guessing and 1 is "
+    "perfect. Anything beyond the last point is an estimate, and a rough one with a single class."
+)
+ON_FIGURES = (
+    "r is the correlation of the unrounded scores with the person's, and QWK the agreement of the rounded ones. AUC is "
+    "how well the strengths rank marked sentences. S1 is the share of wrong scores, S2 the mean error and S3 the mean "
+    "squared error: for these, lower is better. A figure is undefined, and skipped, where a topic's scores or marks "
+    "do not vary in a split. No p is corrected for the number of comparisons."
+)
+ON_SWEEPS = (
+    "These figures are from the test essays, as in the paper, so the best of them flatters the method. Without a k "
+    "of its own, a method chooses one inside training. A k above half the training sentences is left out."
+)
+ON_ABLATION = "Each round drops each remaining feature group in turn, and keeps what has the least squared error (S3)."
+ON_TOPICS = "Where two topics' scores correlate above 0.8, scores alone cannot tell which sentences belong to which."
+ON_ANNOTATORS = "A figure is undefined where nothing was done twice, or where one person's scores or marks do not vary."
+
+
+class Grid(NamedTuple):
+    caption: str
+    header: Sequence[str]
+    rows: Sequence[Sequence[str]]
+
+
+def number(value: float | None, sign: str = "") -> str:
+    return "undefined" if value is None else f"{round(value, 3) + 0.0:{sign}.3f}"
+
+
+def figure(found: Figure | None) -> str:
+    if found is None or found.value is None:
+        return "undefined"
+    spread = "" if found.sd is None else f" ± {found.sd:.3f}"
+    return number(found.value) + spread + (f" ({found.skipped} skipped)" if found.skipped else "")
+
+
+def verdict_table(found: Evaluation) -> Grid:
+    advice = {curve.column: curve.advice for curve in found.learning_curves}
+    rows = [
+        [column, str(own.n), number(own.rounded.qwk.value), _verdict(own.verdict), advice.get(column, "")]
+        for column, own in found.validity.items()
+    ]
+    header = ["Topic", "Scored", "QWK, rounded", "Verdict", "More essays?" if advice else ""]
+    return Grid("How well it agrees with you, on essays that it had not learned from", header, rows)
+
+
+def figure_table(caption: str, kind: str, rows: Mapping[str, Mapping[str, Figure]]) -> Grid:
+    measures = [name for name in MEASURES if any(name in own for own in rows.values())]
+    cells = [[row, *(figure(own.get(name)) for name in measures)] for row, own in rows.items()]
+    return Grid(caption, [kind, *(NAMES[name] for name in measures)], cells)
+
+
+def method_table(caption: str, standings: Sequence[Standing]) -> Grid:
+    return figure_table(caption, "Method", {_label(own): own.mean for own in standings})
+
+
+def topic_tables(standings: Sequence[Standing]) -> list[Grid]:
+    return [figure_table(f"By topic: {_label(own)}", "Topic", own.columns) for own in standings if len(own.columns) > 1]
+
+
+def significance_tables(standings: Sequence[Standing]) -> list[Grid]:
+    if not (tested := [own for own in standings if own.against_first]):
+        return []
+    first = tested[0].against_first
+    caption = f"Each method less {standings[0].method}, with p from the {first[0].test} test"
+    rows = [[own.method, *map(_difference, own.against_first)] for own in tested]
+    return [Grid(caption, ["Method", *(NAMES[own.measure] for own in first)], rows)]
+
+
+def sweep_table(sweep: Sweep) -> Grid:
+    rows = [[str(step.k), *map(figure, (step.auc, step.r_max, step.r_mean))] for step in sweep.steps]
+    return Grid(sweep.method, ["k", "AUC", "r with max", "r with mean"], rows)
+
+
+def ablation_table(ablation: Sequence[Ablation]) -> Grid:
+    rows = [
+        [" + ".join(own.groups), str(own.round), *(figure(own.figures.get(n)) for n in LOSSES), "kept" * own.kept]
+        for own in ablation
+    ]
+    return Grid("Rl on some of its feature groups", ["Features", "Round", *LOSSES, "Outcome"], rows)
+
+
+def annotator_table(agreements: Sequence[AnnotatorAgreement]) -> Grid:
+    rows = [[a.column, str(a.essays), number(a.score_r), str(a.sentences), number(a.sentence_r)] for a in agreements]
+    header = ["Topic", "Essays scored twice", "r of scores", "Sentences marked twice", "r of marks"]
+    return Grid("The first annotator against the second", header, rows)
+
+
+def _verdict(verdict: Verdict) -> str:
+    return " ".join([f"{verdict.label}.", *verdict.reasons[:1], verdict.advice])
+
+
+def _label(standing: Standing) -> str:
+    return standing.method + (", against the second annotator" if standing.annotator == 2 else "")
+
+
+def _difference(found: Difference) -> str:
+    if found.p is None:
+        return number(found.difference, "+")
+    return f"{number(found.difference, '+')} (p {'< 0.001' if found.p < 0.001 else f'= {found.p:.3f}'})"
