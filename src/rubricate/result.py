@@ -69,6 +69,18 @@ class OrganizationResult:
 
 
 @dataclass(frozen=True, slots=True)
+class Feedback:
+    """One thing to tell the student. `link` leads to a worked example."""
+
+    kind: str
+    message: str
+    topic: str | None = None
+    start: int | None = None
+    end: int | None = None
+    link: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
 class Result:
     """`total` is the share of the rubric's points that was earned; None while a score that counts is missing."""
 
@@ -80,7 +92,7 @@ class Result:
     organization: OrganizationResult
     total: float | None
     flags: tuple[Flag, ...]
-    feedback: tuple[Mapping[str, Any], ...]
+    feedback: tuple[Feedback, ...]
     extra: Mapping[str, Any]
 
 

@@ -1,0 +1,1 @@
+"""Grades and comments on their way back: to an LMS, a workbook, or each student."""
