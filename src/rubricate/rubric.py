@@ -64,6 +64,7 @@ class Topic(_Part):
     title: Wording | None = None
     scale: Scale = Scale(min=0, max=2, step=1)
     levels: dict[str, float] = {}
+    descriptors: dict[float, Wording] = {}
     weight: float = Field(default=1, ge=0)
     references: tuple[Reference, ...] = ()
     misconceptions: tuple[Wording, ...] = ()
@@ -85,7 +86,12 @@ class Topic(_Part):
             raise ValueError(f"'{self.id}' names another column of the essays. Choose a different id")
         if len({name.strip().casefold() for name in self.levels}) < len(self.levels):
             raise ValueError("two levels have the same name. Give each its own")
-        for kind, scores in (("levels", self.levels.values()), ("feedback", self.feedback)):
+        scored = {
+            "levels": self.levels.values(),
+            "descriptors": self.descriptors.keys(),
+            "feedback": self.feedback.keys(),
+        }
+        for kind, scores in scored.items():
             if stray := [score for score in scores if score not in self.scale]:
                 raise ValueError(f"{kind} has the score {stray[0]:g}, but the scale is {self.scale}")
         return self

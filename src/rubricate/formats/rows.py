@@ -37,7 +37,9 @@ class Row:
 class Columns(Headers):
     """The columns that mean something under a rubric."""
 
-    def __init__(self, rubric: Rubric | None, needed: str = "text") -> None:
+    def __init__(
+        self, rubric: Rubric | None, needed: str = "text", id_column: str | None = None, text_column: str | None = None
+    ) -> None:
         self.needed = needed
         self.scales = rubric.scales if rubric else {}
         self._levels = {topic.id: topic.levels for topic in rubric.topics} if rubric else {}
