@@ -34,8 +34,8 @@ def nearest(scorer: ContentScorer | None, sentence: Sample, topic: int, count: i
         return []
     return [
         Neighbour(
-            knn.texts[n],
-            knn.essays[n],
+            knn.texts[knn.index.rows[n]],
+            knn.essays[knn.index.rows[n]],
             scale.nearest(float(scale.min + scale.width * labels[n])),
             round(min(float(cosines[n]), 1), DECIMALS),
         )

@@ -24,14 +24,15 @@ class Index:
     dense: Ints
     sparse: tuple[Floats, Ints, Ints]
     labels: Floats
+    rows: Ints  # each point's place among the examples
 
     @classmethod
     def of(cls, space: VectorSpace, examples: Examples) -> Self:
         points = space.place(examples.sample)
-        by_word = points.sparse.T.tocsr()
-        # A zero vector is at distance 1 from everything, which is nearer than most real sentences: it gets no vote.
-        labels = np.where(_known(points)[:, None], np.rint(examples.labels * LABEL_GRID) / LABEL_GRID, np.nan)
-        return cls(space, points.dense.astype(np.int16), (by_word.data, by_word.indices, by_word.indptr), labels)
+        rows = _known(points)  # a zero vector is at distance 1 from everything: nearer than most real sentences
+        dense, by_word = points.dense[rows].astype(np.int16), points.sparse[rows].T.tocsr()
+        labels = np.rint(examples.labels[rows] * LABEL_GRID) / LABEL_GRID
+        return cls(space, dense, (by_word.data, by_word.indices, by_word.indptr), labels, rows)
 
     def strengths(self, sample: Sample, ks: Ints) -> Floats:
         """The mean label of the nearest points, as choices x sentences x topics. `ks` is choices x topics."""
@@ -39,7 +40,7 @@ class Index:
         strengths = np.zeros((len(ks), len(sample.words), self.labels.shape[1]))
         for rows, similarity in self._compare(points):
             for voters, topics, labels in self._electorates:
-                own = similarity if voters.all() else similarity[:, voters]
+                own = similarity if voters.all() else similarity.compress(voters, axis=1)
                 wanted = np.minimum(ks[:, topics[0]], len(labels))
                 strengths[:, rows[:, None], topics] = vote(own, labels, wanted)
         return strengths
@@ -52,12 +53,14 @@ class Index:
     def _compare(self, points: Points) -> Iterator[tuple[Ints, Floats]]:
         """Blocks of queries and their similarities. A zero query would tie with everything, and is passed over."""
         dense, sparse = self._matrices
-        known, size = np.flatnonzero(_known(points)), max(BLOCK // max(len(self.labels), 1), 32)
+        known, size = _known(points), max(BLOCK // max(len(self.labels), 1), 32)
         for start in range(0, len(known), size):
             rows = known[start : start + size]
             similarity = points.dense[rows] @ dense
             if sparse.nnz:
-                similarity += (points.sparse[rows] @ sparse).toarray()
+                rare = points.sparse[rows] @ sparse
+                places = np.repeat(np.arange(len(rows)) * len(self.labels), np.diff(rare.indptr)) + rare.indices
+                np.add.at(similarity.ravel(), places, rare.data)
             yield rows, similarity
 
     @cached_property
@@ -105,5 +108,5 @@ def _floor(similarity: Floats, k: int) -> Floats:
     return floor
 
 
-def _known(points: Points) -> Bools:
-    return np.asarray(points.dense.any(axis=1) | (np.diff(points.sparse.indptr) > 0))
+def _known(points: Points) -> Ints:
+    return np.flatnonzero(points.dense.any(axis=1) | (np.diff(points.sparse.indptr) > 0))

@@ -23,7 +23,7 @@ from rubricate.text.encoder import NoEncoder
 
 GRID = 4000  # its square is just under 2**24, up to which a float32 holds every whole number
 DIMENSIONS = 300
-COMMON = 0.04  # a word in this share of the sentences is cheaper to multiply as a dense column
+COMMON = 0.05  # a word in this share of the sentences is cheaper to multiply as a dense column
 
 
 @dataclass(frozen=True)
