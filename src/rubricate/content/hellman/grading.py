@@ -36,7 +36,8 @@ class Line:
 
     def expected(self, theta: Floats) -> Floats:
         scale = self.rounding.scale
-        return scale.min + scale.width * np.clip(self.slope * theta + self.shift, 0, 1)
+        expected: Floats = scale.min + scale.width * np.clip(self.slope * theta + self.shift, 0, 1)
+        return expected
 
     def score(self, theta: Floats) -> Floats:
         """With no strength in any sentence, there is nothing that could have earned a point."""

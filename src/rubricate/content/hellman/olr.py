@@ -60,7 +60,7 @@ class Olr:
 
 
 def fit_olr(lesson: Lesson, *, measured: bool) -> tuple[ContentScorer, Floats]:
-    return with_fallback(lesson, ~np.isnan(lesson.scores).all(axis=0), lambda: _learn(lesson, measured))
+    return with_fallback(lesson, np.isfinite(lesson.scores).sum(axis=0) > 0, lambda: _learn(lesson, measured))
 
 
 def _learn(lesson: Lesson, measured: bool) -> tuple[Olr, Floats]:
