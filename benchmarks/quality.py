@@ -19,6 +19,7 @@ CONTENT = (
     *(f"knn-annotation:space={space},k=50" for space in ("sbert", "tfidf")),
     *(f"knn-mil:space={space},k=50" for space in ("sbert", "tfidf", "lsa")),
     *(f"knn-mil:space={space},k=50,aggregate=mean" for space in ("sbert", "tfidf")),
+    *(f"knn-manual:space={space}" for space in ("sbert", "tfidf")),
     "olr",
 )
 ORGANIZATION = tuple(name for name in METHODS if name not in ("hp", "hs"))  # these two are other names for variants

@@ -112,16 +112,16 @@ def evaluate(
             progress=progress,
             **options,
         )
-    _summarize(found)
+    title = f"rubricate on {', '.join(path.name for path in scored)}"
     for path in dict.fromkeys(outputs):
         if path.suffix.lower() in REPORTS:
-            write_validity_report(
-                path, found.validity, title="Can these scores be trusted?", sections=[*_sections(found)]
-            )
+            write_validity_report(path, found.validity, title=title, sections=[*_sections(found)])
         else:
             with replacing(path) as scratch:
                 scratch.write_text(json.dumps(as_json(found), indent=1, allow_nan=False) + "\n", encoding="utf-8")
-        say(f"Wrote {path}.")
+    _summarize(found)
+    if outputs:
+        say(f"Wrote {', '.join(map(str, dict.fromkeys(outputs)))}.")
 
 
 def _summarize(found: "Evaluation") -> None:
@@ -144,15 +144,17 @@ def _sections(found: "Evaluation") -> Iterator["Section"]:
     from rubricate.report.validity import HeatMap, LinePlot, Section, Table
 
     if curves := found.learning_curves:
-        sizes = sorted({point.scored for curve in curves for point in curve.points})
-        lines = {own.column: [*map({p.scored: p.qwk for p in own.points}.get, sizes)] for own in curves}
-        plot = LinePlot("Agreement as more essays are scored", "Scored essays learned from", "QWK", sizes, lines)
+        by_sizes: dict[tuple[int, ...], dict[str, list[float | None]]] = {}  # topics with gaps have sizes of their own
+        for curve in curves:
+            by_sizes.setdefault(tuple(p.scored for p in curve.points), {})[curve.column] = [p.qwk for p in curve.points]
+        labels = ("Agreement as more essays are scored", "Scored essays learned from", "QWK")
+        plots = [LinePlot(*labels, sizes, lines) for sizes, lines in by_sizes.items()]
         answers = Table("What to do", ["Topic", "Answer"], [[curve.column, curve.advice] for curve in curves])
-        yield Section("How many more essays should I score?", tables.ON_CURVES, [answers, plot])
+        yield Section("How many more essays should I score?", tables.ON_CURVES, [answers, *plots])
     yield Section("How this was measured", " ".join(found.notes))
     for heading, standings in (("Content methods", found.content), ("Organization methods", found.organization)):
         if standings:
-            grids = [tables.method_table(heading, standings), *tables.significance_tables(standings)]
+            grids = [tables.method_table("Overall", standings), *tables.significance_tables(standings)]
             yield Section(heading, tables.ON_FIGURES, [Table(*grid) for grid in grids + tables.topic_tables(standings)])
     if sweeps := found.sweeps:
         ks = sorted({step.k for sweep in sweeps for step in sweep.steps})

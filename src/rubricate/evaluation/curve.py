@@ -76,7 +76,7 @@ def _advice(curve: dict[int, float], scored: int) -> tuple[int | None, str]:
     if scored < FEWEST_TO_BE_FLAT:
         return (
             None,
-            f"The curve is flat near {now:.2f}, but may be so by chance. Score {scored} more, and evaluate again.",
+            f"Agreement stays near {now:.2f}, but that may be chance. Score {scored} more, and evaluate again.",
         )
     return None, (
         f"More scores are unlikely to help: agreement has levelled off near {now:.2f}. "

@@ -26,7 +26,8 @@ ON_FIGURES = (
 )
 ON_SWEEPS = (
     "These figures are from the test essays, as in the paper, so the best of them flatters the method. Without a k "
-    "of its own, a method chooses one inside training. A k above half the training sentences is left out."
+    "of its own, a method chooses one inside training. A k above half the training sentences is left out. "
+    "AUC is undefined without marked spans."
 )
 ON_ABLATION = "Each round drops each remaining feature group in turn, and keeps what has the least squared error (S3)."
 ON_TOPICS = "Where two topics' scores correlate above 0.8, scores alone cannot tell which sentences belong to which."
