@@ -17,37 +17,52 @@ MOST_IDS_COMPARED = 1_000_000  # keeps memory bounded however many essays there 
 MOST_BYTES_COUNTED = 50_000_000
 
 
-def read_essays(sources: Sources, rubric: Rubric | None = None, *, scores: AnyPath | None = None) -> list[Essay]:
+def read_essays(
+    sources: Sources,
+    rubric: Rubric | None = None,
+    *,
+    scores: AnyPath | None = None,
+    id_column: str | None = None,
+    text_column: str | None = None,
+) -> list[Essay]:
     """Read tables, text files and folders of text files, with the score columns that `rubric` names.
 
     `scores` is a score sheet to join by id or file name. One InputError lists every bad row and score.
     """
-    return list(iter_essays(sources, rubric, scores=scores, strict=True))
+    return list(iter_essays(sources, rubric, scores=scores, id_column=id_column, text_column=text_column, strict=True))
 
 
 def iter_essays(
-    sources: Sources, rubric: Rubric | None = None, *, scores: AnyPath | None = None, strict: bool = False
+    sources: Sources,
+    rubric: Rubric | None = None,
+    *,
+    scores: AnyPath | None = None,
+    id_column: str | None = None,
+    text_column: str | None = None,
+    strict: bool = False,
 ) -> Iterator[Essay]:
     """Like `read_essays`, one essay at a time. Unless `strict`, a bad row or file becomes an essay with a flag."""
     files, sheet = find(sources), None
     if scores is not None:
         if rubric is None:
             raise InputError(f"{scores} cannot be read without a rubric to name its score columns. Give one.")
-        path, columns = Path(scores), Columns(rubric, needed="id")
+        path, columns = Path(scores), Columns(rubric, needed="id", id_column=id_column)
         sheet = ScoreSheet(path, read_table(path, columns), columns)
         files = [file for file in files if file.folder is None or file.path.resolve() != path.resolve()]
-    return _checked(_essays(files, Columns(rubric), sheet), sheet, strict)
+    columns = Columns(rubric, id_column=id_column, text_column=text_column)
+    return _checked(_essays(files, columns, sheet), sheet, strict)
 
 
-def count_essays(sources: Sources) -> int | None:
+def count_essays(sources: Sources, *, id_column: str | None = None, text_column: str | None = None) -> int | None:
     """How many essays there are, for a progress bar. None if finding out would be slow, or fails."""
     try:
         files = find(sources)
         tables = [file.path for file in files if is_table(file)]
         if sum(path.stat().st_size for path in tables) > MOST_BYTES_COUNTED:
             return None
+        columns = Columns(None, id_column=id_column, text_column=text_column)
         with warnings.catch_warnings(action="ignore"):  # reading them will give the same ones
-            return len(files) - len(tables) + sum(1 for path in tables for _ in read_table(path, Columns(None)))
+            return len(files) - len(tables) + sum(1 for path in tables for _ in read_table(path, columns))
     except InputError:
         return None
 
