@@ -6,8 +6,9 @@ import sys
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
+from io import BytesIO
 from pathlib import Path
-from typing import Any, TextIO
+from typing import Any, BinaryIO, TextIO
 
 from rubricate.errors import InputError, RubricateWarning
 
@@ -52,27 +53,43 @@ def unique_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return found
 
 
+def decode(data: bytes, place: str) -> str:
+    """Like `read_text`, for bytes that came from `place`."""
+    with _textual(place):
+        return data.decode(_detected(BytesIO(data), place))
+
+
 @contextmanager
 def _open_text(path: Path, encoding: str | None = None, errors: str = "strict") -> Iterator[TextIO]:
+    with (
+        _textual(path),
+        explained(path, "read"),
+        path.open(encoding=encoding or _encoding(path), errors=errors, newline="") as stream,
+    ):
+        yield stream
+
+
+@contextmanager
+def _textual(path: Path | str) -> Iterator[None]:
     try:
-        with (
-            explained(path, "read"),
-            path.open(encoding=encoding or _encoding(path), errors=errors, newline="") as stream,
-        ):
-            yield stream
+        yield
     except UnicodeError as error:
         raise InputError(f"{path} is not text, or not all in one encoding. Save it as UTF-8 text.") from error
 
 
 def _encoding(path: Path) -> str:
+    with path.open("rb") as file:
+        return _detected(file, path)
+
+
+def _detected(file: BinaryIO, path: Path | str) -> str:
     import chardet
 
     # A large file cannot be shown whole, and ASCII says nothing about what follows it.
-    with path.open("rb") as file:
-        sample = file.read(SAMPLE_BYTES)
-        while sample.isascii() and (following := file.read(SAMPLE_BYTES)):
-            sample = following
-        sample += file.read(SAMPLE_BYTES)
+    sample = file.read(SAMPLE_BYTES)
+    while sample.isascii() and (following := file.read(SAMPLE_BYTES)):
+        sample = following
+    sample += file.read(SAMPLE_BYTES)
     # Nobody saves in UTF-7 or HZ, but ordinary punctuation can look like their escapes.
     found = chardet.detect(sample, prefer_superset=True, max_bytes=sys.maxsize, exclude_encodings=("utf-7", "hz"))
     if (encoding := found["encoding"]) is None:

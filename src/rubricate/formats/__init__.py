@@ -2,6 +2,7 @@
 
 from rubricate.formats.essays import count_essays, iter_essays, read_essays
 from rubricate.formats.results import WRITERS, CsvWriter, JsonLinesWriter, Writer
+from rubricate.formats.rubrics import read_rubric
 from rubricate.formats.sources import essay_files
 
 __all__ = [
@@ -13,4 +14,5 @@ __all__ = [
     "essay_files",
     "iter_essays",
     "read_essays",
+    "read_rubric",
 ]

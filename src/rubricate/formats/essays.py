@@ -1,20 +1,24 @@
-"""Essays from any mix of files and folders."""
+"""Essays from any mix of files, folders and zips."""
 
 import warnings
 from collections.abc import Iterator
 from pathlib import Path
 
-from rubricate.errors import InputError, RubricateWarning
+from rubricate.errors import InputError, warn
 from rubricate.essay import Essay, Flag
+from rubricate.formats.documents.reading import DAMAGED_TEXT, PARTLY_READ
 from rubricate.formats.names import listed
-from rubricate.formats.readers import is_table, read_rows, read_table
-from rubricate.formats.rows import UNSUPPORTED, Columns
+from rubricate.formats.readers import is_table, read_table, rows_and_submissions
+from rubricate.formats.rows import UNREADABLE, UNSUPPORTED, Columns, Row
 from rubricate.formats.sheet import ScoreSheet
 from rubricate.formats.sources import AnyPath, Source, Sources, find
+from rubricate.formats.submissions.joining import read_submission
+from rubricate.formats.submissions.submission import SEVERAL_ATTEMPTS, SEVERAL_FILES, Submission
 from rubricate.rubric import Rubric
 
 MOST_IDS_COMPARED = 1_000_000  # keeps memory bounded however many essays there are
 MOST_BYTES_COUNTED = 50_000_000
+CAUTIONS = (DAMAGED_TEXT, PARTLY_READ, SEVERAL_ATTEMPTS, SEVERAL_FILES)  # the essay can still be used
 
 
 def read_essays(
@@ -25,7 +29,7 @@ def read_essays(
     id_column: str | None = None,
     text_column: str | None = None,
 ) -> list[Essay]:
-    """Read tables, text files and folders of text files, with the score columns that `rubric` names.
+    """Read tables, documents, and folders and zips of documents, with the score columns that `rubric` names.
 
     `scores` is a score sheet to join by id or file name. One InputError lists every bad row and score.
     """
@@ -62,17 +66,29 @@ def count_essays(sources: Sources, *, id_column: str | None = None, text_column:
             return None
         columns = Columns(None, id_column=id_column, text_column=text_column)
         with warnings.catch_warnings(action="ignore"):  # reading them will give the same ones
-            return len(files) - len(tables) + sum(1 for path in tables for _ in read_table(path, columns))
+            return sum(1 for _ in rows_and_submissions(files, columns))
     except InputError:
         return None
 
 
 def _essays(files: list[Source], columns: Columns, sheet: ScoreSheet | None) -> Iterator[Essay]:
-    for file in files:
-        aliases = () if is_table(file) else (file.name + file.path.suffix, file.name, file.path.name, file.path.stem)
-        for row in read_rows(file, columns, alone=len(files) == 1):
-            essay = columns.essay(row)
-            yield sheet.join(essay, *aliases) if sheet else essay
+    for item in rows_and_submissions(files, columns):
+        if isinstance(item, Row):
+            essay, aliases = columns.essay(item), []
+        else:
+            essay, aliases = _submitted(item, alone=len(files) == 1), item.aliases
+        yield sheet.join(essay, *aliases) if sheet else essay
+
+
+def _submitted(submission: Submission, alone: bool) -> Essay:
+    """A file that cannot be read is an essay with a flag, unless it is all that the user gave."""
+    reading = read_submission(submission)
+    entries = [part.entry for part in submission.parts]
+    faults = [flag.message for flag in reading.flags if flag.kind in (UNREADABLE, UNSUPPORTED)]
+    if faults and alone and all(entry.path for entry in entries):
+        raise InputError(faults[0])
+    extra = {**submission.extra, "files": [entry.name for entry in entries]} if submission.extra else {}
+    return Essay(submission.id, reading.text, extra=extra, flags=reading.flags)
 
 
 def _checked(essays: Iterator[Essay], sheet: ScoreSheet | None, strict: bool) -> Iterator[Essay]:
@@ -84,19 +100,21 @@ def _checked(essays: Iterator[Essay], sheet: ScoreSheet | None, strict: bool) ->
             repeated[essay.id] = None
         elif len(seen) < MOST_IDS_COMPARED:
             seen.add(hash(essay.id))
-        if strict and essay.flags:
-            faults += essay.flags
-        else:
+        if not strict:
+            yield essay
+            continue
+        for flag in essay.flags:
+            if flag.kind in CAUTIONS:
+                warn(flag.message)
+            else:
+                faults.append(flag)
+        if all(flag.kind in CAUTIONS for flag in essay.flags):
             yield essay
     if repeated:
-        _warn(f"More than one essay has each of these ids: {listed(repeated)}. All are kept, in their order.")
+        warn(f"More than one essay has each of these ids: {listed(repeated)}. All are kept, in their order.")
     faults += sheet.finish() if sheet else []
     # A stray file among the essays, such as the rubric, is no reason to refuse them.
     if fatal := [fault.message for fault in faults if strict and fault.kind != UNSUPPORTED]:
         raise InputError("\n".join(fatal))
     for fault in faults:
-        _warn(f"Left out: {fault.message}")
-
-
-def _warn(message: str) -> None:
-    warnings.warn(message, RubricateWarning, stacklevel=2)
+        warn(f"Left out: {fault.message}")

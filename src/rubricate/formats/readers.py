@@ -1,59 +1,77 @@
-"""Which reader takes which file. A table holds an essay in each row; a document is one essay."""
+"""Which reader takes which file. A table holds an essay in each row; a submission is one essay."""
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import replace
+from itertools import groupby
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from rubricate.errors import InputError
-from rubricate.essay import Flag
-from rubricate.files import read_text
 from rubricate.formats.delimited import read_delimited
 from rubricate.formats.headers import Headers
 from rubricate.formats.jsonl import read_jsonl
-from rubricate.formats.rows import UNREADABLE, UNSUPPORTED, Columns, Row
+from rubricate.formats.rows import Row
 from rubricate.formats.sources import Source
+from rubricate.formats.submissions import find_submissions
+from rubricate.formats.submissions.entries import Entry, opened
+from rubricate.formats.submissions.submission import Submission
+from rubricate.formats.workbook import read_workbook
 
 TABLES: dict[str, Callable[[Path, Headers], Iterator[Row]]] = {
     ".csv": read_delimited,
     ".tsv": read_delimited,
     ".jsonl": read_jsonl,
     ".ndjson": read_jsonl,
+    ".xlsx": read_workbook,
+    ".xlsm": read_workbook,
+    ".xls": read_workbook,
+    ".ods": read_workbook,
 }
-DOCUMENTS: dict[str, Callable[[Path], str]] = {".txt": read_text, ".md": read_text}
 
 
 def is_table(source: Source) -> bool:
     """A table that lies in a folder of essays is more likely their scores, or earlier results, than more essays."""
-    return source.folder is None and source.path.suffix.lower() in TABLES
+    return source.folder is None and (source.path.suffix.lower() in TABLES or _is_zipped_table(source.path))
 
 
 def read_table(path: Path, columns: Headers) -> Iterator[Row]:
     if reader := TABLES.get(path.suffix.lower()):
         return reader(path, columns)
+    if _is_zipped_table(path):
+        return _read_zipped_table(path, columns)
     raise InputError(f"{path} is not a kind of table that can be read. Save it as one of {', '.join(TABLES)}.")
 
 
-def read_rows(source: Source, columns: Columns, *, alone: bool = False) -> Iterator[Row]:
-    """A document that cannot be read is a row with a fault, unless it is all that the user gave."""
-    if is_table(source):
-        yield from read_table(source.path, columns)
-        return
-    text = _read_document(source.path)
-    if isinstance(text, str):
-        yield Row(str(source.path), source.name, {"text": text})
-    elif alone:
-        raise InputError(text.message)
-    else:
-        yield Row(str(source.path), source.name, {}, text)
+def rows_and_submissions(files: list[Source], columns: Headers) -> Iterator[Row | Submission]:
+    """The documents of one folder, or those named one after another, are looked at together."""
+    for (apart, _), group in groupby(files, key=lambda file: (_stands_apart(file), file.folder)):
+        if not apart:
+            yield from find_submissions([Entry.of(file) for file in group])
+            continue
+        for file in group:
+            yield from read_table(file.path, columns) if is_table(file) else find_submissions([Entry.of(file)])
 
 
-def _read_document(path: Path) -> str | Flag:
-    suffix = path.suffix.lower()
-    if suffix in TABLES:
-        return Flag(UNSUPPORTED, f"{path} is a table in a folder of essays. To read its rows, give its own path.")
-    if suffix not in DOCUMENTS:
-        fix = f"Save an essay as {' or '.join(DOCUMENTS)}, and a table of essays as one of {', '.join(TABLES)}."
-        return Flag(UNSUPPORTED, f"{path} is not a kind of file that can be read. {fix}")
-    try:
-        return DOCUMENTS[suffix](path)
-    except InputError as error:
-        return Flag(UNREADABLE, str(error))
+def _stands_apart(file: Source) -> bool:
+    return file.folder is None and file.path.suffix.lower() in (*TABLES, ".zip")
+
+
+def _is_zipped_table(path: Path) -> bool:
+    """As Google Forms gives its responses."""
+    if path.suffix.lower() == ".zip":
+        with suppress(InputError), opened(Entry.of(Source(path))) as inside:
+            return len(inside) == 1 and inside[0].suffix in TABLES
+    return False
+
+
+def _read_zipped_table(path: Path, columns: Headers) -> Iterator[Row]:
+    with opened(Entry.of(Source(path))) as (table,), TemporaryDirectory() as folder:
+        copy = Path(folder, Path(path.stem).stem + table.suffix)
+        copy.write_bytes(table.read())
+        try:
+            for row in TABLES[table.suffix](copy, columns):
+                fault = row.fault and replace(row.fault, message=row.fault.message.replace(str(copy), table.place))
+                yield replace(row, place=row.place.replace(str(copy), table.place), fault=fault)
+        except InputError as error:
+            raise InputError(str(error).replace(str(copy), table.place)) from error

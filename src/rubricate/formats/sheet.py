@@ -10,6 +10,7 @@ from rubricate.errors import InputError, RubricateWarning
 from rubricate.essay import Essay, Flag
 from rubricate.formats.names import distinct, listed, quoted
 from rubricate.formats.rows import BAD_SCORE, Columns, Row
+from rubricate.formats.submissions.moodle import participant_number
 
 
 class ScoreSheet:
@@ -25,6 +26,7 @@ class ScoreSheet:
             entry = columns.essay(row)
             if self._entries.setdefault(_key(entry.id), entry) is not entry:
                 raise InputError(f"{row.place}: {quoted(entry.id)} is in the sheet twice. Keep one row for each essay.")
+        self._participants = {number: key for key in self._entries if (number := participant_number(key))}
         if found and not found.keys() & columns.scales:
             raise InputError(
                 f"{path}: there is no score column. The columns found are: {listed(found)}. "
@@ -33,6 +35,8 @@ class ScoreSheet:
 
     def join(self, essay: Essay, *aliases: str) -> Essay:
         """The essay with its row's scores and other cells. `aliases` are tried before its id."""
+        if essay.extra.get("lms") == "moodle" and essay.id in self._participants:
+            aliases = (self._participants[essay.id],)
         key = next((key for key in map(_key, (*aliases, essay.id)) if key in self._entries), None)
         if key is None:
             self._absent.append(essay.id)

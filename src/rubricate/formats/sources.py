@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from os import PathLike
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from stat import S_ISDIR
 
 from rubricate.errors import InputError
@@ -26,8 +26,8 @@ class Source:
 
     @property
     def name(self) -> str:
-        """The file's name without its suffix, after any subfolders that lead to it."""
-        return self.path.relative_to(self.folder or self.path.parent).with_suffix("").as_posix()
+        """The file's name, after any subfolders that lead to it."""
+        return self.path.relative_to(self.folder or self.path.parent).as_posix()
 
 
 def essay_files(sources: Sources) -> list[Path]:
@@ -49,14 +49,19 @@ def find(sources: Sources) -> list[Source]:
     return found
 
 
+def is_clutter(name: str) -> bool:
+    """Whether a file or folder was left there by the system, and not by a person."""
+    return (name.startswith(HIDDEN_PREFIXES) and name not in (".", "..")) or name.lower() in SYSTEM_NAMES
+
+
+def natural(name: str) -> tuple[list[int | str], str]:
+    """A sort key that puts essay2 before essay10."""
+    parts = re.split(r"(\d{1,30})", PurePosixPath(name).stem.casefold())
+    return [int(part) if n % 2 else part for n, part in enumerate(parts)], name
+
+
 def _walk(folder: Path) -> Iterator[Path]:
     with explained(folder, "read"):
-        for path in sorted(folder.iterdir(), key=_natural):
-            if not path.name.startswith(HIDDEN_PREFIXES) and path.name.lower() not in SYSTEM_NAMES:
+        for path in sorted(folder.iterdir(), key=lambda path: natural(path.name)):
+            if not is_clutter(path.name):
                 yield from _walk(path) if path.is_dir() and not path.is_symlink() else [path]
-
-
-def _natural(path: Path) -> tuple[list[int | str], str]:
-    """Puts essay2 before essay10."""
-    parts = re.split(r"(\d+)", path.stem.casefold())
-    return [int(part) if n % 2 else part for n, part in enumerate(parts)], path.name

@@ -1,0 +1,92 @@
+"""PDF files: their lines of text, and what is missing from them."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from contextlib import closing
+from dataclasses import replace
+from threading import Lock
+from typing import Any
+
+import pypdfium2
+from pypdfium2 import raw
+
+from rubricate.errors import InputError
+from rubricate.essay import Flag
+from rubricate.formats.documents import limits
+from rubricate.formats.documents.limits import within
+from rubricate.formats.documents.pdf_layout import Line, paragraphs
+from rubricate.formats.documents.pdf_margins import without_margins
+from rubricate.formats.documents.reading import BULLET, DAMAGED_TEXT, PARTLY_READ, Reading
+
+_PDFIUM = Lock()  # it is not thread-safe
+_LINE = re.compile(r"[^ \t\r\n][^\r\n\x02]*\x02?")  # PDFium writes \x02 for a hyphen that ends a line
+_LOST = re.compile(r"[\x00-\x08\x0b-\x1f\ue000-\uf8ff\ufffd-\uffff]")
+_LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
+_FEW_CHARACTERS = 40  # a scanner's stamp, or a page number
+
+
+def read_pdf(data: bytes, place: str) -> Reading:
+    try:
+        with _PDFIUM, closing(pypdfium2.PdfDocument(data)) as document:
+            pages, scans = _pages(document, place)
+    except pypdfium2.PdfiumError as error:
+        if "password" in str(error).lower():
+            raise InputError(f"{place} is encrypted. Save it again with no password.") from error
+        raise InputError(f"{place} is damaged, or not a PDF. Ask for it again.") from error
+    fix = "Ask for the document that it was made from, or run text recognition (OCR) on it."
+    if not any(lines for number, lines in enumerate(pages, 1) if number not in scans):
+        raise InputError(f"{place} has no text to read: it may be a scan. {fix}")
+    text, lost = _LOST.subn("\ufffd", "\n\n".join(paragraphs(without_margins(pages))))
+    flags = []
+    if lost:
+        flags.append(Flag(DAMAGED_TEXT, f"{place} has damaged text: {lost:,} of its characters are lost. {fix}"))
+    if scans:
+        numbers = ", ".join(map(str, scans))
+        flags.append(Flag(PARTLY_READ, f"{place} has pages that are pictures, and were not read: {numbers}. {fix}"))
+    return Reading(text, tuple(flags))
+
+
+def _pages(document: Any, place: str) -> tuple[list[list[Line]], list[int]]:
+    within(len(document), limits.MOST_PAGES, "pages", place)
+    pages, scans, characters = [], [], 0
+    for number in range(1, len(document) + 1):
+        with closing(document[number - 1]) as page, closing(page.get_textpage()) as text:
+            characters += text.count_chars()
+            within(characters, limits.MOST_CHARACTERS, "characters", place)
+            pages.append(_mended(_lines(text, page.get_bbox(), number)))
+            if text.count_chars() < _FEW_CHARACTERS and _is_picture(page):
+                scans.append(number)
+    return pages, scans
+
+
+def _is_picture(page: Any) -> bool:
+    boxes = [image.get_bounds() for image in page.get_objects([raw.FPDF_PAGEOBJ_IMAGE])]
+    area = sum((right - left) * (top - bottom) for left, bottom, right, top in boxes)
+    return bool(area > page.get_width() * page.get_height() / 4)
+
+
+def _lines(text: Any, page: tuple[float, float, float, float], number: int) -> Iterator[Line]:
+    """Read a character at a time: PDFium's own text leaves out those that are lost, and then indices shift."""
+    codes = (raw.FPDFText_GetUnicode(text.raw, index) for index in range(text.count_chars()))
+    west, south, east, north = page
+    for found in _LINE.finditer("".join(chr(code if code < 0x110000 else 0) for code in codes)):
+        words = found[0].rstrip(" \t")
+        left, bottom, _, top = text.get_charbox(found.start(), loose=True)
+        right = text.get_charbox(found.start() + len(words) - 1, loose=True)[2]
+        if words.strip() and south <= top and bottom <= north and west <= max(left, right) and left <= east:
+            words = words.encode("utf-16", "surrogatepass").decode("utf-16", "replace").translate(_LIGATURES)
+            words = re.sub("^[\uf000-\uf0ff](?= |$)", BULLET, words.replace("\x02", "-"))  # from a symbol font
+            box = left - west, right - west, north - top, north - bottom
+            yield Line(" ".join(words.split()), *box, number, east - west, north - south)
+
+
+def _mended(pieces: Iterator[Line]) -> list[Line]:
+    """A superscript or a change of font can break a line in pieces."""
+    lines: list[list[Line]] = []
+    for piece in pieces:
+        if lines and (last := lines[-1][-1]).top < piece.middle < last.bottom and piece.left > last.right - 2:
+            lines[-1].append(replace(piece, text=" " * (piece.left - last.right > 1.5) + piece.text))
+        else:
+            lines.append([piece])
+    return [replace(line[0], text="".join(piece.text for piece in line), right=line[-1].right) for line in lines]

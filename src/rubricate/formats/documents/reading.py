@@ -1,0 +1,69 @@
+"""What a document reader gives, and the paragraphs that it is built from."""
+
+import re
+from dataclasses import dataclass
+
+from rubricate.essay import Flag
+from rubricate.formats.documents import limits
+
+DAMAGED_TEXT = "damaged_text"
+PARTLY_READ = "partly_read"
+BULLET = "•"
+
+_ROMAN = (("c", 100), ("xc", 90), ("l", 50), ("xl", 40), ("x", 10), ("ix", 9), ("v", 5), ("iv", 4), ("i", 1))
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    text: str
+    flags: tuple[Flag, ...] = ()
+
+
+class Flow:
+    """Gathers pieces of text into paragraphs. `marker` is put before the next paragraph that has any text."""
+
+    def __init__(self, place: str) -> None:
+        self.marker = ""
+        self._place = place
+        self._pieces: list[str] = []
+        self._paragraphs: list[str] = []
+        self._length = 0
+
+    def write(self, text: str) -> None:
+        self._length += len(text.strip())
+        limits.within(self._length, limits.MOST_CHARACTERS, "characters", self._place)
+        self._pieces.append(text.replace("\xad", ""))
+
+    def end_paragraph(self) -> None:
+        lines = re.sub(" +", " ", "".join(self._pieces)).split("\n")
+        self._pieces.clear()
+        if text := "\n".join(line.strip() for line in lines).strip():
+            self._paragraphs.append(f"{self.marker} {text}".lstrip())
+            self.marker = ""
+
+    def text(self) -> str:
+        self.end_paragraph()
+        return "\n\n".join(self._paragraphs)
+
+
+def collapsed(text: str | None) -> str:
+    """In HTML and ODT, a line end in the source is only a space."""
+    return re.sub(r"[ \t\r\n\f]+", " ", text or "")
+
+
+def whole(text: str, default: int) -> int:
+    return int(text) if re.fullmatch("[0-9]{1,6}", text) else default
+
+
+def numeral(number: int, style: str) -> str:
+    """A list item's number, in the style whose first number is `style`: 1, a, A, i or I."""
+    if style not in ("a", "A", "i", "I") or not 0 < number < 400:
+        return str(number)
+    if style in "aA":
+        repeats, letter = divmod(number - 1, 26)
+        return chr(ord(style) + letter) * (repeats + 1)
+    text = ""
+    for letters, worth in _ROMAN:
+        repeats, number = divmod(number, worth)
+        text += letters * repeats
+    return text.upper() if style == "I" else text

@@ -1,0 +1,12 @@
+"""Plain text, with its line ends untouched."""
+
+from rubricate.files import decode
+from rubricate.formats.documents import limits
+from rubricate.formats.documents.reading import Reading
+
+
+def read_plain(data: bytes, place: str) -> Reading:
+    limits.within(len(data), limits.MOST_MARKUP_BYTES, "bytes", place)
+    text = decode(data, place)
+    limits.within(len(text), limits.MOST_CHARACTERS, "characters", place)
+    return Reading(text)

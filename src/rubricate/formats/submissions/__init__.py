@@ -1,0 +1,38 @@
+"""Who handed in which files, in a folder or a zip."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack
+
+from rubricate.errors import InputError
+from rubricate.essay import Flag
+from rubricate.formats.rows import UNREADABLE
+from rubricate.formats.submissions import blackboard, canvas, moodle
+from rubricate.formats.submissions.entries import Entry, opened
+from rubricate.formats.submissions.submission import Part, Submission
+
+
+def find_submissions(entries: list[Entry]) -> Iterator[Submission]:
+    """Each can be read until the next is asked for. A file that no LMS named is a submission by itself."""
+    owners: dict[Entry, Submission] = {}
+    for lms in (moodle, blackboard, canvas):
+        for submission in lms.submissions([entry for entry in entries if entry not in owners]):
+            files = (*(part.entry for part in submission.parts), *submission.passed_over)
+            owners |= dict.fromkeys(files, submission)
+    for entry in entries:
+        if entry in owners:
+            if entry is owners[entry].parts[0].entry:
+                yield owners[entry]
+        elif entry.suffix == ".zip":
+            yield from _in_zip(entry, "" if len(entries) == 1 and entry.path else f"{entry.stem}/")
+        else:
+            yield Submission(entry.stem, [Part(entry)])
+
+
+def _in_zip(entry: Entry, prefix: str) -> Iterator[Submission]:
+    with ExitStack() as stack:
+        try:
+            inside = stack.enter_context(opened(entry, prefix))
+        except InputError as error:
+            yield Submission(entry.stem, flags=(Flag(UNREADABLE, str(error)),))
+        else:
+            yield from find_submissions(inside)

@@ -1,0 +1,62 @@
+"""Blackboard's zip: `{assignment}_{username}_attempt_{time}_{original name}`, and a receipt for each attempt."""
+
+import re
+from contextlib import suppress
+from os.path import commonprefix
+
+from rubricate.errors import InputError
+from rubricate.essay import Flag
+from rubricate.formats.documents import read_document
+from rubricate.formats.documents.reading import PARTLY_READ, Reading
+from rubricate.formats.submissions.entries import Entry
+from rubricate.formats.submissions.submission import SEVERAL_ATTEMPTS, Part, Submission
+
+_NAME = re.compile(r"(.+?)_attempt_(\d{4}(?:-\d\d){5})(\.txt$|_)")
+_STUDENT = re.compile(r"[^:\n]{1,30}: (.{0,200}) \(([^()\n]{1,100})\)\s*$", re.MULTILINE)
+_NOTHING_TYPED = "There is no student submission text data for this assignment."
+
+
+def submissions(entries: list[Entry]) -> list[Submission]:
+    found: dict[str, dict[str, list[Part]]] = {}
+    for entry in entries:
+        if match := _NAME.match(entry.name):
+            part = Part(entry, _read_typed if match[3] == ".txt" else None)
+            found.setdefault(match[1], {}).setdefault(match[2], []).append(part)
+    starts = [start.rpartition("/")[2] for start in found]
+    assignment = commonprefix(starts).rpartition("_")[0] + "_"  # noqa: RUF071 (these are not paths)
+    return [
+        _latest(start.removeprefix(assignment), attempts)
+        for start, attempts in zip(starts, found.values(), strict=True)
+    ]
+
+
+def _latest(username: str, attempts: dict[str, list[Part]]) -> Submission:
+    parts = attempts.pop(max(attempts))
+    submission = Submission(username, parts, {"lms": "blackboard"})
+    for receipt in (part.entry for part in parts if part.reader):
+        with suppress(InputError):  # it is flagged when its text is read
+            if student := _STUDENT.match(_receipt(receipt)):
+                submission.id, submission.extra = student[2], {**submission.extra, "student": student[1]}
+    if earlier := tuple(part.entry for attempt in attempts.values() for part in attempt):
+        names = ", ".join(entry.base for entry in earlier)
+        message = f"{submission.id} made {len(attempts) + 1} attempts, and the last was read. Not read: {names}."
+        submission.flags, submission.passed_over = (Flag(SEVERAL_ATTEMPTS, message),), earlier
+    return submission
+
+
+def _receipt(entry: Entry) -> str:
+    return read_document(entry.read(), ".txt", entry.place).text.replace("\r\n", "\n")
+
+
+def _read_typed(entry: Entry) -> Reading:
+    from rubricate.formats.documents.html import html_text
+
+    _, heading, rest = _receipt(entry).partition("\nSubmission Field:")
+    if not heading:
+        message = f"{entry.place} is a receipt with no 'Submission Field:'. Check it for a typed essay."
+        return Reading("", (Flag(PARTLY_READ, message),))
+    # The essay itself may have lines like these headings, so the last ones count.
+    typed = rest.rsplit("\nFiles:\n", 1)[0].rsplit("\nComments:\n", 1)[0].strip()
+    if re.search(r"(?i)</(?:p|div|span|li|h\d)>|<br ?/?>", typed):
+        typed = html_text(typed, entry.place)
+    return Reading("" if typed == _NOTHING_TYPED else typed)

@@ -1,0 +1,66 @@
+"""A submission's files, read and joined into one essay, with a flag for whatever was joined or left out."""
+
+from collections.abc import Iterator
+
+from rubricate.errors import InputError, warn
+from rubricate.essay import Flag
+from rubricate.formats.documents import DOCUMENTS, limits, read_document
+from rubricate.formats.documents.reading import PARTLY_READ, Reading
+from rubricate.formats.rows import UNREADABLE, UNSUPPORTED
+from rubricate.formats.submissions.entries import Entry, opened
+from rubricate.formats.submissions.submission import SEVERAL_FILES, Part, Submission
+
+_LINKS = (".gdoc", ".url", ".webloc", ".lnk")
+_SHEETS = (".csv", ".tsv", ".jsonl", ".ndjson", ".xlsx", ".xlsm", ".xls", ".ods")
+
+
+def read_submission(submission: Submission) -> Reading:
+    texts: dict[str, str] = {}
+    places: list[str] = []
+    flags = list(submission.flags)
+    length = 0
+    for entry, reading in (pair for part in submission.parts for pair in _readings(part)):
+        flags += reading.flags
+        words = "".join(reading.text.split())
+        if words and words not in texts:  # the same essay, handed in as DOCX and as PDF, counts once
+            length += len(reading.text)
+            if length > limits.MOST_CHARACTERS:
+                message = f"{entry.place} takes one essay over {limits.MOST_CHARACTERS:,} characters. Check its files."
+                return Reading("", (Flag(UNREADABLE, message),))
+            texts[words] = reading.text
+        if words:
+            places.append(entry.name)
+    if not texts:
+        return Reading("", tuple(sorted(flags, key=lambda flag: flag.kind not in (UNREADABLE, UNSUPPORTED))))
+    flags = [Flag(PARTLY_READ, flag.message) if flag.kind in (UNREADABLE, UNSUPPORTED) else flag for flag in flags]
+    if len(texts) > 1:
+        message = f"{submission.id} handed in several texts, which were read as one essay: {', '.join(places)}."
+        flags.append(Flag(SEVERAL_FILES, f"{message} Check that they belong together."))
+    elif len(places) > 1:
+        warn(f"{submission.id} handed in the same text more than once, and it counts once: {', '.join(places)}.")
+    return Reading("\n\n".join(texts.values()), tuple(flags))
+
+
+def _readings(part: Part) -> Iterator[tuple[Entry, Reading]]:
+    entry = part.entry
+    try:
+        if part.reader:
+            yield entry, part.reader(entry)
+        elif entry.suffix == ".zip":
+            with opened(entry, f"{entry.name}/") as inside:
+                for file in inside:
+                    yield from _readings(Part(file))
+        elif entry.suffix in DOCUMENTS:
+            yield entry, read_document(entry.read(), entry.suffix, entry.place)
+        else:
+            yield entry, Reading("", (Flag(UNSUPPORTED, f"{entry.place} {_why_not(entry.suffix)}"),))
+    except InputError as error:
+        yield entry, Reading("", (Flag(UNREADABLE, str(error)),))
+
+
+def _why_not(suffix: str) -> str:
+    if suffix in _SHEETS:
+        return "is a table among essays. To read its rows, give its own path."
+    if suffix in _LINKS:
+        return "is a link, and holds no essay. Open it and download the document."
+    return f"is not a kind of file that can be read. Save an essay as one of {', '.join(DOCUMENTS)}."

@@ -1,0 +1,37 @@
+"""What one student handed in."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+
+from rubricate.essay import Flag
+from rubricate.formats.documents.reading import Reading
+from rubricate.formats.submissions.entries import Entry
+
+SEVERAL_FILES = "several_files"
+SEVERAL_ATTEMPTS = "several_attempts"
+
+
+@dataclass(frozen=True, slots=True)
+class Part:
+    """`reader` is for a file that the LMS wrote, and the student did not."""
+
+    entry: Entry
+    reader: Callable[[Entry], Reading] | None = None
+
+
+@dataclass(slots=True)
+class Submission:
+    """`passed_over` holds the files of earlier attempts."""
+
+    id: str
+    parts: list[Part] = field(default_factory=list)
+    extra: Mapping[str, str] = field(default_factory=dict)
+    flags: tuple[Flag, ...] = ()
+    passed_over: tuple[Entry, ...] = ()
+
+    @property
+    def aliases(self) -> list[str]:
+        """What a score sheet may call it, the surest first."""
+        entries = [part.entry for part in self.parts]
+        names = [name for entry in entries for name in (entry.name, entry.stem)]
+        return [self.id] * bool(self.extra) + names + [name.rpartition("/")[2] for name in names]
