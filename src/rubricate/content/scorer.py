@@ -47,8 +47,11 @@ class Lesson:
     language: str
     progress: Progress = silent
 
+    def nothing_held_out(self) -> Floats:
+        return np.full((2, *self.scores.shape), np.nan)
 
-# Gives the scorer, and the scores that each essay gets when its fold is held out.
+
+# Gives the scorer, and what each essay gets when its fold is held out: (score, expected) x essays x topics.
 Method = Callable[[Lesson], tuple[ContentScorer, Floats]]
 
 

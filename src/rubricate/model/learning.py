@@ -65,7 +65,7 @@ def learn_content(
     """The scorer, the topics that it scores without the teacher's scores, and each topic's agreement."""
     if not (topics := course.rubric.content_topics):
         return None, (), {}
-    content, held_out = method_for(settings)(content_lesson(course))
+    content, (held_out, _) = method_for(settings)(content_lesson(course))
     scores = course.scores([topic.id for topic in topics])
     unscored = [topic.id for topic, column in zip(topics, scores.T, strict=True) if not teaches(column)]
     worded = [topics[n].id for n in np.flatnonzero(~content.taught)] if isinstance(content, Patched) else []

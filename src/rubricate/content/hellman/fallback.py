@@ -36,10 +36,10 @@ def with_fallback(
     if taught.all():
         return learn()
     unknown = np.full_like(lesson.scores, np.nan)
-    learned, held_out = learn() if taught.any() else (None, unknown)
+    learned, held_out = learn() if taught.any() else (None, lesson.nothing_held_out())
     unmarked = [replace(essay, spans=None) for essay in lesson.essays]
     wording, _ = PooledMil.fit(replace(lesson, essays=unmarked, scores=unknown))
     if not np.isnan(lesson.scores[:, ~taught]).all():
-        worded = [marks.score for marks in wording.mark(lesson.documents, lesson.encoder)]
-        held_out = np.where(taught, held_out, worded)
+        worded = wording.mark(lesson.documents, lesson.encoder)
+        held_out = np.where(taught, held_out, [[own.score for own in worded], [own.expected for own in worded]])
     return Patched(learned, wording, taught), held_out

@@ -55,13 +55,14 @@ def _learn(settings: ContentSettings, lesson: Lesson, examples: Examples) -> tup
     # With r examples in its favour, a topic's strength cannot pass r / k.
     reach = np.clip((examples.labels > 0).sum(axis=0), 1, ks) / ks
 
-    lines, held_out = [], np.full_like(scores, np.nan)
+    lines, held_out = [], lesson.nothing_held_out()
     for n, topic in enumerate(lesson.topics):
         slope = float(1 / reach[n])
         lines.append(Line.fit(topic.scale, theta[:, n], scores[:, n], slope))
         for fold in np.unique(lesson.folds):
             test = lesson.folds == fold
-            held_out[test, n] = Line.fit(topic.scale, theta[~test, n], scores[~test, n], slope).score(theta[test, n])
+            line = Line.fit(topic.scale, theta[~test, n], scores[~test, n], slope)
+            held_out[:, test, n] = line.score(theta[test, n]), line.expected(theta[test, n])
 
     ordinary = np.median(strength, axis=0) if len(strength) else np.zeros(len(ks))
     shown = examples.take(np.arange(len(examples.labels) if settings.method == "knn-mil" else 0))

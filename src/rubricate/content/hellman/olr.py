@@ -67,12 +67,12 @@ def _learn(lesson: Lesson, measured: bool) -> tuple[Olr, Floats]:
     every = Ngrams.of(lesson.documents)
     vocabulary = every.codes[every.essays.sum(axis=0) >= 2]
     ngrams, scores = every.within(vocabulary), lesson.scores
-    held_out = np.full_like(scores, np.nan)
+    held_out = lesson.nothing_held_out()
     folds = np.unique(lesson.folds) if measured else np.empty(0)
     for done, fold in enumerate(folds, 1):
         test = lesson.folds == fold
         for n, ordinal in enumerate(fit_ordinals(ngrams.essays[~test], scores[~test])):
-            held_out[test, n] = ordinal.score(ngrams.essays[test])
+            held_out[:, test, n] = ordinal.score(ngrams.essays[test]), ordinal.expected(ngrams.essays[test])
         lesson.progress("Learning", done, len(folds))
     ordinals = fit_ordinals(ngrams.essays, scores)
     topics = tuple(Removal.fit(ordinal, ngrams, own) for ordinal, own in zip(ordinals, scores.T, strict=True))

@@ -40,12 +40,13 @@ class PooledMil:
         targets = (scores - [t.scale.min for t in topics]) / [t.scale.width for t in topics]
         weights, pooled = _cross_fit(problem, targets, _marks(lesson, essays, targets), folds, progress)
 
-        links, held_out = [], np.full_like(scores, np.nan)
+        links, held_out = [], lesson.nothing_held_out()
         for n, topic in enumerate(topics):
             links.append(Link.fit(topic.scale, pooled[:, n], scores[:, n]))
             for fold in np.unique(folds):
                 test = folds == fold
-                held_out[test, n] = Link.fit(topic.scale, pooled[~test, n], scores[~test, n]).score(pooled[test, n])
+                link = Link.fit(topic.scale, pooled[~test, n], scores[~test, n])
+                held_out[:, test, n] = link.score(pooled[test, n]), link.expected(pooled[test, n])
         return cls(wording, space, weights, softness(targets), tuple(links)), held_out
 
     def mark(self, documents: Sequence[Document], encoder: Encoder) -> list[Marks]:
