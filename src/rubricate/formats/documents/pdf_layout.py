@@ -1,7 +1,7 @@
 """Paragraphs, rebuilt from where a PDF puts its lines."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 from statistics import median_low
@@ -42,16 +42,17 @@ class Line:
 
 def paragraphs(lines: list[Line]) -> Iterator[str]:
     pitch = line_pitch(lines)
-    wrapped = [line for line, following in pairwise(lines) if _mid_sentence(line, following)]
-    edges = {
-        column: rights[len(rights) * 3 // 4]
-        for column in (False, True)
-        if (rights := sorted(line.right for line in wrapped if line.column == column))
-    }
+    wrapped = [pair for pair in pairwise(lines) if _mid_sentence(*pair)]
+    edges = _by_column(((line.column, line.right) for line, _ in wrapped), 0.75)
+    margins = _by_column(((after.column, after.left) for _, after in wrapped), 0.25)
     words = {word for line in lines for word in _whole_words(line.text)}
     pieces = [line.text for line in lines[:1]]
     for line, following in pairwise(lines):
-        if _breaks(line, following, pitch, edges.get(line.column, line.page_width - min(line.left, 72))):
+        edge = edges.get(line.column, line.page_width - min(line.left, 72))
+        # An indent counts from the line above, unless that one began a paragraph and so may be indented itself.
+        afresh = len(pieces) == 1 or line.column != following.column
+        margin = margins.get(following.column, line.left) if afresh else line.left
+        if _breaks(line, following, pitch, margin, edge):
             yield "".join(pieces)
             pieces = []
         else:
@@ -67,12 +68,19 @@ def line_pitch(lines: list[Line]) -> float:
     return median_low(inside) if inside else min((b.top - a.top for a, b in pairs), default=14)
 
 
+def _by_column(values: Iterable[tuple[bool, float]], quantile: float) -> dict[bool, float]:
+    columns: dict[bool, list[float]] = {}
+    for column, value in sorted(values):
+        columns.setdefault(column, []).append(value)
+    return {column: own[int(quantile * len(own))] for column, own in columns.items()}
+
+
 def _mid_sentence(line: Line, following: Line) -> bool:
     first = following.text[0]
     return not _FINISHED.search(line.text) and first.isalpha() and not first.isupper()
 
 
-def _breaks(line: Line, following: Line, pitch: float, edge: float) -> bool:
+def _breaks(line: Line, following: Line, pitch: float, margin: float, edge: float) -> bool:
     same_block = line.page == following.page and following.top > line.top
     if same_block and following.top - line.top > 1.25 * pitch * max(1, line.size / 15):
         return True
@@ -83,11 +91,11 @@ def _breaks(line: Line, following: Line, pitch: float, edge: float) -> bool:
         return True
     if _mid_sentence(line, following) or line.text.endswith("-"):
         return False
-    indented = line.column == following.column and following.left - line.left > 0.7 * line.size
+    indented = following.left - margin > 0.7 * line.size
     if finished:
         return short or (indented and not _ITEM.match(line.text))
     resized = abs(line.size - following.size) > 0.2 * line.size
-    return resized or (short and edge - line.right > 0.2 * (edge - line.left))
+    return resized or (short and (indented or edge - line.right > 0.2 * (edge - line.left)))
 
 
 def _whole_words(text: str) -> list[str]:

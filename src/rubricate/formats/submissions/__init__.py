@@ -4,8 +4,6 @@ from collections.abc import Iterator
 from contextlib import ExitStack
 
 from rubricate.errors import InputError
-from rubricate.essay import Flag
-from rubricate.formats.rows import UNREADABLE
 from rubricate.formats.submissions import blackboard, canvas, moodle
 from rubricate.formats.submissions.entries import Entry, opened
 from rubricate.formats.submissions.submission import Part, Submission
@@ -32,7 +30,7 @@ def _in_zip(entry: Entry, prefix: str) -> Iterator[Submission]:
     with ExitStack() as stack:
         try:
             inside = stack.enter_context(opened(entry, prefix))
-        except InputError as error:
-            yield Submission(entry.stem, flags=(Flag(UNREADABLE, str(error)),))
+        except InputError:
+            yield Submission(entry.stem, [Part(entry)])  # reading it fails in the same way, and flags it
         else:
             yield from find_submissions(inside)

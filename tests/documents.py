@@ -1,0 +1,71 @@
+"""Small documents, built in code."""
+
+from io import BytesIO
+from zipfile import ZIP_DEFLATED, ZipFile
+
+WORD = (
+    'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main" '
+    'xmlns:mc="http://schemas.openxmlformats.org/markup-compatibility/2006"'
+)
+OPEN = " ".join(f'xmlns:{n}="urn:oasis:names:tc:opendocument:xmlns:{n}:1.0"' for n in ("office", "text", "style"))
+
+
+def zipped(entries):
+    data = BytesIO()
+    with ZipFile(data, "w", ZIP_DEFLATED) as archive:
+        for name, content in entries.items():
+            archive.writestr(name, content)
+    return data.getvalue()
+
+
+def run(text, properties=""):
+    return f"<w:r><w:rPr>{properties}</w:rPr><w:t>{text}</w:t></w:r>"
+
+
+def paragraph(text, properties=""):
+    return f"<w:p><w:pPr>{properties}</w:pPr>{run(text)}</w:p>"
+
+
+def text_box(text):
+    box = f"<w:txbxContent>{paragraph(text)}</w:txbxContent>"
+    both = f"<mc:Choice>{box}</mc:Choice><mc:Fallback>{box}</mc:Fallback>"
+    return f"<w:r><mc:AlternateContent>{both}</mc:AlternateContent></w:r>"
+
+
+def docx(body, **parts):
+    parts["document"] = f"<w:body>{body}</w:body>"
+    return zipped({f"word/{name}.xml": f"<w:{name} {WORD}>{xml}</w:{name}>" for name, xml in parts.items()})
+
+
+def odt(body, styles=""):
+    content = f"{styles}<office:body><office:text>{body}</office:text></office:body>"
+    return zipped({"content.xml": f"<office:document-content {OPEN}>{content}</office:document-content>"})
+
+
+def lines(*texts, top=700, pitch=14):
+    """A page's lines, as (x, y, text). Spaces at the start indent one."""
+    return [(108 if text[:1] == " " else 72, top - n * pitch, text.strip()) for n, text in enumerate(texts) if text]
+
+
+def pdf(*pages, glyphs=None):
+    """A page of None is one picture. `glyphs` says what some characters stand for."""
+    pairs = "".join(f"<{ord(code):02X}> <{ord(meaning):04X}>\n" for code, meaning in (glyphs or {}).items())
+    cmap = f"begincmap 1 begincodespacerange <00> <FF> endcodespacerange {len(glyphs or {})} beginbfchar\n{pairs}"
+    objects = [
+        "<</Type/Catalog/Pages 2 0 R>>",
+        f"<</Type/Pages/Count {len(pages)}/Kids[{' '.join(f'{5 + 2 * n} 0 R' for n in range(len(pages)))}]>>",
+        f"<</Type/Font/Subtype/Type1/BaseFont/Helvetica{'/ToUnicode 4 0 R' if glyphs else ''}>>",
+        _stream(f"{cmap}endbfchar endcmap"),
+    ]
+    for page in pages:
+        resources = "/MediaBox[0 0 612 792]/Resources<</Font<</F 3 0 R>>>>"
+        objects.append(f"<</Type/Page/Parent 2 0 R{resources}/Contents {len(objects) + 2} 0 R>>")
+        picture = "612 0 0 792 0 0 cm BI /W 1 /H 1 /BPC 8 /CS /G ID x EI"
+        drawn = "\n".join(f"BT /F 12 Tf {x} {y} Td ({text}) Tj ET" for x, y, text in page or ())
+        objects.append(_stream(picture if page is None else drawn))
+    body = "".join(f"{n} 0 obj\n{item}\nendobj\n" for n, item in enumerate(objects, 1))
+    return f"%PDF-1.4\n{body}trailer\n<</Root 1 0 R>>\n%%EOF".encode("latin-1")
+
+
+def _stream(content):
+    return f"<</Length {len(content)}>>\nstream\n{content}\nendstream"

@@ -1,0 +1,163 @@
+from contextlib import suppress
+from html import escape
+from textwrap import wrap
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from rubricate.errors import InputError
+from rubricate.formats.documents import read_document
+from tests.documents import WORD, docx, lines, odt, paragraph, pdf, run, text_box, zipped
+
+FULL = "The water in the first flask was warmed slowly over a low flame until it began"
+
+
+def read(data, suffix):
+    return read_document(data.encode() if isinstance(data, str) else data, suffix, "essay").text.split("\n\n")
+
+
+def field(kind):
+    return f'<w:r><w:fldChar w:fldCharType="{kind}"/></w:r>'
+
+
+@pytest.mark.parametrize(
+    ("body", "expected"),
+    [
+        (f"<w:p>{run('Ice ')}{text_box('Box.')}{run('melts.')}</w:p>", ["Ice melts.", "Box."]),
+        (f"<w:p><w:ins>{run('New.')}</w:ins><w:del>{run('Old.')}</w:del></w:p>", ["New."]),
+        (f"<w:p>{run('Not.', '<w:vanish/>')}{run('Seen.')}</w:p>", ["Seen."]),
+        (f"<w:p>{field('begin')}{run('CITE')}{field('separate')}{run('(2020)')}{field('end')}</w:p>", ["(2020)"]),
+        (f"<w:tbl><w:tr><w:tc>{paragraph('A')}</w:tc><w:tc>{paragraph('B')}</w:tc></w:tr></w:tbl>", ["A", "B"]),
+        (f"<w:sdt><w:sdtContent>{paragraph('Typed.')}</w:sdtContent></w:sdt>", ["Typed."]),
+        (f"<w:sdt><w:sdtPr><w:showingPlcHdr/></w:sdtPr><w:sdtContent>{paragraph('Type')}</w:sdtContent></w:sdt>", [""]),
+        (paragraph("Ice ", "<w:rPr><w:del/></w:rPr>") + paragraph("melts."), ["Ice melts."]),
+    ],
+)
+def test_docx(body, expected):
+    assert read(docx(body, header1=paragraph("Head"), comments=paragraph("Good")), ".docx") == expected
+
+
+def test_docx_lists_and_footnotes():
+    level = '<w:lvl w:ilvl="0"><w:numFmt w:val="lowerRoman"/><w:lvlText w:val="%1)"/></w:lvl>'
+    numbering = f'<w:abstractNum w:abstractNumId="4">{level}</w:abstractNum>'
+    numbering += '<w:num w:numId="1"><w:abstractNumId w:val="4"/></w:num>'
+    item = paragraph("Ice.", '<w:numPr><w:numId w:val="1"/></w:numPr>')
+    notes = "".join(f'<w:footnote w:id="{n}">{paragraph(f"Note {n}.")}</w:footnote>' for n in (1, 2))
+    data = docx('<w:p><w:footnoteReference w:id="2"/></w:p>' + item * 2, numbering=numbering, footnotes=notes)
+    assert read(data, ".docx") == ["i) Ice.", "ii) Ice.", "Note 2."]
+
+
+def test_odt():
+    styles = '<text:list-style style:name="L"><text:n style:num-format="1" style:num-suffix="."/></text:list-style>'
+    body = (
+        "<text:tracked-changes><text:p>Old.</text:p></text:tracked-changes>"
+        '<text:p>Ice<text:s text:c="999999999"/>melts<office:annotation><text:p>Good</text:p></office:annotation>'
+        "<text:note><text:note-citation>1</text:note-citation><text:note-body><text:p>Note.</text:p></text:note-body>"
+        '</text:note>.</text:p><text:list text:style-name="L"><text:list-item><text:p>Tin.</text:p></text:list-item>'
+        "</text:list>"
+    )
+    assert read(odt(body, styles), ".odt") == ["Ice melts.", "1. Tin.", "Note."]
+
+
+@pytest.mark.parametrize(
+    ("source", "expected"),
+    [
+        ("<title>T</title><script>x</script><p>Ice\n <b>m</b>elts.<p>A &amp;<br>B", ["Ice melts.", "A &\nB"]),
+        ('<p hidden>x<p>A<i style="DISPLAY: none">x</i>.<!-- x -->', ["A."]),
+        ("<style>.h, #i {display:none} @media print {p {display:none}}</style><p class=h>x<p id=i>x<p>A", ["A"]),
+        ("<ol start=3><li><p>A</p><li>B</ol><ul><li>C</ul>", ["3. A", "4. B", "• C"]),
+        ('<meta charset="latin1"><body>Café</body></html><p>After', ["Café", "After"]),
+        ("<font>" * 400 + "Deep", ["Deep"]),
+        ("", [""]),
+    ],
+)
+def test_html(source, expected):
+    assert read(source, ".html") == expected
+
+
+def test_markdown():
+    source = "# Ice\n\n    It *melts*\n[here](page.html).\n\n1. Tin\n1. Zinc"
+    assert read(source, ".md") == ["Ice", "It melts here.", "1. Tin", "2. Zinc"]
+
+
+@pytest.mark.parametrize("pitch", [14, 28])
+def test_pdf_paragraphs_run_across_pages_without_their_heads(pitch):
+    bodies = [(" Ice melts in a well-known way, as the class saw when " + FULL[:30], "it thawed.", " " + FULL)]
+    bodies += [("to boil in a well-", "known way.", " Seas rise.")]
+    pages = [
+        [(480, 745, f"Essay {n}"), *lines(*body, pitch=pitch), (300, 40, f"Page {n} of 2")]
+        for n, body in enumerate(bodies, 1)
+    ]
+    first, *rest = read(pdf(*pages), ".pdf")
+    assert (first[:9], first[-10:]) == ("Ice melts", "it thawed.")
+    assert rest == [f"{FULL} to boil in a well-known way.", "Seas rise."]
+
+
+def test_pdf_scans_are_named():
+    with pytest.raises(InputError, match="may be a scan"):
+        read(pdf(None), ".pdf")
+    reading = read_document(pdf(lines("Ice melts."), None), ".pdf", "essay")
+    assert (reading.text, reading.flags[0].kind) == ("Ice melts.", "partly_read")
+
+
+def test_an_encrypted_pdf_is_named():
+    lock = f"/Encrypt<</Filter/Standard/V 1/R 2/P -4/O({'a' * 32})/U({'b' * 32})>>/Root"
+    with pytest.raises(InputError, match="is encrypted"):
+        read(pdf(lines("Ice.")).replace(b"/Root", lock.encode()), ".pdf")
+
+
+def test_entities_are_not_expanded():
+    xml = f'<!DOCTYPE d [<!ENTITY e "Ice">]><w:document {WORD}><w:body>{paragraph("&e;")}</w:body></w:document>'
+    with pytest.raises(InputError, match="is damaged"):
+        read(zipped({"word/document.xml": xml}), ".docx")
+
+
+@pytest.mark.parametrize(
+    ("limit", "suffix", "data"),
+    [
+        ("MOST_MARKUP_BYTES", ".docx", docx("")),
+        ("MOST_TAGS", ".odt", odt("")),
+        ("MOST_DIRECTORY_BYTES", ".docx", docx("")),
+        ("MOST_CHARACTERS", ".html", "Ice."),
+        ("MOST_CHARACTERS", ".pdf", pdf(lines("Ice."))),
+        ("MOST_PAGES", ".pdf", pdf([], [])),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_limits(monkeypatch, limit, suffix, data):
+    monkeypatch.setattr(f"rubricate.formats.documents.limits.{limit}", 1)
+    with pytest.raises(InputError, match="has over 1 "):
+        read(data, suffix)
+
+
+WRITERS = {
+    ".docx": lambda texts: docx("".join(paragraph(escape(text)) for text in texts)),
+    ".odt": lambda texts: odt("".join(f"<text:p>{escape(text)}</text:p>" for text in texts)),
+    ".html": lambda texts: "".join(f"<p>{escape(text)}" for text in texts).encode("utf-8-sig"),
+    ".pdf": lambda texts: pdf(lines(*(line for text in texts for line in (*wrap(text, 70), "")))),
+}
+
+
+def essays(words):
+    sentences = st.lists(st.sampled_from(words), min_size=1, max_size=40).map(lambda some: f"The {' '.join(some)}.")
+    return st.lists(sentences, min_size=1, max_size=4)
+
+
+@pytest.mark.parametrize("suffix", WRITERS)
+@settings(max_examples=25)
+@given(data=st.data())
+def test_paragraphs_come_back(suffix, data):
+    texts = data.draw(essays(["ice", "melts,", "<b>", "R&D", "thermometer", *["é🌋"] * (suffix != ".pdf")]))
+    assert read(WRITERS[suffix](texts), suffix) == texts
+
+
+@pytest.mark.filterwarnings("ignore::rubricate.errors.RubricateWarning")
+@pytest.mark.parametrize("suffix", WRITERS)
+@settings(max_examples=50)
+@given(st.integers(0, 10_000), st.binary(max_size=4))
+def test_a_damaged_file_is_read_or_refused(suffix, position, noise):
+    data = WRITERS[suffix](["Ice melts."])
+    position %= len(data)
+    with suppress(InputError):
+        read(data[:position] + noise + data[position + 2 :], suffix)
