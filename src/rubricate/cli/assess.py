@@ -9,6 +9,7 @@ import click
 
 import rubricate
 from rubricate.cli.console import counted, progress_bar, say
+from rubricate.cli.export import Exports, export_options
 from rubricate.cli.options import PATH, encoder_option, protect_inputs, scores_option
 from rubricate.progress import Progress
 
@@ -29,10 +30,11 @@ MOST_NAMED = 20
     type=PATH,
     multiple=True,
     metavar="OUT",
-    help="A .html, .csv or .jsonl file; may repeat. Without it, JSON Lines go to standard output.",
+    help="A .html, .xlsx, .csv or .jsonl file; may repeat. With no file to write, JSON Lines go to standard output.",
 )
 @scores_option
 @encoder_option
+@export_options
 def assess(
     essays: tuple[Path, ...],
     model_path: Path | None,
@@ -40,6 +42,7 @@ def assess(
     outputs: tuple[Path, ...],
     scores: Path | None,
     encoder: str | None,
+    exports: Exports,
 ) -> None:
     """Score essays, and show the sentences that earned each score.
 
@@ -48,18 +51,23 @@ def assess(
     from rubricate.cli.outputs import STANDARD_OUTPUT, check_suffixes, write_outputs
     from rubricate.formats import count_essays, essay_files
 
-    outputs = outputs or (STANDARD_OUTPUT,)
+    outputs = outputs if outputs or exports.paths else (STANDARD_OUTPUT,)
     check_suffixes(outputs)
-    protect_inputs(outputs, [*essay_files(essays), model_path, rubric_path, scores])
+    protect_inputs(
+        [*outputs, *exports.at_risk], [*essay_files(essays), model_path, rubric_path, scores, exports.gradebook]
+    )
+    exports.check(outputs)
     tally = Tally()
     with progress_bar() as progress:
         model = _model(model_path, rubric_path, encoder, progress)
         results = model.stream(rubricate.iter_essays(essays, model.rubric, scores=scores))
-        write_outputs(outputs, tally.watch(results, count_essays(essays) or 0, progress, essays), model)
+        watched = tally.watch(results, count_essays(essays) or 0, progress, essays)
+        kept = write_outputs(outputs, watched, model, keep=bool(exports.paths))
     tally.summarize()
     if model.provisional:
         say(f"Provisional, from the rubric's wording alone: {', '.join(model.provisional)}.")
-    if written := [str(path) for path in outputs if path != STANDARD_OUTPUT]:
+    exports.write(kept, model.rubric)
+    if written := [str(path) for path in (*outputs, *exports.paths) if path != STANDARD_OUTPUT]:
         say(f"Wrote {', '.join(written)}.")
 
 

@@ -10,21 +10,30 @@ from pathlib import Path
 import click
 
 import rubricate
+from rubricate.exports import write_workbook
 from rubricate.files import replacing
 from rubricate.formats import WRITERS, JsonLinesWriter, Writer
 from rubricate.result import Result
 
 STANDARD_OUTPUT = Path("-")
 REPORTS = (".html", ".htm")
+WORKBOOK = ".xlsx"
 
 
 def check_suffixes(outputs: Iterable[Path]) -> None:
     for path in outputs:
-        if path != STANDARD_OUTPUT and path.suffix.lower() not in (*REPORTS, *WRITERS):
-            raise click.UsageError(f"Cannot tell which format {path} should have. End it in .html, .csv or .jsonl.")
+        if path != STANDARD_OUTPUT and path.suffix.lower() not in (*REPORTS, WORKBOOK, *WRITERS):
+            raise click.UsageError(
+                f"Cannot tell which format {path} should have. End it in .html, .xlsx, .csv or .jsonl."
+            )
 
 
-def write_outputs(outputs: Sequence[Path], results: Iterable[Result], model: "rubricate.Model") -> None:
+def write_outputs(
+    outputs: Sequence[Path], results: Iterable[Result], model: "rubricate.Model", keep: bool = False
+) -> list[Result]:
+    """Returns the results if asked to `keep` them, or if a workbook needed them all."""
+    workbooks = [path for path in outputs if path.suffix.lower() == WORKBOOK]
+    kept: list[Result] = []
     with ExitStack() as stack:
         writers: list[Writer] = []
         reports: list[Path] = []
@@ -34,7 +43,7 @@ def write_outputs(outputs: Sequence[Path], results: Iterable[Result], model: "ru
                 writers.append(JsonLinesWriter(stream, model.rubric))
             elif path.suffix.lower() in REPORTS:
                 reports.append(stack.enter_context(replacing(path)))
-            else:
+            elif path not in workbooks:
                 stream = stack.enter_context(
                     stack.enter_context(replacing(path)).open("w", encoding="utf-8", newline="")
                 )
@@ -44,6 +53,8 @@ def write_outputs(outputs: Sequence[Path], results: Iterable[Result], model: "ru
             for result in results:
                 for writer in writers:
                     writer.write(result)
+                if keep or workbooks:
+                    kept.append(result)
                 yield result
 
         if reports:
@@ -52,3 +63,6 @@ def write_outputs(outputs: Sequence[Path], results: Iterable[Result], model: "ru
             deque(written(), maxlen=0)
         for copy in reports[1:]:
             shutil.copyfile(reports[0], copy)
+    for path in workbooks:
+        write_workbook(path, kept, model.rubric)
+    return kept

@@ -1,1 +1,23 @@
 """Grades and comments on their way back: to an LMS, a workbook, or each student."""
+
+from rubricate.exports.gradebook import Gradebook, Layout
+from rubricate.exports.reading import read_gradebook
+from rubricate.exports.releasing import Consent, Omission, Release, release
+from rubricate.exports.students import write_student_files
+from rubricate.exports.uploads import write_canvas_rubric, write_gradebook, write_moodle_feedback
+from rubricate.exports.workbook import write_workbook
+
+__all__ = [
+    "Consent",
+    "Gradebook",
+    "Layout",
+    "Omission",
+    "Release",
+    "read_gradebook",
+    "release",
+    "write_canvas_rubric",
+    "write_gradebook",
+    "write_moodle_feedback",
+    "write_student_files",
+    "write_workbook",
+]

@@ -49,7 +49,7 @@ class CsvWriter:
         self._extra: list[str] | None = None
         # The header is left open for the extra columns; a file with no results still has it.
         line = io.StringIO()
-        csv.writer(line).writerow(map(_cell, self._header))
+        csv.writer(line).writerow(map(safe_cell, self._header))
         stream.write("\ufeff" + line.getvalue().removesuffix("\r\n"))
 
     def write(self, result: Result) -> None:
@@ -73,7 +73,7 @@ class CsvWriter:
         )
 
     def _write(self, cells: list[Any]) -> None:
-        self._rows.writerow(map(_cell, cells))
+        self._rows.writerow(map(safe_cell, cells))
 
 
 WRITERS: dict[str, Callable[[TextIO, Rubric], Writer]] = {
@@ -97,12 +97,15 @@ def _whole(number: float | None) -> float | None:
     return int(number) if number is not None and number % 1 == 0 else number
 
 
-def _cell(value: object) -> object:
+def safe_cell(value: object) -> object:
     """A value that a spreadsheet will show and never run."""
     if value is None or isinstance(value, int | float):
         return value
     text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False, default=str)
-    text = FORMULA.sub("'", UNWRITABLE.sub("\ufffd", text))
+    return fitted(FORMULA.sub("'", UNWRITABLE.sub("\ufffd", text)))
+
+
+def fitted(text: str) -> str:
     units = text.encode("utf-16-le")
     if len(units) > 2 * LONGEST_CELL:
         return units[: 2 * (LONGEST_CELL - len(CUT))].decode("utf-16-le", "ignore") + CUT

@@ -3,7 +3,7 @@
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import pairwise
 
 from rubricate.essay import Span
@@ -23,6 +23,7 @@ class Piece:
     topics: tuple[Column, ...] = ()
     flags: tuple[int, ...] = ()
     entries: tuple[Entry, ...] = ()
+    start: int = field(default=0, compare=False)
 
 
 def highlight(result: Result, columns: Sequence[Column], entries: Sequence[Entry] = ()) -> list[list[Piece]]:
@@ -58,6 +59,7 @@ def highlight(result: Result, columns: Sequence[Column], entries: Sequence[Entry
                 tuple(columns[n] for n in sorted(topics[start])),
                 tuple(sorted(flags[start])),
                 beginning[start],
+                start,
             )
             for start, end in pairwise(paragraph)
         ]

@@ -10,6 +10,8 @@ from typing import Self
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from rubricate.report.authors import label
+
 # Browsers drop a NUL without a trace, and UTF-8 cannot hold a lone surrogate.
 UNSHOWABLE = re.compile("[\x00\ud800-\udfff]")
 
@@ -29,6 +31,7 @@ class Asset:
 
 
 STYLE = Asset.join("base.css", "overview.css", "essay.css", "outline.css", "print.css")
+STUDENT_STYLE = Asset.join("base.css", "essay.css", "student.css")
 SCRIPT = Asset.join("table.js", "evidence.js", "navigation.js")
 
 
@@ -52,7 +55,7 @@ _environment = Environment(
     lstrip_blocks=True,
     auto_reload=False,
 )
-_environment.filters.update(number=number, percent=percent, signed=signed)
+_environment.filters.update(number=number, percent=percent, signed=signed, label=label)
 
 
 def render(template: str, **context: object) -> Iterator[str]:

@@ -1,0 +1,108 @@
+"""An LMS's sheet of grades, whichever LMS wrote it."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from rubricate.errors import InputError
+from rubricate.exports.grid import Grid, Line
+from rubricate.formats.headers import Headers
+from rubricate.formats.names import listed, quoted
+from rubricate.formats.scores import THOUSANDS, parse_number
+
+
+@dataclass(frozen=True, slots=True)
+class Layout:
+    """What a sheet may leave open.
+
+    `assignment` is a title or an id. `headers` gives the header for a role, such as "grade". `points` stands in for
+    the sheet's maximum. `scale` gives the lowest percentage that earns each label of a Moodle scale.
+    """
+
+    assignment: str | None = None
+    headers: Mapping[str, str] = field(default_factory=dict)
+    points: float | None = None
+    scale: Mapping[str, float] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, slots=True)
+class Seat:
+    """A student's row. `closed` says why it can take no grade."""
+
+    line: Line
+    id: str
+    name: str
+    grade: str
+    group: str = ""
+    draft: bool = False
+    closed: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Gradebook:
+    """`grade`, `comment` and `comment_format` are columns. Grades are out of `points`, or labels from `scale`."""
+
+    lms: str
+    grid: Grid
+    seats: Sequence[Seat]
+    grade: int
+    points: float = 0
+    scale: Mapping[str, float] = field(default_factory=dict)
+    decimal: str = "."
+    comment: int | None = None
+    comment_format: int | None = None
+
+    def mark(self, share: float) -> str:
+        """The cell for this share of the rubric's points."""
+        share = max(share, 0)
+        if self.scale:
+            earned = (name for name, least in self.scale.items() if least <= round(100 * share, 6))
+            return max(earned, key=self.scale.__getitem__)
+        return f"{share * self.points:.2f}".replace(".", self.decimal)
+
+    def would_change(self, seat: Seat, share: float) -> bool:
+        new = self.mark(share)
+        same = seat.grade == new or (not self.scale and parse_number(seat.grade) == parse_number(new))
+        return bool(seat.grade) and not same
+
+
+def find_columns(header: Line, roles: Mapping[str, Sequence[str]], layout: Layout) -> dict[str, int]:
+    """The column of each role that the header has. Where one repeats, it is the first."""
+    found = {}
+    for role, names in roles.items():
+        known = Headers([layout.headers[role]] if role in layout.headers else names)
+        if columns := [column for column, cell in enumerate(header.cells) if known.meaning(cell)]:
+            found[role] = columns[0]
+    return found
+
+
+def choose_assignment(path: Path, header: Line, pattern: re.Pattern[str], layout: Layout) -> int:
+    """`pattern` fits an assignment's header, and has the groups `title` and `id`."""
+    offered = {column: match for column, cell in enumerate(header.cells) if (match := pattern.fullmatch(cell))}
+    if wanted := layout.headers.get("grade") or layout.assignment:
+        known = Headers([wanted])
+        names = {column: match.group("title", "id") for column, match in offered.items()}
+        chosen = [n for n, cell in enumerate(header.cells) if any(map(known.meaning, (cell, *names.get(n, ()))))]
+    else:
+        chosen = list(offered)
+    if len(chosen) != 1:
+        raise InputError(
+            f"{path}: cannot tell which column to fill in{f' from {quoted(wanted)}' if wanted else ''}. The "
+            f"assignments are: {listed([match[0] for match in offered.values()])}. Give --assignment a title or id."
+        )
+    return chosen[0]
+
+
+def points_of(path: Path, cell: str, layout: Layout) -> float:
+    stated = None if THOUSANDS.fullmatch(cell) else parse_number(cell)
+    if stated and layout.points and stated != layout.points:
+        raise InputError(f"{path} says that the assignment is worth {cell} points. Leave out --points.")
+    if not (points := stated or layout.points) or points < 0:
+        raise InputError(f"{path}: cannot tell what the assignment is worth from {quoted(cell)}. Give --points.")
+    return points
+
+
+def decimal_of(grid: Grid, numbers: Sequence[str]) -> str:
+    marks = (match[1] for cell in numbers if (match := re.fullmatch(r"\d+([.,])\d+", cell)))
+    return next(marks, "," if grid.delimiter == ";" else ".")

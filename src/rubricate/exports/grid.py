@@ -1,0 +1,79 @@
+"""A delimited file that keeps each cell as it was written. The csv module would quote them afresh."""
+
+import codecs
+import re
+import sys
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from rubricate.errors import InputError
+from rubricate.files import read_text
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    """`number` is the row that a spreadsheet shows."""
+
+    number: int
+    written: tuple[str, ...]
+    end: str
+
+    def __getitem__(self, column: int | None) -> str:
+        """A cell's value, trimmed. An absent cell is blank."""
+        cell = self.written[column].strip() if column is not None and column < len(self.written) else ""
+        return cell[1:-1].replace('""', '"').strip() if len(cell) > 1 and cell[0] == cell[-1] == '"' else cell
+
+    @property
+    def cells(self) -> list[str]:
+        return [self[column] for column in range(len(self.written))]
+
+
+@dataclass(frozen=True, slots=True)
+class Grid:
+    path: Path
+    lines: tuple[Line, ...]
+    delimiter: str
+    encoding: str
+    bom: bytes
+
+    def filled(self, changes: Mapping[int, Mapping[int, str]]) -> bytes:
+        """The file with new values, given by row number and then by column."""
+        rows = []
+        for line in self.lines:
+            cells = list(line.written)
+            for column, value in changes.get(line.number, {}).items():
+                cells += [""] * (column + 1 - len(cells))
+                plain = not cells[column].startswith('"') and re.fullmatch(r"[\w.-]*", value)
+                cells[column] = value if plain else '"' + value.replace('"', '""') + '"'
+            rows.append(self.delimiter.join(cells) + line.end)
+        return self.bom + "".join(rows).encode(self.encoding)
+
+
+def readings(path: Path) -> Iterator[Grid]:
+    """The file cut by each delimiter in turn. Its headers tell which is right."""
+    text = read_text(path).removeprefix("\ufeff")
+    data = path.read_bytes()
+    marks = {codecs.BOM_UTF8: "utf-8", codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
+    bom = next((mark for mark in marks if data.startswith(mark)), b"")
+    encoding = marks.get(bom) or ("utf-8" if data == text.encode() else _legacy_encoding(path, data, text))
+    for delimiter in ",;\t":
+        yield Grid(path, tuple(_lines(text, delimiter)), delimiter, encoding, bom)
+
+
+def _legacy_encoding(path: Path, data: bytes, text: str) -> str:
+    import chardet
+
+    encoding = chardet.detect(data, prefer_superset=True, max_bytes=sys.maxsize)["encoding"]
+    if encoding is None or text.encode(encoding, "replace") != data:
+        raise InputError(f"{path} cannot be written back in its own encoding. Save it as UTF-8.")
+    return encoding
+
+
+def _lines(text: str, delimiter: str) -> Iterator[Line]:
+    number, cells = 1, []
+    for cell, end in re.findall(rf'((?: *"(?:[^"]++|"")*+")?[^{delimiter}\r\n]*+)({delimiter}|\r\n?|\n|\Z)', text):
+        cells.append(cell)
+        if end != delimiter:
+            yield Line(number, tuple(cells), end)
+            number, cells = number + 1, []

@@ -1,0 +1,74 @@
+"""Moodle's offline grading worksheet."""
+
+import re
+
+from rubricate.errors import InputError, warn
+from rubricate.exports.gradebook import Gradebook, Layout, Seat, decimal_of, find_columns, points_of
+from rubricate.exports.grid import Grid, Line
+from rubricate.formats.names import listed, quoted
+
+ROLES = {
+    "id": ("Identifier", "ID", "Identifiant", "Identificador"),
+    "name": ("Full name", "Vollständiger Name", "Nom complet", "Nombre completo"),
+    "status": ("Status", "Statut", "Estado", "Estatus"),
+    "group": ("Group", "Gruppe", "Groupe", "Grupo"),
+    "grade": ("Grade", "Bewertung", "Note", "Calificación"),
+    "maximum": ("Maximum Grade", "Bestwertung", "Note maximale", "Calificación máxima"),
+    "scale": ("Scale", "Skala", "Bewertungsskala", "Barème", "Escala"),
+    "changeable": (
+        "Grade can be changed",
+        "Bewertung kann geändert werden",
+        "La note peut être modifiée",
+        "La calificación puede ser cambiada",
+    ),
+    "comment": (
+        "Feedback comments",
+        "Feedback als Kommentar",
+        "Feedback par commentaires",
+        "Comentarios de retroalimentación",
+    ),
+}
+DRAFT = re.compile(r"draft|entwurf|brouillon|borrador", re.IGNORECASE)
+NO = ("no", "nein", "non")
+
+
+def read(grid: Grid, header: Line, rows: list[Line], layout: Layout) -> Gradebook | None:
+    at = find_columns(header, ROLES, layout)
+    if "id" not in at or "grade" not in at:
+        return None
+    if "status" not in at:
+        warn(f"{grid.path} has no status column, so drafts cannot be held back. Name it with --header status=HEADER.")
+    if "comment" not in at:
+        warn(f'{grid.path} has no column for comments. Turn on "Feedback comments", or give --header comment=HEADER.')
+    seats = [
+        Seat(
+            row,
+            id=number[0],
+            name=row[at.get("name")],
+            grade=row[at["grade"]],
+            group=row[at.get("group")],
+            draft=bool(DRAFT.match(row[at.get("status")])),
+            closed="Moodle has locked the grade." if row[at.get("changeable")].casefold() in NO else "",
+        )
+        for row in rows
+        if (number := re.search(r"(?<!\d)\d+$", row[at["id"]]))
+    ]
+    points, scale = 0.0, {}
+    maximum = next(filter(None, (seat.line[at.get("maximum")] for seat in seats)), "")
+    if labels := next(filter(None, (seat.line[at.get("scale")] for seat in seats)), ""):
+        scale = _confirmed(grid, re.split(r"\s*[\r\n]\s*|\s{2,}", labels), layout)
+    elif seats:
+        points = points_of(grid.path, maximum, layout)
+    decimal = decimal_of(grid, [maximum, *(seat.grade for seat in seats)])
+    return Gradebook("moodle", grid, seats, at["grade"], points, scale, decimal, at.get("comment"))
+
+
+def _confirmed(grid: Grid, labels: list[str], layout: Layout) -> dict[str, float]:
+    """Only the teacher knows which totals earn which label."""
+    least = list(layout.scale.values())
+    if layout.scale.keys() - labels or min(least, default=1) != 0 or len(set(least)) < len(least):
+        raise InputError(
+            f"{grid.path} grades on the scale {listed(labels)}. Give each label, spelt as here, its own lowest "
+            f"percentage, from 0 up: --scale {quoted(f'{labels[0]}=0')} --scale {quoted(f'{labels[-1]}=80')}."
+        )
+    return dict(layout.scale)

@@ -1,0 +1,157 @@
+"""Which results become whose grades. Every upload is written from this one decision."""
+
+import re
+import unicodedata
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+from rubricate.exports.gradebook import Gradebook, Seat
+from rubricate.report.authors import author, label
+from rubricate.report.scores import Scorecard, columns_of
+from rubricate.result import Result
+from rubricate.rubric import Rubric
+
+
+@dataclass(frozen=True, slots=True)
+class Consent:
+    """What the teacher has asked for. None of it happens otherwise."""
+
+    provisional: bool = False
+    flagged: bool = False
+    drafts: bool = False
+    replace_grades: bool = False
+    replace_comments: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Award:
+    """`id` and `name` are the student's, even where the result is their group's."""
+
+    id: str
+    name: str
+    result: Result
+    share: float
+    seat: Seat | None
+
+
+@dataclass(frozen=True, slots=True)
+class Omission:
+    who: str
+    why: str
+
+
+@dataclass(frozen=True, slots=True)
+class Release:
+    rubric: Rubric
+    consent: Consent
+    book: Gradebook | None
+    awards: tuple[Award, ...]
+    omissions: tuple[Omission, ...]
+
+    def numbered(self, lms: str) -> tuple[list[Award], list[Omission]]:
+        """The awards whose id can be a student's number in this LMS, and the others."""
+        usable, omitted = [], []
+        for award in self.awards:
+            origin = self.book.lms if self.book else award.result.extra.get("lms") or lms
+            if origin == lms and re.fullmatch("[0-9]+", award.id):
+                usable.append(award)
+            else:
+                why = f"This is not a student's id in {lms.title()}. For a Moodle group, give the worksheet too."
+                omitted.append(Omission(label(award.result), why))
+        return usable, omitted
+
+
+def release(
+    results: Iterable[Result], rubric: Rubric, book: Gradebook | None = None, consent: Consent | None = None
+) -> Release:
+    """Join results to the gradebook's students by id, and hold back those that should not be grades."""
+    consent, columns = consent or Consent(), columns_of(rubric)
+    pairs = list(_pairs(list(results), book))
+    essays = Counter(_key(seat.id if seat else _id(result)) for result, seat in pairs if seat or not book)
+    rows = Counter(_key(seat.id) for seat in book.seats) if book else Counter()
+    awards, omissions = [], []
+    for result, seat in pairs:
+        id, name = (seat.id, seat.name) if seat else (_id(result), author(result))
+        card = Scorecard.of(result, columns)
+        if book and not seat:
+            why = f"No student in {book.grid.path.name} has this id, or is in this group."
+        elif rows[_key(id)] > 1:
+            why = "The sheet has this id more than once. Download it again."
+        elif essays[_key(id)] > 1:
+            why = f"Essay {result.id} is one of {essays[_key(id)]} for this student. Keep the one that counts."
+        else:
+            why = _unfit(result, card, consent) or (_barred(book, seat, card, consent) if book and seat else "")
+        if why:
+            omissions.append(Omission(_who(seat) if seat else label(result), why))
+        else:
+            awards.append(Award(id, name, result, card.share or 0, seat))
+    absent = [seat for seat in book.seats if _key(seat.id) not in essays] if book else []
+    omissions += [Omission(_who(seat), "No essay. The row is unchanged.") for seat in absent]
+    return Release(rubric, consent, book, tuple(awards), tuple(omissions))
+
+
+def _pairs(results: Sequence[Result], book: Gradebook | None) -> Iterator[tuple[Result, Seat | None]]:
+    students: dict[str, list[Seat]] = defaultdict(list)
+    groups: dict[str, list[Seat]] = defaultdict(list)
+    for seat in book.seats if book else ():
+        students[_key(seat.id)].append(seat)
+        if seat.group:
+            groups[_group_key(seat.group)].append(seat)
+    for result in results:
+        seats = students.get(_key(_id(result)), [])
+        if book and (result.extra.get("lms") or book.lms) != book.lms:
+            seats = []
+        elif book and book.lms == "moodle":
+            # A group's folder can look like a student's, and its number can equal someone else's.
+            name = _group_key(str(result.extra.get("group") or author(result)))
+            named = any(_group_key(seat.name) == name for seat in seats)
+            if result.id.startswith("group-") or (name in groups and not named and not result.extra.get("group")):
+                seats = groups.get(name, [])
+        yield from ((result, seat) for seat in seats)
+        if not seats:
+            yield result, None
+
+
+def _unfit(result: Result, card: Scorecard, consent: Consent) -> str:
+    flags = " ".join(flag.message for flag in result.flags)
+    if not result.text.strip() or (card.share is None and flags):
+        return f"It could not be scored. {flags}".strip()
+    if card.missing:
+        fix = " Give your own scores with --scores." if any(column.manual for column in card.missing) else ""
+        return f"No total: there is no score for {', '.join(column.name for column in card.missing)}.{fix}"
+    if card.share is None:
+        return "No total: the rubric is worth no points."
+    if flags and not consent.flagged:
+        return f"Flagged: {flags} To grade it anyway, add --accept flagged."
+    if any(score.provisional for score in card.scores) and not consent.provisional:
+        return "The scores are provisional. Check them, then add --accept provisional."
+    return ""
+
+
+def _barred(book: Gradebook, seat: Seat, card: Scorecard, consent: Consent) -> str:
+    if seat.closed:
+        return seat.closed
+    if seat.draft and not consent.drafts:
+        return "A draft that was not submitted. To grade it anyway, add --accept drafts."
+    if book.would_change(seat, card.share or 0) and not consent.replace_grades:
+        return "There is a different grade already. To change it, add --replace grades."
+    return ""
+
+
+def _id(result: Result) -> str:
+    """Without the " (2)" that tells a repeated id apart."""
+    return re.sub(r" \(\d+\)$", "", result.id).strip()
+
+
+def _who(seat: Seat) -> str:
+    return f"{seat.name} ({seat.id})" if seat.name else seat.id
+
+
+def _key(id: str) -> str:
+    return unicodedata.normalize("NFC", id).casefold()
+
+
+def _group_key(name: str) -> str:
+    """Moodle's file names have spaces for underscores, and lack some punctuation."""
+    return " ".join(re.sub(r"""[&<>"`|':\\/]""", "", _key(name)).replace("_", " ").split())

@@ -1,0 +1,98 @@
+"""The files that an LMS takes back. Each writer returns whatever it left out, beyond the release's own omissions."""
+
+import csv
+import html
+import re
+from pathlib import Path
+from textwrap import shorten
+
+from rubricate.errors import InputError
+from rubricate.exports.releasing import Omission, Release
+from rubricate.exports.students import FORMATS, file_name, write_zip
+from rubricate.files import replacing
+from rubricate.formats.results import UNWRITABLE, safe_cell
+from rubricate.report.handout import Handout, Note
+from rubricate.report.rendering import number
+
+LONGEST_QUOTE = 160
+
+
+def write_gradebook(path: Path, released: Release) -> list[Omission]:
+    """A copy of the teacher's sheet in which only grades and comments differ."""
+    if (book := released.book) is None:
+        raise ValueError("The release was made without a gradebook.")
+    if path.exists() and book.grid.path.exists() and path.samefile(book.grid.path):
+        raise InputError(f"{path} is the sheet that was read, and would be lost. Give the filled copy another name.")
+    changes: dict[int, dict[int, str]] = {}
+    kept = []
+    for award in released.awards:
+        if seat := award.seat:
+            cells = changes[seat.line.number] = {}
+            if not seat.grade or book.would_change(seat, award.share):
+                cells[book.grade] = book.mark(award.share)
+            if book.comment is not None:
+                comment = _comment(Handout.of(award.result, released.rubric), book.grid.encoding)
+                if seat.line[book.comment] in ("", comment) or released.consent.replace_comments:
+                    cells[book.comment] = comment
+                    if book.comment_format is not None:
+                        cells[book.comment_format] = "HTML"
+                else:
+                    why = "Graded, but the comment that was there is kept. To change it, add --replace comments."
+                    kept.append(Omission(f"{award.name} ({award.id})" if award.name else award.id, why))
+    with replacing(path) as scratch:
+        scratch.write_bytes(book.grid.filled(changes))
+    return kept
+
+
+def write_canvas_rubric(path: Path, released: Release) -> list[Omission]:
+    """Canvas's rubric assessment import. It takes no byte order mark."""
+    awards, omitted = released.numbered("canvas")
+    topics = released.rubric.topics
+    with replacing(path) as scratch, scratch.open("w", encoding="utf-8", newline="") as stream:
+        rows = csv.writer(stream)
+        parts = ("Rating", "Points", "Comments")
+        rows.writerow(["Student Id", *(f"{topic.name} - {part}" for topic in topics for part in parts)])
+        for award in awards:
+            handout = Handout.of(award.result, released.rubric)
+            row: list[object] = [award.id]
+            for score in handout.card.topics:
+                said = [handout.words["provisional_note"]] if score.provisional else []
+                said += [_said(note) for note in handout.notes if note.topic == score.column.id]
+                rating = score.level if score.level in score.column.levels else ""
+                row += [rating, "" if score.value is None else number(score.value), safe_cell("\n".join(said))]
+            rows.writerow(row)
+    return omitted
+
+
+def write_moodle_feedback(path: Path, released: Release, formats: tuple[str, ...] = ("docx",)) -> list[Omission]:
+    """A zip for Moodle's "Upload multiple feedback files in a zip"."""
+    awards, omitted = released.numbered("moodle")
+    stems = (
+        f"{file_name(award.name.replace('_', ' '), 'Participant')}_{award.id}_assignsubmission_file_feedback"
+        for award in awards
+    )
+    handouts = (Handout.of(award.result, released.rubric) for award in awards)
+    pairs = zip(stems, handouts, strict=True)
+    write_zip(path, ((f"{stem}.{kind}", FORMATS[kind](handout)) for stem, handout in pairs for kind in formats))
+    return omitted
+
+
+def _said(note: Note) -> str:
+    quote = shorten(note.quote, LONGEST_QUOTE, placeholder="…")
+    return f"“{quote}” {note.text}" if quote else note.text
+
+
+def _comment(handout: Handout, encoding: str) -> str:
+    scores = [f"{score.column.name}: {handout.points(score)}" for score in handout.card.scores]
+    blocks = [
+        [*scores, handout.total],
+        [handout.words["provisional_note"]] if handout.provisional else [],
+        *([_said(note)] for note in handout.notes),
+    ]
+    comment = "".join(
+        f"<p>{'<br>'.join(html.escape(' '.join(line.split())) for line in block)}</p>" for block in blocks if block
+    )
+    # PHP reads a backslash before a quotation mark as an escape, and Excel may start a formula after a semicolon.
+    comment = UNWRITABLE.sub("\ufffd", comment).replace("\\", "&#92;")
+    comment = comment.encode(encoding, "xmlcharrefreplace").decode(encoding)
+    return re.sub(r"(?<=;)(?=[-=+@－＝＋＠])", "<wbr>", comment)

@@ -1,0 +1,59 @@
+"""A student's feedback as a Word document, with highlights and margin comments."""
+
+import io
+import re
+
+from rubricate.report.handout import Handout
+
+AUTHOR = "rubricate"
+NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+
+
+def word_document(handout: Handout) -> bytes:
+    import docx
+    from docx.enum.text import WD_COLOR_INDEX
+
+    words = handout.words
+    document = docx.Document()
+    document.core_properties.author, document.core_properties.comments = AUTHOR, ""
+    document.add_heading(words["heading"], 1)
+    document.add_paragraph(_text(handout.name))
+    for score in handout.card.scores:
+        line = document.add_paragraph(style="List Bullet")
+        line.add_run(_text(f"{score.column.name}: ")).bold = True
+        line.add_run(_text(f"{handout.points(score)}\n{score.column.description}".strip()))
+    if handout.total:
+        document.add_paragraph().add_run(handout.total).bold = True
+    if handout.provisional:
+        document.add_paragraph().add_run(words["provisional_note"]).italic = True
+    if handout.general:
+        document.add_heading(words["advice"], 2)
+    for note in handout.general:
+        document.add_paragraph(_text(note.text), style="List Bullet")
+    document.add_heading(words["essay"], 2)
+    if not handout.paragraphs:
+        document.add_paragraph(words["no_text"])
+
+    runs = []
+    for pieces in handout.paragraphs:
+        paragraph = document.add_paragraph()
+        runs += [(piece, paragraph.add_run(_text(piece.text))) for piece in pieces]
+    previous = None
+    for piece, run in runs:
+        if piece.topics:
+            run.font.highlight_color = WD_COLOR_INDEX.YELLOW
+            if piece.topics != previous:
+                names = ", ".join(column.name for column in piece.topics)
+                document.add_comment(run, _text(words["evidence"].format(topics=names)), AUTHOR)
+        previous = piece.topics
+        for entry in piece.entries:
+            end = entry.span.end if entry.span else 0
+            covered = [other for later, other in runs if piece.start <= later.start < end]
+            document.add_comment(covered or run, _text(handout.placed[entry.key].text), AUTHOR)
+    saved = io.BytesIO()
+    document.save(saved)
+    return saved.getvalue()
+
+
+def _text(text: str) -> str:
+    return NOT_XML.sub("\ufffd", text.replace("\r\n", "\n"))

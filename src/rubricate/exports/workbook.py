@@ -1,0 +1,85 @@
+"""The class as an Excel workbook."""
+
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Any
+
+from rubricate.errors import InputError
+from rubricate.exports.word import NOT_XML
+from rubricate.files import replacing
+from rubricate.formats.results import fitted
+from rubricate.report.authors import author
+from rubricate.report.handout import Handout
+from rubricate.report.scores import columns_of
+from rubricate.result import Result
+from rubricate.rubric import Rubric
+
+
+def write_workbook(path: Path, results: Iterable[Result], rubric: Rubric) -> None:
+    """Three sheets: the scores, the sentences that earned them, and the feedback."""
+    import xlsxwriter
+
+    columns = columns_of(rubric)
+    with replacing(path) as scratch, xlsxwriter.Workbook(scratch, {"constant_memory": True}) as book:
+        styles = {
+            "header": book.add_format({"bold": True, "text_wrap": True, "bottom": 1}),
+            "total": book.add_format({"num_format": "0%"}),
+            "provisional": book.add_format({"num_format": 'General"*"', "italic": True}),
+            "provisional total": book.add_format({"num_format": '0%"*"', "italic": True}),
+        }
+        who = {"id": 14, "student": 24}
+        headers = {
+            "Scores": [
+                *who.items(),
+                *((column.name, 14) for column in columns),
+                ("total", 10),
+                ("provisional (*)", 24),
+                ("flags", 60),
+            ],
+            "Evidence": [*who.items(), ("topic", 24), ("score", 24), ("sentence", 100)],
+            "Feedback": [*who.items(), ("topic", 24), ("comment", 80), ("passage", 60)],
+        }
+        scores, evidence, feedback = (
+            _Sheet(book.add_worksheet(name), header, styles["header"]) for name, header in headers.items()
+        )
+        for result in results:
+            handout = Handout.of(result, rubric)
+            card, owner = handout.card, [result.id, author(result)]
+            scores.add(
+                [
+                    *owner,
+                    *(score.value for score in card.scores),
+                    None if card.missing else card.share,
+                    ", ".join(score.column.name for score in card.scores if score.provisional),
+                    " ".join(flag.message for flag in result.flags),
+                ],
+                {n: styles["provisional"] for n, score in enumerate(card.scores, len(who)) if score.provisional}
+                | {len(who) + len(columns): styles["provisional total" if card.provisional else "total"]},
+            )
+            for score in card.topics:
+                for span in result.topics[score.column.id].evidence if score.has_evidence else ():
+                    evidence.add([*owner, score.column.name, handout.points(score), span.of(result.text)])
+            for note in handout.notes:
+                feedback.add([*owner, note.about, note.message, note.quote])
+
+
+class _Sheet:
+    def __init__(self, sheet: Any, header: Sequence[tuple[str, int]], style: object) -> None:
+        self._sheet, self._rows = sheet, 0
+        sheet.freeze_panes(1, 2)
+        for column, (_, width) in enumerate(header):
+            sheet.set_column(column, column, width)
+        self.add([name for name, _ in header], dict.fromkeys(range(len(header)), style))
+
+    def add(self, cells: Sequence[str | float | None], styles: dict[int, Any] | None = None) -> None:
+        if self._rows >= self._sheet.xls_rowmax:
+            raise InputError("There are more rows than a workbook can hold. Write a .csv or .jsonl file.")
+        for column, cell in enumerate(cells):
+            style = (styles or {}).get(column)
+            if isinstance(cell, str):
+                text = NOT_XML.sub("\ufffd", cell)
+                # XlsxWriter copies a string that starts with <r> into the file as markup.
+                self._sheet.write_string(self._rows, column, fitted(f" {text}" if text[:3] == "<r>" else text), style)
+            elif cell is not None:
+                self._sheet.write_number(self._rows, column, cell, style)
+        self._rows += 1

@@ -1,0 +1,81 @@
+from pathlib import Path
+from zipfile import ZipFile
+
+import docx
+import pytest
+from python_calamine import CalamineWorkbook
+
+from rubricate.essay import Flag
+from rubricate.exports import release, write_canvas_rubric, write_moodle_feedback, write_student_files, write_workbook
+from rubricate.report import write_report
+from rubricate.result import Feedback
+
+ADVICE = (Feedback("fix", "Say why.", "heat", 11, 21), Feedback("next", "Revise.", link="javascript:x"))
+NAMED = {"lms": "moodle", "student": "Student_One"}
+
+
+def test_a_student_sees_their_own_work_and_nothing_of_the_teachers(tmp_path, rubric, result):
+    flags = (Flag("copied", "Secret.", 0, 4),)
+    essay = result(
+        "1", provisional=True, text="Seas warm. <i>swim\x01.", feedback=ADVICE, flags=flags, extra={"a": "Secret"}
+    )
+    write_student_files(tmp_path, [essay], rubric)
+    page = (tmp_path / "1 feedback.html").read_text(encoding="utf-8")
+    document = docx.Document(tmp_path / "1 feedback.docx")
+    comments = [comment.text for comment in document.comments]
+    assert comments == ["Counts toward: Heat", "Heat: Say why."]
+    assert "&lt;i&gt;" in page
+    for shown in (page, " ".join([*(paragraph.text for paragraph in document.paragraphs), *comments])):
+        assert all(word in shown for word in ("provisional", "Say why.", "Revise."))
+        assert not any(word in shown for word in ("Secret", "Answer key", "javascript"))
+
+
+def test_names_neither_collide_nor_lead_elsewhere(tmp_path, rubric, result):
+    write_student_files(tmp_path, [result(id) for id in ("../a", "A", "a\\", "")], rubric, ("html",))
+    assert len({path.name.casefold() for path in tmp_path.glob("*.html")}) == 4
+
+
+def test_moodle_feedback(tmp_path, rubric, result):
+    results = [result("1", extra=NAMED), result("2", provisional=True), result("group-3")]
+    assert len(write_moodle_feedback(tmp_path / "a.zip", release(results, rubric))) == 1
+    with ZipFile(tmp_path / "a.zip") as archive:
+        assert archive.namelist() == ["Student One_1_assignsubmission_file_feedback.docx"]
+
+
+def test_canvas_rubric(tmp_path, rubric, result):
+    write_canvas_rubric(tmp_path / "a.csv", release([result("7", feedback=ADVICE)], rubric))
+    assert (tmp_path / "a.csv").read_text(encoding="utf-8").splitlines() == [
+        "Student Id,Heat - Rating,Heat - Points,Heat - Comments,style - Rating,style - Points,style - Comments",
+        "7,Full,2,“Fish swim.” Heat: Say why.,,1,",
+    ]
+
+
+@pytest.mark.filterwarnings("ignore::DeprecationWarning")
+def test_workbook(tmp_path, rubric, result):
+    results = [result("007", provisional=True, extra=NAMED), result("=1+1", style=None, text="<r><</r>")]
+    write_workbook(tmp_path / "a.xlsx", results, rubric)
+    book = CalamineWorkbook.from_path(tmp_path / "a.xlsx")
+    assert book.get_sheet_by_name("Scores").to_python()[1:] == [
+        ["007", "Student_One", 2, 1, 0.75, "Heat", ""],
+        ["=1+1", "", 2, "", "", "", ""],
+    ]
+    assert book.get_sheet_by_name("Evidence").to_python()[2][-1].strip() == "<r><</r>"
+
+
+def test_the_class_report_names_the_student(tmp_path, rubric, result):
+    write_report(tmp_path / "a.html", [result("1", extra=NAMED)], rubric)
+    assert "Student_One (1)" in (tmp_path / "a.html").read_text(encoding="utf-8")
+
+
+def test_one_command(run):
+    Path("r.yaml").write_text("topics: [{id: heat, description: The sea warms.}]")
+    Path("e.csv").write_text("id,text\n1,The sea warms a lot in summer.\n")
+    Path("g.csv").write_text(
+        "Student,ID,Section,Essay (9)\n Points Possible,,,10\nStudent One,1,A,\nStudent Two,2,A,\n"
+    )
+    call = ["assess", "e.csv", "--rubric", "r.yaml", "--encoder", "none", "--gradebook", "g.csv"]
+    done = run(*call, "--accept", "provisional", "--accept", "flagged", "-o", "c.xlsx", "--student-files", "s.zip")
+    assert "Student Two (2): No essay" in done.stderr
+    assert "Student One,1,A,\n" not in Path("g-filled.csv").read_text()
+    assert Path("c.xlsx").exists()
+    assert run(*call, "--filled", "g.csv").exit_code == 2
