@@ -1,3 +1,4 @@
+import zlib
 from contextlib import suppress
 from html import escape
 from textwrap import wrap
@@ -121,6 +122,7 @@ def test_entities_are_not_expanded():
         ("MOST_DIRECTORY_BYTES", ".docx", docx("")),
         ("MOST_CHARACTERS", ".html", "Ice."),
         ("MOST_CHARACTERS", ".pdf", pdf(lines("Ice."))),
+        ("MOST_MARKUP_BYTES", ".pdf", b"stream\n" + zlib.compress(b"  ")),
         ("MOST_PAGES", ".pdf", pdf([], [])),
     ],
     ids=lambda value: value if isinstance(value, str) else "",

@@ -6,7 +6,7 @@ from rubricate.formats.documents.package import Element, Package, attribute, tag
 from rubricate.formats.documents.reading import PARTLY_READ, Flow, Reading
 
 _UNSEEN = {"del", "moveFrom", "pPr", "rPr", "sdtPr", "rt"}
-_CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
+_CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-", "sym": " "}
 
 
 def read_docx(data: bytes, place: str) -> Reading:

@@ -2,9 +2,11 @@
 
 import re
 import unicodedata
+import zlib
 from collections.abc import Iterator
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import replace
+from itertools import chain, pairwise
 from threading import Lock
 from typing import Any
 
@@ -23,10 +25,12 @@ _PDFIUM = Lock()  # it is not thread-safe
 _LINE = re.compile(r"[^ \t\r\n][^\r\n\x02]*\x02?")  # PDFium writes \x02 for a hyphen that ends a line
 _LOST = re.compile(r"[\x00-\x08\x0b-\x1f\ue000-\uf8ff\ufffd-\uffff]")
 _LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
+_STREAM = re.compile(rb"(?<!end)stream\r?\n")
 _FEW_CHARACTERS = 40  # a scanner's stamp, or a page number
 
 
 def read_pdf(data: bytes, place: str) -> Reading:
+    _check_unpacked_size(data, place)
     try:
         with _PDFIUM, closing(pypdfium2.PdfDocument(data)) as document:
             pages, scans = _pages(document, place)
@@ -45,6 +49,17 @@ def read_pdf(data: bytes, place: str) -> Reading:
         numbers = ", ".join(map(str, scans))
         flags.append(Flag(PARTLY_READ, f"{place} has pages that are pictures, and were not read: {numbers}. {fix}"))
     return Reading(text, tuple(flags))
+
+
+def _check_unpacked_size(data: bytes, place: str) -> None:
+    """PDFium inflates a page whole, however large. It never has to inflate a picture."""
+    total, view = 0, memoryview(data)
+    starts = (found.end() for found in _STREAM.finditer(data))
+    for start, end in pairwise(chain(starts, [len(data)])):
+        if b"/Image" not in data[max(0, start - 500) : start].rpartition(b"obj")[2]:
+            with suppress(zlib.error):
+                total += len(zlib.decompressobj().decompress(view[start:end], limits.MOST_MARKUP_BYTES + 1))
+            within(total, limits.MOST_MARKUP_BYTES, "bytes when unpacked, apart from its pictures", place)
 
 
 def _pages(document: Any, place: str) -> tuple[list[list[Line]], list[int]]:
