@@ -18,7 +18,7 @@ def read(grid: Grid, header: Line, rows: list[Line], layout: Layout) -> Gradeboo
     seats = [
         Seat(
             row,
-            id=row[at["id"]],
+            id=row[at["id"]].removesuffix(".0"),  # as a spreadsheet may save it
             name=", ".join(filter(None, (row[at["name"]], row[at.get("first")]))),
             grade=row[column],
             closed=CLOSED.get(row[column].upper(), ""),

@@ -119,6 +119,8 @@ def _unfit(result: Result, card: Scorecard, consent: Consent) -> str:
         return f"It could not be scored. {flags}".strip()
     if card.missing:
         fix = " Give your own scores with --scores." if any(column.manual for column in card.missing) else ""
+        if card.organization and card.organization.column in card.missing:
+            fix += " Train on organization scores, or give organization a weight of 0 in the rubric."
         return f"No total: there is no score for {', '.join(column.name for column in card.missing)}.{fix}"
     if card.share is None:
         return "No total: the rubric is worth no points."
