@@ -59,8 +59,8 @@ def test_other_columns_are_all_kept(save):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        ("id;essay;kind\na;Ice.;text\n", "no 'text' column.*'id', 'essay', 'kind'"),
-        ("name,essay\nAda,Ice.\n", "no 'text' column.*'name', 'essay'"),
+        ("id;work;kind\na;Ice.;text\n", "no 'text' column.*'id', 'work', 'kind'.*--text-column"),
+        ("name,work\nAda,Ice.\n", "no 'text' column.*'name', 'work'"),
         ("", "no 'text' column.*none"),
         ("text,energy,Energy\nIce.,1,2\n", "two columns are named 'energy'"),
         (b"PK\x03\x04" + bytes(range(256)), "is not text"),
@@ -98,3 +98,16 @@ def test_text_comes_back_exactly(tmp_path_factory, texts, delimiter):
     path = tmp_path_factory.getbasetemp() / "exact.csv"
     path.write_bytes(stream.getvalue().encode("utf-8-sig"))
     assert [essay.text for essay in read_essays(path)] == texts
+
+
+@pytest.mark.parametrize("last", ["b,Water.,1", 'b,"Water.",1'])
+def test_the_rest_of_an_essay_with_an_open_quote_makes_no_rows(save, energy, last):
+    bad = 'a,"Ice floats.\n\nThen, slowly, it melts.\nThe end.,2'
+    a, b = iter_essays(save("a.csv", f"id,text,energy\n{bad}\n{last}\n"), energy)
+    assert (a.id, a.extra["unread"], b) == ("a", bad, Essay("b", "Water.", {"energy": 1}))
+
+
+@pytest.mark.parametrize("row", ["a,Ice floats, then melts.", "a,Ice floats, then melts.,"])
+def test_an_essay_cannot_spill_into_the_next_column(save, row):
+    with pytest.raises(InputError, match="row 2: the essay seems to run on"):
+        read_essays(save("a.csv", f"id,text,class\n{row}\n"))

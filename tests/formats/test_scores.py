@@ -54,7 +54,7 @@ def test_a_sheet_names_whoever_did_not_match_or_was_overruled(save, energy):
 @pytest.mark.parametrize(
     ("sheet", "message"),
     [
-        ("name,energy\nada,1\n", "no 'id' column.*'name', 'energy'"),
+        ("who,energy\nada,1\n", "no 'id' column.*'who', 'energy'"),
         ("id,mark\nada,1\n", "no score column.*'id', 'mark'.*'energy'"),
         ("id,energy\nada,1\nada,2\n", "row 3: 'ada' is in the sheet twice"),
         ("id,energy\nada.txt,9\nada.md,1\n", "row 2: energy is '9'"),

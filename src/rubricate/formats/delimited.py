@@ -2,19 +2,20 @@
 
 import csv
 from collections import deque
-from collections.abc import Iterator
-from contextlib import suppress
-from itertools import chain, islice, zip_longest
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import chain, count, islice
 from pathlib import Path
 
-from rubricate.errors import InputError
 from rubricate.files import LONGEST_TEXT, read_lines
 from rubricate.formats.headers import Headers
-from rubricate.formats.names import distinct
+from rubricate.formats.names import quoted
 from rubricate.formats.rows import Row
+from rubricate.formats.scores import parse_number
+from rubricate.formats.table import HEADER_ROWS, Record, Table, header_rank
 
 DELIMITERS = "\t,;"  # the tab wins a tie, so that a file of one column keeps its commas
-HEADER_LINES = 30
+MOST_STRAY_LINES = 1000
 BAD_QUOTES = (
     "a quotation mark is not closed, or has text after it. "
     "Put the whole cell in quotation marks, and double those inside it."
@@ -22,61 +23,78 @@ BAD_QUOTES = (
 
 
 def read_delimited(path: Path, columns: Headers) -> Iterator[Row]:
-    """Rows are numbered as a spreadsheet shows them."""
-    csv.field_size_limit(max(csv.field_size_limit(), LONGEST_TEXT))
     lines = read_lines(path)
-    opening = list(islice(lines, HEADER_LINES))
-    delimiter, header_row, header_end, header = _find_header(opening, columns)
-    try:
-        names = distinct(columns.names(cell.strip() or f"column {n}" for n, cell in enumerate(header, 1)))
-    except ValueError as error:
-        raise InputError(f"{path}: {error}") from error
-    unnamed = {name for name, cell in zip(names, header, strict=True) if not cell.strip()}
-    spaced = len(header) > 1 and all(cell.startswith(" ") for cell in header[1:])
-    too_wide = f"it has more cells than the header. Put quotation marks around text that has {delimiter!r} in it."
-
-    records = _records(chain(opening[header_end:], lines), delimiter, spaced)
-    for number, (cells, source) in enumerate(records, header_row + 1):
-        if cells is None or "".join(cells[len(names) :]).strip():
-            kept = dict.fromkeys((name for name in names if name not in unnamed), "") | {"unread": source}
-            if names[0] == "id":  # only the first cell is sure to be in its place
-                kept["id"] = source.partition(delimiter)[0].strip('" ')
-            yield Row.of(path, "row", number, kept, BAD_QUOTES if cells is None else too_wide)
-        elif "".join(cells).strip() and cells != header:
-            pairs = zip_longest(names, cells[: len(names)], fillvalue="")
-            yield Row.of(path, "row", number, {name: cell for name, cell in pairs if cell or name not in unnamed})
+    opening = list(islice(lines, HEADER_ROWS))
+    candidates = [
+        (record, delimiter)
+        for delimiter in DELIMITERS
+        for record in read_records(opening, delimiter)
+        if not record.fault and record.source.strip(DELIMITERS + " ")
+    ]
+    header, delimiter = max(candidates, key=lambda pair: header_rank(pair[0], columns), default=(Record(0, []), ","))
+    spaced = len(header.cells) > 1 and all(cell.startswith(" ") for cell in header.cells[1:])
+    records = read_records(chain(opening, lines), delimiter, header, spaced)
+    table = Table(str(path), path.stem, header, (r for r in records if r.number != header.number), columns)
+    text_at = table.names.index("text") if "text" in table.names and delimiter != "\t" and not spaced else None
+    yield from table.rows(_checked(record, len(header.cells), text_at, delimiter) for record in table)
 
 
-def _find_header(lines: list[str], columns: Headers) -> tuple[str, int, int, list[str]]:
-    """The delimiter, row number, last line and cells of the first row that names the most columns that we know."""
-    candidates = []
-    for delimiter in DELIMITERS:
-        reader = csv.reader(lines, delimiter=delimiter)
-        with suppress(csv.Error):  # an overlong cell is not a header
-            for number, cells in enumerate(reader, 1):
-                if any(cell.strip(DELIMITERS + " ") for cell in cells):
-                    known = {columns.meaning(cell) for cell in cells if len(cell) < 200} - {None}
-                    candidates.append(((len(known), -number, len(cells)), (delimiter, number, reader.line_num, cells)))
-    return max(candidates, key=lambda candidate: candidate[0])[1] if candidates else (",", 0, 0, [])
-
-
-def _records(lines: Iterator[str], delimiter: str, spaced: bool) -> Iterator[tuple[list[str] | None, str]]:
-    """Each record's cells and source. Bad quoting gives None, and costs one line: those it ran into are read again."""
+def read_records(
+    lines: Iterable[str], delimiter: str, header: Record | None = None, spaced: bool = False
+) -> Iterator[Record]:
+    """Bad quoting costs one record, which ends at the next line that looks like a row under `header`."""
+    csv.field_size_limit(max(csv.field_size_limit(), LONGEST_TEXT))
+    unread, numbers = iter(lines), count(1)
     taken: list[str] = []
     again: deque[str] = deque()
 
     def take() -> Iterator[str]:
-        while line := again.popleft() if again else next(lines, ""):
+        while line := again.popleft() if again else next(unread, ""):
             taken.append(line)
             yield line
+
+    def source() -> str:
+        text = "".join(taken).rstrip("\r\n")
+        taken.clear()
+        return text
 
     while True:
         try:
             for cells in csv.reader(take(), delimiter=delimiter, skipinitialspace=spaced, strict=True):
-                yield cells, "".join(taken).rstrip("\r\n")
-                taken.clear()
+                yield Record(next(numbers), cells, source())
             return
         except csv.Error:
-            yield None, taken[0].rstrip("\r\n")
+            number, fault = next(numbers), BAD_QUOTES
             again.extendleft(reversed(taken[1:]))
-            taken.clear()
+            del taken[1:]
+            if header and number > header.number and len(header.cells) > 1:
+                for line in islice(take(), MOST_STRAY_LINES):
+                    if _starts_row(line, delimiter, len(header.cells), spaced):
+                        again.appendleft(taken.pop())
+                        break
+            if "".join(taken[1:]).strip():
+                fault += f" The row was taken to end with {quoted(''.join(taken).strip()[-40:])}."
+            first = taken[0].partition(delimiter)[0].strip('" \r\n')
+            yield Record(number, [first], source(), fault)
+
+
+def _starts_row(line: str, delimiter: str, width: int, spaced: bool) -> bool:
+    """In prose, a space follows each comma."""
+    cells = next(csv.reader([line], delimiter=delimiter), [])
+    if len(cells) < 2:
+        return line.startswith('"') and bool(line.strip('"\r\n'))
+    whole = len(cells) >= width or line.count('"') % 2 == 1
+    return whole and '"' not in cells[0] and (spaced or not cells[1].startswith(" "))
+
+
+def _checked(record: Record, width: int, text_at: int | None, delimiter: str) -> Record:
+    """Gives a fault to a record in which an unquoted delimiter has cut a cell in two."""
+    fix = f"Put quotation marks around text that has {delimiter!r} in it."
+    if "".join(record.cells[width:]).strip():
+        return replace(record, fault=f"it has more cells than the header. {fix}")
+    if text_at is not None and text_at + 1 < len(record.cells):
+        text, following = record.cells[text_at : text_at + 2]
+        runs_on = following.startswith(" ") and following.strip() and parse_number(following) is None
+        if runs_on and text and not text.endswith((".", "!", "?")) and text + delimiter + following in record.source:
+            return replace(record, fault=f"the essay seems to run on into the next column. {fix}")
+    return record

@@ -1,5 +1,7 @@
-"""Lists of names: telling them apart, and quoting them in a message."""
+"""Lists of names: telling them apart, picking one, and quoting them in a message."""
 
+import re
+import unicodedata
 from collections import Counter
 from collections.abc import Collection, Iterable
 from itertools import islice
@@ -18,6 +20,20 @@ def distinct(names: Iterable[str]) -> list[str]:
             free = f"{name} ({uses[name] + 1})"
         taken[free.casefold()] = free
     return list(taken.values())
+
+
+def words(name: str) -> str:
+    """The name in lower case, without its punctuation."""
+    return " ".join(re.findall(r"[^\W_]+", unicodedata.normalize("NFKC", name).casefold()))
+
+
+def pick(wanted: str, names: Collection[str]) -> str | None:
+    """The one name that is, or else begins with, what the user typed: a form's question is too long to type whole."""
+    if wanted in names:
+        return wanted
+    typed = words(wanted)
+    fits = [name for name in names if words(name) == typed] or [name for name in names if words(name).startswith(typed)]
+    return fits[0] if typed and len(fits) == 1 else None
 
 
 def quoted(value: object) -> str:

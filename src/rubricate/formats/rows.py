@@ -1,5 +1,6 @@
 """What every reader gives: rows of named cells, which the rubric turns into essays."""
 
+from collections import Counter
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -7,10 +8,10 @@ from typing import Any
 
 from rubricate.essay import SENTENCE_FUNCTIONS, Essay, Flag
 from rubricate.formats.headers import Headers
-from rubricate.formats.names import listed, quoted
+from rubricate.formats.names import listed, pick, quoted, words
 from rubricate.formats.scores import parse_score
 from rubricate.formats.spans import parse_spans
-from rubricate.rubric import Rubric
+from rubricate.rubric import ORGANIZATION, Rubric
 
 UNREADABLE = "unreadable"
 UNSUPPORTED = "unsupported"
@@ -49,14 +50,36 @@ class Columns(Headers):
         if rubric:
             self._marks |= {name: ("topic", self._levels) for name in ("spans", "spans" + SECOND) if not taken(name)}
         super().__init__((*self.scales, *self._seconds, *self._marks, "id", "text"))
+        self.chosen = {name: header for name, header in (("id", id_column), ("text", text_column)) if header}
+        titles = [(topic.name, topic.id) for topic in rubric.topics] if rubric else []
+        titles += [("organisation", ORGANIZATION)] if ORGANIZATION in self.scales else []
+        uses = Counter(words(title) for title, _ in titles)
+        self._titles = {
+            title + end: id + end for title, id in titles if uses[words(title)] == 1 for end in ("", SECOND)
+        }
+        self._titled = Headers(self._titles).meaning
 
-    def names(self, headers: Iterable[str]) -> list[str]:
-        names = super().names(headers)
+    def meaning(self, header: str) -> str | None:
+        return super().meaning(header) or self._titles.get(self._titled(header) or "")
+
+    def names(self, headers: Iterable[str], found: Mapping[str, str] | None = None) -> list[str]:
+        """`found` gives the header for each name that a table spells its own way. The default is the user's choice."""
+        headers = list(headers)
+        names = list(headers)
+        for name, wanted in (self.chosen if found is None else found).items():
+            if (header := pick(wanted, headers)) is None:
+                raise ValueError(
+                    f"no single column is named {quoted(wanted)}. The columns found are: {listed(headers)}. "
+                    f"Give --{name}-column one of those."
+                )
+            names = [f"{other} (2)" if self.meaning(other) == name else other for other in names]
+            names[headers.index(header)] = name
+        names = super().names(names)
         if self.needed not in names:
             holds = "the essays" if self.needed == "text" else "the essays' ids or file names"
             raise ValueError(
-                f"there is no '{self.needed}' column. The columns found are: {listed(names)}. "
-                f"Give the one that holds {holds} the name '{self.needed}'."
+                f"there is no '{self.needed}' column. The columns found are: {listed(headers)}. "
+                f"Say which holds {holds} with --{self.needed}-column, or give it the name '{self.needed}'."
             )
         return names
 

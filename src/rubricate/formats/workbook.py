@@ -1,16 +1,110 @@
 """Rows from XLSX, XLS and ODS."""
 
+import json
+import subprocess
+import sys
 from collections.abc import Iterator
+from dataclasses import dataclass
 from pathlib import Path
 
+from rubricate.errors import InputError, warn
+from rubricate.files import explained
+from rubricate.formats import workbook_process
+from rubricate.formats.delimited import read_delimited
 from rubricate.formats.headers import Headers
-from rubricate.formats.rows import Row, cell_text
+from rubricate.formats.names import listed, quoted
+from rubricate.formats.rows import Columns, Row
+from rubricate.formats.table import HEADER_ROWS, Record, Table, header_rank
+from rubricate.formats.workbook_process import MOST_BYTES, MOST_CELLS, UNREADABLE
+
+SIGNATURES = (b"PK", b"\xd0\xcf")
+
+
+@dataclass(frozen=True, slots=True)
+class Sheet:
+    """`altered` has the row number and column index of each cell that the spreadsheet may have changed."""
+
+    place: str
+    stem: str
+    records: list[Record]
+    altered: list[tuple[int, int]]
 
 
 def read_workbook(path: Path, columns: Headers) -> Iterator[Row]:
-    from python_calamine import load_workbook
+    """The rows of every sheet that has the columns needed. A warning names each other sheet."""
+    if not is_workbook(path):  # Blackboard names its tab-separated text .xls
+        yield from read_delimited(path, columns)
+        return
+    tables, faults = [], []
+    for sheet in read_sheets(path):
+        header = max(sheet.records[:HEADER_ROWS], key=lambda record: header_rank(record, columns))
+        try:
+            tables.append((sheet, header, Table(sheet.place, sheet.stem, header, sheet.records, columns)))
+        except InputError as error:
+            faults.append(str(error))
+    if not tables:
+        raise InputError("\n".join(faults) or f"{path} has no visible cells. Check that it is the right file.")
+    useful = [table for *_, table in tables if _is_useful(table, columns)] or [tables[0][2]]
+    faults += [f"{table.place}: it has no score column." for *_, table in tables if table not in useful]
+    for fault in faults:
+        warn(f"Left out: {fault}")
+    for sheet, header, table in tables:
+        if table in useful:
+            _warn_of_altered(sheet, header, table)
+            yield from table.rows()
 
-    header, *rows = load_workbook(path).get_sheet_by_index(0, load_merged_cells=False).to_python()
-    names = columns.names(map(cell_text, header))
-    for number, cells in enumerate(rows, 2):
-        yield Row.of(path, "row", number, dict(zip(names, map(cell_text, cells), strict=True)))
+
+def is_workbook(path: Path) -> bool:
+    with explained(path, "read"), path.open("rb") as file:
+        return file.read(2) in SIGNATURES
+
+
+def read_sheets(path: Path) -> list[Sheet]:
+    """The visible sheets that have anything in them."""
+    too_large = InputError(
+        f"{path} is too large: the limits are {MOST_CELLS:,} cells, with the blank ones between, and "
+        f"{MOST_BYTES // 1_000_000} MB unpacked. Delete any stray cell far from the table, or save the sheet as CSV."
+    )
+    if path.stat().st_size > MOST_BYTES:
+        raise too_large
+    command = [sys.executable, "-P", workbook_process.__file__, str(path)]
+    done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, check=False)
+    if done.returncode == UNREADABLE:
+        raise InputError(f"{path} is damaged, has a password, or is not a workbook. Save it again as XLSX or CSV.")
+    if done.returncode:
+        raise too_large
+    book = json.loads(done.stdout)
+    if cell := book["uncalculated"]:
+        warn(
+            f"{path}: the formula in {cell}, and perhaps others, was saved without its result, and reads as blank "
+            "or 0. Open the file in a spreadsheet, recalculate it and save it."
+        )
+    filled = [sheet for sheet in book["sheets"] if sheet["rows"]]
+    if hidden := [sheet["name"] for sheet in filled if sheet["hidden"]]:
+        warn(f"Left out: the hidden sheets of {path}: {listed(hidden)}. Unhide any that should be read.")
+    return [
+        Sheet(
+            f"{path}, sheet {quoted(sheet['name'])}" if filled[1:] else str(path),
+            f"{path.stem}-{sheet['name']}" if filled[1:] else path.stem,
+            [Record(number, cells) for number, cells in sheet["rows"]],
+            sheet["altered"],
+        )
+        for sheet in filled
+        if not sheet["hidden"]
+    ]
+
+
+def _is_useful(table: Table, columns: Headers) -> bool:
+    """Beside a sheet of scores there is often a class list, with the same ids."""
+    if isinstance(columns, Columns) and columns.needed == "text":
+        return True
+    return any(columns.meaning(name) not in (None, "id", "text") for name in table.names)
+
+
+def _warn_of_altered(sheet: Sheet, header: Record, table: Table) -> None:
+    for name, what in (
+        ("id", "is a date or a long number, and may not be what was typed. Format the column as text, and retype it"),
+        ("text", "is a date, or fills its cell and may have been cut. Give a long essay as a document"),
+    ):
+        if rows := [str(row) for row, n in sheet.altered if table.names[n] == name and row > header.number]:
+            warn(f"{sheet.place}, rows {listed(rows)}: the {name} {what}.")

@@ -1,0 +1,87 @@
+"""A script that prints a workbook's cells as JSON.
+
+The library fills in the whole rectangle of a sheet, and aborts the process when it cannot: one stray cell in the far
+corner is enough. So it runs apart, with its memory capped. Nothing of rubricate is imported, to start quickly.
+"""
+
+import json
+import re
+import sys
+import zipfile
+import zlib
+from contextlib import suppress
+from datetime import date, time, timedelta
+from pathlib import Path
+from typing import Any
+
+MOST_CELLS = 5_000_000
+MOST_BYTES = 200_000_000  # of the file, of its parts unpacked, and of its cells' text
+MOST_MEMORY = 1_000_000_000
+UNREADABLE = 3  # the exit status; any other failure is a lack of room
+FORMULA = re.compile(rb'<c r="(\w+)"(?![^<>]*t="str")[^<>]*><f[^<>]*>[^<]*</f>(?:<v ?/>|<v>(0?)</v>)?</c>')
+
+
+def main(path: str) -> None:
+    from python_calamine import CalamineError, SheetVisibleEnum, load_workbook
+
+    sheets: list[dict[str, Any]] = []
+    cells = characters = 0
+    try:
+        uncalculated = _inspect(path) if zipfile.is_zipfile(path) else None
+        with Path(path).open("rb") as file:  # given a path, the library would trust its suffix
+            book = load_workbook(file)
+        for about in book.sheets_metadata:
+            sheet = book.get_sheet_by_name(about.name, load_merged_cells=False)
+            top, _ = sheet.start or (0, 0)
+            if (cells := cells + sheet.height * sheet.width) > MOST_CELLS:
+                raise MemoryError
+            rows, altered = [], []
+            values: list[list[Any]] = sheet.to_python(preserve_errors=True)
+            for number, row in enumerate(values, top + 1):
+                if any(texts := [_text(cell) for cell in row]):
+                    rows.append((number, texts))
+                    altered += [(number, n) for n, cell in enumerate(row) if _is_altered(cell)]
+                    if (characters := characters + sum(map(len, texts))) > MOST_BYTES:
+                        raise MemoryError
+            hidden = about.visible != SheetVisibleEnum.Visible
+            sheets.append({"name": about.name, "hidden": hidden, "rows": rows, "altered": altered})
+    except (CalamineError, zipfile.BadZipFile, zlib.error, OSError, EOFError, RuntimeError, ValueError) as error:
+        sys.exit(1 if "limit exceeded" in str(error) else UNREADABLE)  # the library's own, far higher, limit on cells
+    json.dump({"sheets": sheets, "uncalculated": uncalculated}, sys.stdout)
+
+
+def _inspect(path: str) -> str | None:
+    """The first formula with no saved result. Programs that cannot calculate leave none, or 0 and a request to."""
+    with zipfile.ZipFile(path) as archive:
+        if sum(part.file_size for part in archive.infolist()) > MOST_BYTES:
+            raise MemoryError
+        names = archive.namelist()
+        stale = "xl/workbook.xml" in names and b'fullCalcOnLoad="1"' in archive.read("xl/workbook.xml")
+        for name in names:
+            for formula in FORMULA.finditer(archive.read(name)) if name.startswith("xl/worksheets/") else ():
+                if stale or not formula[2]:
+                    return formula[1].decode()
+    return None
+
+
+def _text(cell: object) -> str:
+    if isinstance(cell, float):
+        return str(int(cell)) if cell.is_integer() else f"{cell:.15g}"  # a spreadsheet shows 15 digits
+    return str(getattr(cell, "value", cell))  # an error has a value, such as #REF!
+
+
+def _is_altered(cell: object) -> bool:
+    """Whether the spreadsheet may have changed what was typed: into a date, or by keeping only so much of it."""
+    if isinstance(cell, str):
+        return len(cell) == 32_767
+    return abs(cell) >= 1e15 if isinstance(cell, int | float) else isinstance(cell, date | time | timedelta)
+
+
+if __name__ == "__main__":
+    if sys.platform != "win32":
+        import resource
+
+        with suppress(ValueError, OSError):  # a lower limit is in force, or the system has none
+            resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+            resource.setrlimit(resource.RLIMIT_AS, (MOST_MEMORY, MOST_MEMORY))
+    main(sys.argv[1])
