@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from rubricate.evaluation.experiment import evaluate as evaluate
     from rubricate.formats import iter_essays as iter_essays
     from rubricate.formats import read_essays as read_essays
+    from rubricate.formats.rubrics import read_rubric as read_rubric
     from rubricate.model import Model as Model
     from rubricate.model import load as load
     from rubricate.model import train as train
@@ -29,6 +30,7 @@ _HOMES = {
     "iter_essays": "formats",
     "load": "model",
     "read_essays": "formats",
+    "read_rubric": "formats.rubrics",
     "train": "model",
     "write_report": "report",
 }

@@ -10,7 +10,7 @@ import click
 import rubricate
 from rubricate.cli.console import counted, progress_bar, say
 from rubricate.cli.export import Exports, export_options
-from rubricate.cli.options import PATH, encoder_option, protect_inputs, scores_option
+from rubricate.cli.options import PATH, column_options, encoder_option, protect_inputs, scores_option
 from rubricate.progress import Progress
 
 if TYPE_CHECKING:
@@ -33,6 +33,7 @@ MOST_NAMED = 20
     help="A .html, .xlsx, .csv or .jsonl file; may repeat. With no file to write, JSON Lines go to standard output.",
 )
 @scores_option
+@column_options
 @encoder_option
 @export_options
 def assess(
@@ -41,6 +42,8 @@ def assess(
     rubric_path: Path | None,
     outputs: tuple[Path, ...],
     scores: Path | None,
+    id_column: str | None,
+    text_column: str | None,
     encoder: str | None,
     exports: Exports,
 ) -> None:
@@ -60,7 +63,9 @@ def assess(
     tally = Tally()
     with progress_bar() as progress:
         model = _model(model_path, rubric_path, encoder, progress)
-        results = model.stream(rubricate.iter_essays(essays, model.rubric, scores=scores))
+        results = model.stream(
+            rubricate.iter_essays(essays, model.rubric, scores=scores, id_column=id_column, text_column=text_column)
+        )
         watched = tally.watch(results, count_essays(essays) or 0, progress, essays)
         kept = write_outputs(outputs, watched, model, keep=bool(exports.paths))
     tally.summarize()
@@ -75,7 +80,7 @@ def _model(model: Path | None, rubric: Path | None, encoder: str | None, progres
     if model and rubric:
         inside, given = (
             {topic.id for topic in read.topics}
-            for read in (rubricate.load(model, encoder=encoder).rubric, rubricate.Rubric.load(rubric))
+            for read in (rubricate.load(model, encoder=encoder).rubric, rubricate.read_rubric(rubric))
         )
         only = [(model, inside - given), (rubric, given - inside)]
         raise click.UsageError(
@@ -86,7 +91,7 @@ def _model(model: Path | None, rubric: Path | None, encoder: str | None, progres
     if model:
         return rubricate.load(model, encoder=encoder, progress=progress)
     if rubric:
-        return rubricate.train([], rubricate.Rubric.load(rubric), encoder=encoder, progress=progress)
+        return rubricate.train([], rubricate.read_rubric(rubric), encoder=encoder, progress=progress)
     raise click.UsageError("Give --model for a trained model, or --rubric for provisional scores.")
 
 

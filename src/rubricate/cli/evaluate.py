@@ -12,6 +12,8 @@ from rubricate.cli.console import print_table, progress_bar, say
 from rubricate.cli.options import (
     ORGANIZATION_HELP,
     PATH,
+    RUBRIC_HELP,
+    column_options,
     content_settings,
     encoder_option,
     knn_options,
@@ -34,11 +36,12 @@ def _organization_methods(context: click.Context, option: click.Parameter, names
 
 @click.command(short_help="Measure how far the scores can be trusted.")
 @click.argument("scored", nargs=-1, required=True, type=PATH)
-@click.option("--rubric", "rubric_path", type=PATH, required=True, help="The rubric, in YAML or JSON.")
+@click.option("--rubric", "rubric_path", type=PATH, required=True, help=RUBRIC_HELP)
 @click.option(
     "-o", "--output", "outputs", type=PATH, multiple=True, metavar="OUT", help="A .html or .json file; may repeat."
 )
 @scores_option
+@column_options
 @click.option("--fairness-by", multiple=True, metavar="COLUMN", help="Compare this column's groups; may repeat.")
 @click.option("--group-by", metavar="COLUMN", help="Keep essays that share this column's value on one side of a split.")
 @click.option("--folds", type=click.IntRange(2), metavar="K", help="Cross-validate with K folds.  [default: 5]")
@@ -76,6 +79,8 @@ def evaluate(
     rubric_path: Path,
     outputs: tuple[Path, ...],
     scores: Path | None,
+    id_column: str | None,
+    text_column: str | None,
     content: tuple[str, ...],
     background: tuple[Path, ...],
     **options: Any,
@@ -102,8 +107,8 @@ def evaluate(
         methods = parse_content([name for name in content if name != NONE], shared)
     except rubricate.InputError as error:
         raise click.UsageError(str(error)) from error
-    rubric = rubricate.Rubric.load(rubric_path)
-    essays = rubricate.read_essays(scored, rubric, scores=scores)
+    rubric = rubricate.read_rubric(rubric_path)
+    essays = rubricate.read_essays(scored, rubric, scores=scores, id_column=id_column, text_column=text_column)
     with progress_bar() as progress:
         found = rubricate.evaluate(
             essays,

@@ -19,6 +19,14 @@ encoder_option = click.option(
     help="A folder that holds the sentence encoder, or `none` for character n-grams alone.",
 )
 scores_option = click.option("--scores", type=PATH, metavar="SHEET", help="A score sheet to join to the essays by id.")
+RUBRIC_HELP = "The rubric: YAML, JSON, a spreadsheet or Canvas's rubric CSV."
+
+
+def column_options(command: Command) -> Command:
+    """Adds id_column and text_column."""
+    ids = click.option("--id-column", metavar="HEADER", help="A table's column of ids. Its first words are enough.")
+    texts = click.option("--text-column", metavar="HEADER", help="A table's column of essays, likewise.")
+    return ids(texts(command))
 
 
 def _choice(flag: str, setting: str, help: str) -> Callable[[Command], Command]:

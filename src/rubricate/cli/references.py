@@ -7,17 +7,24 @@ import click
 
 import rubricate
 from rubricate.cli.console import progress_bar, say
-from rubricate.cli.options import PATH, encoder_option, scores_option
+from rubricate.cli.options import PATH, RUBRIC_HELP, column_options, encoder_option, scores_option
 
 
 @click.command(short_help="Suggest reference sentences from the best essays.")
 @click.argument("scored", nargs=-1, required=True, type=PATH)
-@click.option("--rubric", "rubric_path", type=PATH, required=True, help="The rubric, in YAML or JSON.")
+@click.option("--rubric", "rubric_path", type=PATH, required=True, help=RUBRIC_HELP)
 @click.option("--count", type=click.IntRange(min=1), default=3, show_default=True, help="The most for one topic.")
 @scores_option
+@column_options
 @encoder_option
 def references(
-    scored: tuple[Path, ...], rubric_path: Path, count: int, scores: Path | None, encoder: str | None
+    scored: tuple[Path, ...],
+    rubric_path: Path,
+    count: int,
+    scores: Path | None,
+    id_column: str | None,
+    text_column: str | None,
+    encoder: str | None,
 ) -> None:
     """Print, as YAML, varied sentences from the top-scored essays of each topic. The rubric is not changed.
 
@@ -27,8 +34,8 @@ def references(
 
     from rubricate.model import suggest_references
 
-    rubric = rubricate.Rubric.load(rubric_path)
-    essays = rubricate.read_essays(scored, rubric, scores=scores)
+    rubric = rubricate.read_rubric(rubric_path)
+    essays = rubricate.read_essays(scored, rubric, scores=scores, id_column=id_column, text_column=text_column)
     with progress_bar() as progress:
         found = suggest_references(essays, rubric, count, encoder=encoder, progress=progress)
     yaml = YAML(pure=True)

@@ -10,6 +10,8 @@ from rubricate.cli.console import counted, print_table, progress_bar, say
 from rubricate.cli.options import (
     ORGANIZATION_HELP,
     PATH,
+    RUBRIC_HELP,
+    column_options,
     content_option,
     content_settings,
     encoder_option,
@@ -25,9 +27,10 @@ if TYPE_CHECKING:
 
 @click.command(short_help="Learn from scored essays.")
 @click.argument("scored", nargs=-1, type=PATH)
-@click.option("--rubric", "rubric_path", type=PATH, required=True, help="The rubric, in YAML or JSON.")
+@click.option("--rubric", "rubric_path", type=PATH, required=True, help=RUBRIC_HELP)
 @click.option("-o", "--output", type=PATH, required=True, metavar="MODEL", help="The model file to write.")
 @scores_option
+@column_options
 @content_option
 @knn_options
 @click.option(
@@ -39,6 +42,8 @@ def train(
     rubric_path: Path,
     output: Path,
     scores: Path | None,
+    id_column: str | None,
+    text_column: str | None,
     content: str,
     space: str,
     k: int | None,
@@ -56,8 +61,8 @@ def train(
 
     protect_inputs([output], [*essay_files([*scored, *background]), rubric_path, scores])
     settings = content_settings(content, space, k, aggregate, references, background)
-    rubric = rubricate.Rubric.load(rubric_path)
-    essays = rubricate.read_essays(scored, rubric, scores=scores)
+    rubric = rubricate.read_rubric(rubric_path)
+    essays = rubricate.read_essays(scored, rubric, scores=scores, id_column=id_column, text_column=text_column)
     if scored and not essays:
         raise rubricate.InputError(f"There are no essays in {', '.join(map(str, scored))}. Check the file.")
     with progress_bar() as progress:
