@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from rubricate.essay import Flag, Span
+from rubricate.essay import Flag, LabelledSpan, Span
 
 DECIMALS = 6
 
@@ -14,12 +14,17 @@ class TopicResult:
     """`score` lies on the scale, `expected` is the unrounded estimate. A provisional score rests on the rubric alone.
 
     A manual topic carries the teacher's score, where the essay came with one, and no evidence.
+    `confidence` is the chance that the teacher would give the same score or, with more than three levels, one within a
+    step. `misconceptions` earned nothing: each is labelled with the rubric's misconception that it states, or with ""
+    where it denies or reverses the topic's claim.
     """
 
     score: float | None = None
     expected: float | None = None
     provisional: bool = False
     evidence: tuple[Span, ...] = ()
+    confidence: float | None = None
+    misconceptions: tuple[LabelledSpan, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -94,6 +99,7 @@ class Result:
     flags: tuple[Flag, ...]
     feedback: tuple[Feedback, ...]
     extra: Mapping[str, Any]
+    priority: float = 0  # from 0 to 1: how much the essay needs a human
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,10 +5,11 @@ from collections.abc import Sequence, Sized
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
 
+import numpy as np
 import regex
 
 from rubricate.essay import Span
-from rubricate.numeric import Floats
+from rubricate.numeric import Bools, Floats
 from rubricate.progress import Progress, silent
 from rubricate.text.encoder import Encoder
 from rubricate.text.paragraphs import find_paragraphs
@@ -30,6 +31,20 @@ class Document:
 
     def __len__(self) -> int:
         return len(self.spans)
+
+    def without(self, dropped: Bools) -> "Document":
+        """As if these sentences had never been written. The others keep their offsets."""
+        if not dropped.any():
+            return self
+        kept = np.flatnonzero(~dropped)
+        paragraphs = [own for rows in self.paragraphs if (own := [n for n in rows if not dropped[n]])]
+        return Document(
+            tuple(self.spans[n] for n in kept),
+            tuple(self.sentences[n] for n in kept),
+            tuple(self.words[n] for n in kept),
+            self.vectors[kept],
+            consecutive(paragraphs),
+        )
 
 
 def tidy(text: str) -> str:

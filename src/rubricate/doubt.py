@@ -1,0 +1,74 @@
+"""The chance that the teacher would agree with a score."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from rubricate.numeric import Floats
+from rubricate.scale import TOLERANCE, Scale
+
+MOST_LEVELS = 101
+CONTINUOUS_STEP = 0.1  # of the scale's width: what counts as one step where there are none
+PSEUDO_ESSAYS = 6
+LEAST_TRUST, HALF_TRUSTED_AT = 0.35, 8  # how much of an estimate is believed: with no scores, and as they come
+TILTS = np.sinh(np.linspace(-5, 5, 201))
+
+
+@dataclass(frozen=True)
+class Doubt:
+    """The teacher's score is taken to have the most even distribution whose mean is the model's estimate.
+
+    That is `habits` tilted by exp(tilt * level), with `habits` such that a class comes out as the teacher's did.
+    """
+
+    scale: Scale
+    habits: Floats  # a weight for each level
+    mean: float  # as a share of the scale
+    trust: float
+
+    @classmethod
+    def fit(cls, scale: Scale, held_out: Floats, scores: Floats) -> Self:
+        """`held_out` are expected scores of essays that were not learned from. Pairs with a NaN are left out."""
+        known = ~np.isnan(held_out + scores)
+        levels, count = _levels(scale), int(known.sum())
+        nearest = np.abs(_share(scale, scores[known])[:, None] - levels).argmin(axis=1)
+        usual = (np.bincount(nearest, minlength=len(levels)) + PSEUDO_ESSAYS / len(levels)) / (count + PSEUDO_ESSAYS)
+        trust = LEAST_TRUST + (1 - LEAST_TRUST) * count / (count + HALF_TRUSTED_AT)
+        doubt = cls(scale, usual, float(usual @ levels), trust)
+        for _ in range(10 if count else 0):  # iterative scaling
+            implied = (doubt.chances(held_out[known]).sum(axis=0) + PSEUDO_ESSAYS * usual) / (count + PSEUDO_ESSAYS)
+            doubt = cls(scale, doubt.habits * usual / implied, doubt.mean, trust)
+        return doubt
+
+    def chances(self, expected: Floats) -> Floats:
+        """Essays x levels."""
+        levels = _levels(self.scale)
+        believed = self.mean + self.trust * (_share(self.scale, expected) - self.mean)
+        return self._tilted(np.interp(believed, self._tilted(TILTS) @ levels, TILTS))
+
+    def confidence(self, scores: Floats, expected: Floats) -> Floats:
+        """The chance of the same score or, on a scale of more than three levels, of one within a step."""
+        levels, own = _levels(self.scale), _share(self.scale, scores)[:, None]
+        if self.scale.points:
+            apart = np.abs(np.arange(len(levels)) - np.abs(own - levels).argmin(axis=1)[:, None])
+            agrees = apart <= (len(levels) > 3)
+        else:
+            step = self.scale.step / self.scale.width if self.scale.step else CONTINUOUS_STEP
+            agrees = np.abs(own - levels) <= step * (len(levels) > 3) + TOLERANCE
+        confidence: Floats = (self.chances(expected) * agrees).sum(axis=1)
+        return confidence
+
+    def _tilted(self, tilts: Floats) -> Floats:
+        weights = self.habits * np.exp(tilts[:, None] * (_levels(self.scale) - 0.5))
+        chances: Floats = weights / weights.sum(axis=1, keepdims=True)
+        return chances
+
+
+def _levels(scale: Scale) -> Floats:
+    listed = scale.points or 0 < len(scale.levels) <= MOST_LEVELS
+    return _share(scale, np.array(scale.levels)) if listed else np.linspace(0, 1, MOST_LEVELS)
+
+
+def _share(scale: Scale, scores: Floats) -> Floats:
+    return (scores - scale.min) / scale.width
