@@ -66,7 +66,9 @@ def assess(
         results = model.stream(
             rubricate.iter_essays(essays, model.rubric, scores=scores, id_column=id_column, text_column=text_column)
         )
-        watched = tally.watch(results, count_essays(essays) or 0, progress, essays)
+        watched = tally.watch(
+            results, count_essays(essays, id_column=id_column, text_column=text_column) or 0, progress, essays
+        )
         kept = write_outputs(outputs, watched, model, keep=bool(exports.paths))
     tally.summarize()
     if model.provisional:
