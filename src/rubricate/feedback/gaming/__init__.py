@@ -1,0 +1,7 @@
+"""Text that is there to raise a score and not to answer: it is flagged for the teacher, and earns nothing."""
+
+from rubricate.feedback.gaming.screen import Finding, Screen
+
+RECORDS = (Screen,)
+
+__all__ = ["RECORDS", "Finding", "Screen"]
