@@ -45,7 +45,7 @@ def test_a_rubric_survives_json(load):
         ("", "is not a rubric"),
         ("prompt: Why?", "nothing to assess"),
         ("topics:\n\t- id: heat", "line 2: .*tabs"),
-        ("topics: [{id: heat}]", "topics no. 1, description: this is missing"),
+        ("topics: [{id: heat}]", "topic 'heat', description: this is missing"),
         ("topics: [{id: Text, description: A.}]", "names another column"),
         ("topics: [{id: a, description: A.}, {id: A, description: B.}]", "two topics have the id"),
         (topic("wieght: 2"), "Did you mean 'weight'"),

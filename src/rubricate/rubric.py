@@ -2,8 +2,9 @@
 
 import difflib
 import json
+import re
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from os import PathLike
 from pathlib import Path
@@ -26,6 +27,7 @@ from rubricate.scale import Scale
 
 ORGANIZATION = "organization"
 RESERVED_COLUMNS = ("id", "text", ORGANIZATION, "functions", "spans")
+WEB_ADDRESS = re.compile(r"https?://[^\s/]\S*", re.IGNORECASE)
 
 Wording = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
 
@@ -69,6 +71,7 @@ class Topic(_Part):
     references: tuple[Reference, ...] = ()
     misconceptions: tuple[Wording, ...] = ()
     feedback: dict[float, Wording] = {}
+    example: Wording | None = None
     manual: bool = False
 
     @model_validator(mode="before")
@@ -86,7 +89,9 @@ class Topic(_Part):
             raise ValueError(f"'{self.id}' names another column of the essays. Choose a different id")
         if len({name.strip().casefold() for name in self.levels}) < len(self.levels):
             raise ValueError("two levels have the same name. Give each its own")
-        scored = {
+        if self.example and not WEB_ADDRESS.fullmatch(self.example):
+            raise ValueError("example should be a link with no spaces, starting with https:// or http://")
+        scored: dict[str, Iterable[float]] = {
             "levels": self.levels.values(),
             "descriptors": self.descriptors.keys(),
             "feedback": self.feedback.keys(),
@@ -128,7 +133,7 @@ class Rubric(_Part):
         try:
             return cls.model_validate(given)
         except ValidationError as error:
-            faults = (_reword(fault["loc"], fault["type"], fault["msg"]) for fault in error.errors())
+            faults = (_place(fault["loc"], given) + _reword(fault["type"], fault["msg"]) for fault in error.errors())
             raise InputError("\n".join(f"{origin}{fault}" for fault in faults)) from error
 
     @model_validator(mode="after")
@@ -186,8 +191,15 @@ def _parse(path: Path) -> object:
         ) from error
 
 
-def _reword(location: tuple[int | str, ...], kind: str, message: str) -> str:
-    place = "".join(f" no. {part + 1}" if isinstance(part, int) else f", {part}" for part in location)
+def _place(location: tuple[int | str, ...], given: Mapping[str, Any]) -> str:
+    parts = [f" no. {part + 1}" if isinstance(part, int) else f", {part}" for part in location]
+    match location, given.get("topics"):
+        case ("topics", int(n), *_), [*topics] if isinstance(topics[n], Mapping) and topics[n].get("id"):
+            parts[:2] = [f", topic '{topics[n]['id']}'"]
+    return "".join(parts)
+
+
+def _reword(kind: str, message: str) -> str:
     plain = {
         "missing": "this is missing. Add it",
         "extra_forbidden": "this is not a key here. Use min, max and step",
@@ -198,4 +210,4 @@ def _reword(location: tuple[int | str, ...], kind: str, message: str) -> str:
         "model_type": "this should be keys with values, as in {key: value}",
     }
     fault = plain.get(kind, message.removeprefix("Value error, ").replace("Input should", "this should"))
-    return f"{place}: {fault}{'' if fault.endswith(('.', '?')) else '.'}"
+    return f": {fault}{'' if fault.endswith(('.', '?')) else '.'}"

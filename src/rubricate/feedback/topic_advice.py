@@ -1,0 +1,100 @@
+"""Feedback on each topic: what was seen, then what to do. A title keeps the rubric's answers out of it."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+
+from rubricate.essay import Span
+from rubricate.feedback.remarks import MISCONCEPTION, MISSING, PARTIAL, STRENGTH, Remark
+from rubricate.result import Feedback, Result, TopicResult
+from rubricate.rubric import Topic
+
+VARIANTS = 4  # of each numbered phrase
+LONGEST_SUBJECT = 200  # characters
+
+
+def topic_remarks(topics: Sequence[Topic], result: Result, phrases: Mapping[str, str]) -> Iterator[Remark]:
+    writer = _Writer(result, phrases)
+    for topic in topics:
+        if found := result.topics.get(topic.id):
+            yield from writer.remarks(topic, found)
+
+
+class _Writer:
+    """Writes for one essay, and takes each phrase's variants in turn."""
+
+    def __init__(self, result: Result, phrases: Mapping[str, str]) -> None:
+        self._phrases = phrases
+        self._turns: Counter[str] = Counter()
+        self._strengths = {sentence.start: sentence.strength for sentence in result.sentences}
+        self._mistaken = [span for found in result.topics.values() for span in found.misconceptions]
+
+    def remarks(self, topic: Topic, found: TopicResult) -> Iterator[Remark]:
+        if (score := found.score) is None:
+            return
+        scale = topic.scale
+        kind = STRENGTH if score >= scale.max else PARTIAL if score > scale.min else MISSING
+        gain = topic.weight * (scale.max - score)
+        reach = ((score if found.expected is None else found.expected) - scale.min) / scale.width
+        for n, slip in enumerate(found.misconceptions, 1):
+            which = "known" if slip.label else "reversed"
+            message = self._phrases[f"misconception.{which if n == 1 else 'again'}"].format(topic=self._name(topic))
+            if n == 1:
+                own = _own_words(topic, score) if kind == MISSING else None
+                message += f" {own or self._phrases['misconception.action']}"
+            item = Feedback(MISCONCEPTION, message, topic.id, slip.start, slip.end, topic.example)
+            yield Remark(item, max(gain, topic.weight * scale.width / 2) / n, 1)
+        if kind == MISSING and found.misconceptions:
+            return  # the student did write about it
+        span = None if kind == MISSING else self._best_sentence(topic, found)
+        if kind == STRENGTH and span is None and (found.evidence or found.misconceptions):
+            return
+        message = self._message(kind, topic, score, found.provisional, placed=span is not None)
+        start, end = (span.start, span.end) if span else (None, None)
+        item = Feedback(kind, message, topic.id, start, end, None if kind == STRENGTH else topic.example)
+        yield Remark(item, gain / (len(found.misconceptions) + 1), reach)
+
+    def _best_sentence(self, topic: Topic, found: TopicResult) -> Span | None:
+        sound = [span for span in found.evidence if not any(map(span.overlaps, self._mistaken))]
+        return max(sound, key=lambda span: self._strengths.get(span.start, {}).get(topic.id, 0), default=None)
+
+    def _message(self, kind: str, topic: Topic, score: float, provisional: bool, placed: bool) -> str:
+        own = _own_words(topic, score)
+        if own and not provisional:
+            return own
+        if placed or (kind == MISSING and not topic.manual):
+            seen = self._next(f"{'provisional' if provisional else 'seen'}.{kind}")
+        else:
+            seen = self._phrases["overall.strength" if kind == STRENGTH else "overall.partial"]
+        action = own or self._descriptor(topic, score)
+        if not action and kind != STRENGTH and not topic.manual:
+            action = self._next(f"action.{kind}")
+        return f"{seen.format(topic=self._name(topic))} {action}".rstrip()
+
+    def _descriptor(self, topic: Topic, score: float) -> str:
+        """The level to aim for or, at the top, the one that was reached."""
+        if topic.title or not topic.descriptors:
+            return ""
+        if higher := [level for level in topic.descriptors if level > score]:
+            return self._phrases["descriptor.next"].format(descriptor=topic.descriptors[min(higher)])
+        reached = topic.descriptors.get(topic.scale.max)
+        return self._phrases["descriptor.reached"].format(descriptor=reached) if reached else ""
+
+    def _name(self, topic: Topic) -> str:
+        if topic.title:
+            return self._phrases["topic.titled"].format(title=topic.title)
+        words = " ".join(topic.description.split()).removesuffix(".")
+        if len(words) > LONGEST_SUBJECT:
+            words = words[:LONGEST_SUBJECT].rsplit(" ", 1)[0] + "…"
+        return self._phrases["topic.untitled"].format(description=words)
+
+    def _next(self, key: str) -> str:
+        turn = self._turns.get(key, 0)
+        self._turns[key] = turn + 1
+        return self._phrases[f"{key}_{turn % VARIANTS + 1}"]
+
+
+def _own_words(topic: Topic, score: float) -> str | None:
+    """On a continuous scale, the wording for the nearest level stands for the scores around it."""
+    if topic.feedback and not topic.scale.levels:
+        score = min((*topic.feedback, topic.scale.min, topic.scale.max), key=lambda level: abs(level - score))
+    return topic.feedback.get(score)
