@@ -1,6 +1,6 @@
 """The chance that the teacher would agree with a score."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -12,7 +12,8 @@ MOST_LEVELS = 101
 CONTINUOUS_STEP = 0.1  # of the scale's width: what counts as one step where there are none
 PSEUDO_ESSAYS = 6
 LEAST_TRUST, HALF_TRUSTED_AT = 0.35, 8  # how much of an estimate is believed: with no scores, and as they come
-TILTS = np.sinh(np.linspace(-5, 5, 201))
+TILTS = np.sinh(np.linspace(-6.5, 6.5, 261))
+BENDS = np.sinh(np.linspace(0, 6, 25))
 
 
 @dataclass(frozen=True)
@@ -35,10 +36,21 @@ class Doubt:
         nearest = np.abs(_share(scale, scores[known])[:, None] - levels).argmin(axis=1)
         usual = (np.bincount(nearest, minlength=len(levels)) + PSEUDO_ESSAYS / len(levels)) / (count + PSEUDO_ESSAYS)
         trust = LEAST_TRUST + (1 - LEAST_TRUST) * count / (count + HALF_TRUSTED_AT)
-        doubt = cls(scale, usual, float(usual @ levels), trust)
-        for _ in range(10 if count else 0):  # iterative scaling
-            implied = (doubt.chances(held_out[known]).sum(axis=0) + PSEUDO_ESSAYS * usual) / (count + PSEUDO_ESSAYS)
-            doubt = cls(scale, doubt.habits * usual / implied, doubt.mean, trust)
+        plain, estimates = cls(scale, usual, float(usual @ levels), trust), held_out[known]
+
+        def implied(doubt: "Doubt") -> Floats:
+            shares: Floats = (count * doubt.chances(estimates).mean(axis=0) + PSEUDO_ESSAYS * usual) / (
+                count + PSEUDO_ESSAYS
+            )
+            return shares
+
+        if not count:
+            return plain
+        # The spread is matched first, because iterative scaling finds it only slowly on a long scale.
+        narrowed = (replace(plain, habits=usual * np.exp(-bend * (levels - 0.5) ** 2)) for bend in BENDS)
+        doubt = min(narrowed, key=lambda own: abs((implied(own) - usual) @ (levels - plain.mean) ** 2))
+        for _ in range(10):
+            doubt = replace(doubt, habits=doubt.habits * usual / implied(doubt))
         return doubt
 
     def chances(self, expected: Floats) -> Floats:

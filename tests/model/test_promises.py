@@ -28,7 +28,7 @@ def test_a_score_above_the_minimum_has_evidence_and_falls_without_it(model, new_
 def test_the_score_can_be_recomputed_from_the_strengths(model, new_essays):
     for result in model.assess(new_essays):
         for (id, topic), link, soft in zip(
-            result.topics.items(), model.content.links, model.content.softness, strict=True
+            result.topics.items(), model.content.scorer.links, model.content.scorer.softness, strict=True
         ):
             pooled = np.array([soft * logsumexp(logit([s.strength[id] for s in result.sentences]) / soft)])
             assert link.expected(pooled)[0] == pytest.approx(topic.expected, abs=1e-3)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Protocol, Self
+from typing import Protocol
 
 import numpy as np
 
@@ -22,11 +22,6 @@ class Marks:
     expected: Floats
     strength: Floats  # a row per sentence
     evidence: Bools  # a row per sentence
-
-    @classmethod
-    def nothing(cls, sentences: int) -> Self:
-        """The marks under a rubric with no content topics."""
-        return cls(np.empty(0), np.empty(0), np.empty((sentences, 0)), np.empty((sentences, 0), dtype=bool))
 
 
 class ContentScorer(Protocol):

@@ -17,8 +17,11 @@ from rubricate.content.pooled.features import Space
 from rubricate.content.pooled.link import Link
 from rubricate.content.pooled.model import PooledMil
 from rubricate.content.pooled.wording import Wording
+from rubricate.doubt import Doubt
 from rubricate.errors import InputError
+from rubricate.feedback import gaming
 from rubricate.files import explained, replacing
+from rubricate.model.topics import TopicMarker
 from rubricate.organization import labelling, persing
 from rubricate.organization.coherence.model import Coherence, Description
 from rubricate.organization.coherence.order import Order
@@ -36,10 +39,11 @@ LARGEST_UNPACKED = 4 * 2**30
 RECORDS = {
     kind.__name__: kind
     for kind in (
-        *(Agreement, EncoderId, Rounding, Rubric, Scale),
+        *(Agreement, Doubt, EncoderId, Rounding, Rubric, Scale, TopicMarker),
         *(Link, PooledMil, Space, Wording),
         *(Coherence, Description, Order, Places, Vocabulary),
         *content.RECORDS,
+        *gaming.RECORDS,
         *labelling.RECORDS,
         *persing.RECORDS,
     )

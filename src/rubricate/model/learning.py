@@ -1,18 +1,23 @@
 """Learning each half of a model from essays that have been read."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
 from rubricate.content.hellman.fallback import Patched
+from rubricate.content.methods import DEFAULT as DEFAULT_CONTENT
 from rubricate.content.methods import ContentSettings, method_for
 from rubricate.content.scorer import ContentScorer
 from rubricate.content.scorer import Lesson as ContentLesson
+from rubricate.doubt import Doubt
 from rubricate.errors import warn
 from rubricate.essay import Essay
+from rubricate.feedback.gaming import Screen
+from rubricate.model.topics import TopicMarker
 from rubricate.model.trust import measure_agreement, teaches
-from rubricate.numeric import Floats, Ints
+from rubricate.numeric import Bools, Floats, Ints
 from rubricate.organization.labelling import fit_labeller, has_cues
 from rubricate.organization.methods import DEFAULT, METHODS
 from rubricate.organization.persing import HeuristicLabeller
@@ -42,6 +47,22 @@ class Course:
         rows = [[essay.scores.get(column, np.nan) for column in columns] for essay in self.essays]
         return np.array(rows, dtype=float).reshape(len(self.essays), len(columns))
 
+    @cached_property
+    def screen(self) -> Screen:
+        return Screen.fit(self.rubric, self.documents, self.encoder)
+
+    def voids(self, essays: Sequence[Essay], documents: Sequence[Document]) -> list[Bools]:
+        findings = self.screen.inspect(self.rubric, [essay.text for essay in essays], documents, self.encoder)
+        return [finding.void for finding in findings]
+
+    @cached_property
+    def screened(self) -> "Course":
+        """What the default methods learn from: the essays less the sentences that may earn nothing."""
+        voids = self.voids(self.essays, self.documents) if self.essays else []
+        kept = [n for n, void in enumerate(voids) if not void.all()]
+        documents = [self.documents[n].without(voids[n]) for n in kept]
+        return replace(self, essays=[self.essays[n] for n in kept], documents=documents)
+
 
 def content_lesson(course: Course) -> ContentLesson:
     """What a content method is given. A topic whose scores are all the same counts as not scored."""
@@ -56,16 +77,15 @@ def content_lesson(course: Course) -> ContentLesson:
 
 def fit_content(course: Course, settings: ContentSettings) -> ContentScorer:
     """The scorer that `learn_content` gives, without measuring it. The rubric must have a content topic."""
-    return method_for(settings, measured=False)(content_lesson(course))[0]
+    return method_for(settings, measured=False)(content_lesson(_suited(course, settings)))[0]
 
 
-def learn_content(
-    course: Course, settings: ContentSettings
-) -> tuple[ContentScorer | None, tuple[str, ...], dict[str, Agreement]]:
-    """The scorer, the topics that it scores without the teacher's scores, and each topic's agreement."""
+def learn_content(course: Course, settings: ContentSettings) -> tuple[TopicMarker | None, dict[str, Agreement]]:
     if not (topics := course.rubric.content_topics):
-        return None, (), {}
-    content, (held_out, _) = method_for(settings)(content_lesson(course))
+        return None, {}
+    course = _suited(course, settings)
+    lesson = content_lesson(course)
+    content, (held_out, estimates) = method_for(settings)(lesson)
     scores = course.scores([topic.id for topic in topics])
     unscored = [topic.id for topic, column in zip(topics, scores.T, strict=True) if not teaches(column)]
     worded = [topics[n].id for n in np.flatnonzero(~content.taught)] if isinstance(content, Patched) else []
@@ -77,7 +97,8 @@ def learn_content(
         warn(f"Too few {material} to learn from for {', '.join(worded)}: falling back on the rubric's wording.")
     fallback = f"Its scores rest on {basis}, and are provisional."
     agreement = {t.id: measure_agreement(scores[:, n], held_out[:, n], t.scale, fallback) for n, t in enumerate(topics)}
-    return content, tuple(topic.id for topic in topics if topic.id in unscored + worded), agreement
+    doubts = tuple(Doubt.fit(t.scale, estimates[:, n], lesson.scores[:, n]) for n, t in enumerate(topics))
+    return TopicMarker(content, doubts, tuple(topic.id for topic in topics if topic.id in unscored + worded)), agreement
 
 
 def learn_organization(course: Course, method: str) -> tuple[Labeller, OrganizationScorer | None, dict[str, Agreement]]:
@@ -85,6 +106,7 @@ def learn_organization(course: Course, method: str) -> tuple[Labeller, Organizat
     labeller = _labeller(course, method)
     if (scale := rubric.scales.get(ORGANIZATION)) is None:
         return labeller, None, {}
+    course = course.screened if method == DEFAULT else course
     scores = course.scores([ORGANIZATION])[:, 0]
     documents = [document for document, score in zip(course.documents, scores, strict=True) if not np.isnan(score)]
     scores = scores[~np.isnan(scores)]
@@ -98,6 +120,10 @@ def learn_organization(course: Course, method: str) -> tuple[Labeller, Organizat
     elif course.essays:
         warn("No scores, or all the same, for organization: the structure will be shown without a score.")
     return labeller, scorer, {ORGANIZATION: measure_agreement(scores, held_out, scale, "It shows the structure alone.")}
+
+
+def _suited(course: Course, settings: ContentSettings) -> Course:
+    return course.screened if settings.method == DEFAULT_CONTENT else course
 
 
 def _labeller(course: Course, method: str) -> Labeller:

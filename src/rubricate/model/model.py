@@ -1,7 +1,7 @@
 """A trained model, and what it makes of an essay."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from os import PathLike
 from pathlib import Path
 
@@ -9,12 +9,18 @@ import numpy as np
 
 from rubricate.content.hellman.examples import Sample
 from rubricate.content.hellman.neighbours import Neighbour, nearest
-from rubricate.content.scorer import ContentScorer, Marks
 from rubricate.errors import InputError
 from rubricate.essay import Essay, Flag
+from rubricate.feedback.advice import advise
+from rubricate.feedback.gaming import Screen
 from rubricate.feedback.organization import explain_organization
+from rubricate.feedback.priority import review_priority
 from rubricate.model.archive import damaged, read_archive, write_archive
+from rubricate.model.credit import estimate_without
 from rubricate.model.screening import obstacle
+from rubricate.model.topics import Marked, TopicMarker
+from rubricate.numeric import Bools
+from rubricate.organization.coherence.model import Coherence
 from rubricate.organization.labelling import has_cues
 from rubricate.organization.scorer import Estimate, OrganizationScorer
 from rubricate.organization.structure import Labeller, Structure
@@ -33,11 +39,16 @@ class Model:
 
     rubric: Rubric
     encoder: Encoder = field(repr=False)
-    content: ContentScorer | None = field(repr=False)
+    screen: Screen = field(repr=False)
+    content: TopicMarker | None = field(repr=False)
     labeller: Labeller = field(repr=False)
     organization: OrganizationScorer | None = field(repr=False)
-    provisional: tuple[str, ...]
     agreement: Mapping[str, Agreement]
+
+    @property
+    def provisional(self) -> tuple[str, ...]:
+        """The topics that are scored without the teacher's scores."""
+        return self.content.provisional if self.content else ()
 
     def assess(self, essays: Iterable[Essay | str]) -> list[Result]:
         """A result for each essay, in order. A plain text gets its position, from 1, as its id."""
@@ -57,11 +68,11 @@ class Model:
     def neighbours(self, sentence: str, topic: str, count: int = 5) -> list[Neighbour]:
         """The scored sentences nearest to `sentence`, such as a piece of evidence. Only knn-mil keeps any."""
         ids = [own.id for own in self.rubric.content_topics]
-        if topic not in ids:
+        if not self.content or topic not in ids:
             raise InputError(f"The model does not score a topic '{topic}'. It scores {', '.join(ids) or 'none'}.")
         if count < 1 or not tidy(sentence):
             raise InputError("Give a sentence with some text in it, and a count of at least 1.")
-        return nearest(self.content, Sample.read([sentence], self.encoder), ids.index(topic), count)
+        return nearest(self.content.scorer, Sample.read([sentence], self.encoder), ids.index(topic), count)
 
     def save(self, path: str | PathLike[str]) -> None:
         parts = {part.name: getattr(self, part.name) for part in fields(self)}
@@ -70,29 +81,35 @@ class Model:
     def _assess(self, essays: Sequence[Essay]) -> list[Result]:
         if not essays:
             return []
-        documents = read_documents([essay.text for essay in essays], self.rubric.language, self.encoder)
-        marks = self.content.mark(documents, self.encoder) if self.content else map(Marks.nothing, map(len, documents))
+        rubric, encoder, texts = self.rubric, self.encoder, [essay.text for essay in essays]
+        documents = read_documents(texts, rubric.language, encoder)
+        findings = self.screen.inspect(rubric, texts, documents, encoder)
+        voids = [finding.void for finding in findings]
+        if self.content:
+            marked = self.content.mark(rubric, documents, voids, encoder)
+        else:
+            marked = [Marked({}, np.empty((len(document), 0))) for document in documents]
         structures = self.labeller.label(documents)
-        estimates = self.organization.estimate(documents, structures) if self.organization else [None] * len(essays)
-        return [self._result(*parts) for parts in zip(essays, documents, marks, structures, estimates, strict=True)]
+        estimates = self._estimates(documents, structures, voids)
+        flagged = [replace(e, flags=e.flags + found.flags) for e, found in zip(essays, findings, strict=True)]
+        return [self._result(*parts) for parts in zip(flagged, documents, marked, structures, estimates, strict=True)]
+
+    def _estimates(
+        self, documents: Sequence[Document], structures: Sequence[Structure], voids: Sequence[Bools]
+    ) -> Sequence[Estimate | None]:
+        if isinstance(self.organization, Coherence):
+            return estimate_without(self.organization, self.rubric.scales[ORGANIZATION], documents, voids)
+        return self.organization.estimate(documents, structures) if self.organization else [None] * len(documents)
 
     def _result(
-        self, essay: Essay, document: Document, marks: Marks, structure: Structure, estimate: Estimate | None
+        self, essay: Essay, document: Document, marked: Marked, structure: Structure, estimate: Estimate | None
     ) -> Result:
-        ids, spans = [topic.id for topic in self.rubric.content_topics], document.spans
-        topics = self._by_teacher(essay) | {
-            id: TopicResult(
-                float(marks.score[n]),
-                round(float(marks.expected[n]), DECIMALS),
-                id in self.provisional,
-                tuple(spans[row] for row in np.flatnonzero(marks.evidence[:, n])),
-            )
-            for n, id in enumerate(ids)
-        }
-        strengths = marks.strength.round(DECIMALS).tolist()
+        spans, topics = document.spans, self._by_teacher(essay) | marked.topics
         sentences = tuple(
-            Sentence(span.start, span.end, function, dict(zip(ids, own, strict=True)))
-            for span, function, own in zip(spans, structure.sentences, strengths, strict=True)
+            Sentence(span.start, span.end, function, dict(zip(marked.topics, own, strict=True)))
+            for span, function, own in zip(
+                spans, structure.sentences, marked.strength.round(DECIMALS).tolist(), strict=True
+            )
         )
         paragraphs = tuple(
             Paragraph(spans[rows[0]].start, spans[rows[-1]].end, function, frame)
@@ -100,14 +117,15 @@ class Model:
         )
         organization = explain_organization(self.rubric, document, structure, estimate, has_cues(self.rubric.language))
         total = self.rubric.total({id: t.score for id, t in topics.items()} | {ORGANIZATION: organization.score})
-        return Result(
+        result = Result(
             essay.id, essay.text, topics, sentences, paragraphs, organization, total, essay.flags, (), essay.extra
         )
+        return replace(result, feedback=advise(self.rubric, result), priority=review_priority(self.rubric, result))
 
     def _unscored(self, essay: Essay, flag: Flag) -> Result:
         flags = tuple(dict.fromkeys((*essay.flags, flag)))
         return Result(
-            essay.id, essay.text, self._by_teacher(essay), (), (), OrganizationResult(), None, flags, (), essay.extra
+            essay.id, essay.text, self._by_teacher(essay), (), (), OrganizationResult(), None, flags, (), essay.extra, 1
         )
 
     def _by_teacher(self, essay: Essay) -> dict[str, TopicResult]:

@@ -49,10 +49,10 @@ def train(
     course = read_course(essays, rubric, encoder or (None if needed else NONE), progress)
     with threadpool_limits(1):  # sums in another order would give another model
         labeller, scorer, of_organization = learn_organization(course, organization)
-        marker, provisional, of_topics = learn_content(course, settings)
+        marker, of_topics = learn_content(course, settings)
     if course.essays and content in EXPOSURE:
         warn(f"A {content} model holds {EXPOSURE[content]}. Share its file only as you would share the essays.")
-    return Model(rubric, course.encoder, marker, labeller, scorer, provisional, of_topics | of_organization)
+    return Model(rubric, course.encoder, course.screen, marker, labeller, scorer, of_topics | of_organization)
 
 
 def read_course(
