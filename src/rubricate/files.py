@@ -56,7 +56,7 @@ def unique_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 def decode(data: bytes, place: str) -> str:
     """Like `read_text`, for bytes that came from `place`."""
     with _textual(place):
-        return data.decode(_detected(BytesIO(data), place))
+        return data.decode(detect_encoding(BytesIO(data), place))
 
 
 @contextmanager
@@ -79,10 +79,11 @@ def _textual(path: Path | str) -> Iterator[None]:
 
 def _encoding(path: Path) -> str:
     with path.open("rb") as file:
-        return _detected(file, path)
+        return detect_encoding(file, path)
 
 
-def _detected(file: BinaryIO, path: Path | str) -> str:
+def detect_encoding(file: BinaryIO, path: Path | str) -> str:
+    """The encoding of the bytes in `file`, with a warning where it is a guess."""
     import chardet
 
     # A large file cannot be shown whole, and ASCII says nothing about what follows it.

@@ -56,8 +56,8 @@ def test_workbook(tmp_path, rubric, result):
     write_workbook(tmp_path / "a.xlsx", results, rubric)
     book = CalamineWorkbook.from_path(tmp_path / "a.xlsx")
     assert book.get_sheet_by_name("Scores").to_python()[1:] == [
-        ["007", "Student_One", 2, 1, 0.75, "Heat", ""],
-        ["=1+1", "", 2, "", "", "", ""],
+        ["007", "Student_One", 2, 1, 0.75, "Heat", "", 0, ""],
+        ["=1+1", "", 2, "", "", "", "", 0, ""],
     ]
     assert book.get_sheet_by_name("Evidence").to_python()[2][-1].strip() == "<r><</r>"
 

@@ -55,14 +55,28 @@ def test_any_text_takes_one_line(energy, text):
 
 def test_a_csv_row_has_scores_and_evidence(energy):
     assert table(energy, RESULT) == [
-        ["id", "energy", "total", "provisional", "flags", "energy evidence", "other"],
-        ["e1", "2", "0.6667", "energy", "bad_score: Correct it.", "Heat rises.\nCafé.", ""],
+        [
+            "id",
+            "energy",
+            "total",
+            "provisional",
+            "flags",
+            "energy evidence",
+            "priority",
+            "energy confidence",
+            "misconceptions",
+            "feedback",
+            "other",
+        ],
+        ["e1", "2", "0.6667", "energy", "bad_score: Correct it.", "Heat rises.\nCafé.", "0", "", "", "", ""],
     ]
 
 
 def test_a_csv_with_no_results_has_its_header():
     rubric = Rubric.from_dict({"organization": {"scale": {"max": 4}}})
-    assert table(rubric) == [["id", "organization", "total", "provisional", "flags"]]
+    assert table(rubric) == [
+        ["id", "organization", "total", "provisional", "flags", "priority", "misconceptions", "feedback"]
+    ]
 
 
 def test_extra_cells_are_neither_lost_nor_confused_with_ours(energy):

@@ -2,13 +2,14 @@
 
 import codecs
 import re
-import sys
+import warnings
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from io import BytesIO
 from pathlib import Path
 
 from rubricate.errors import InputError
-from rubricate.files import read_text
+from rubricate.files import detect_encoding, read_text
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,10 +63,9 @@ def readings(path: Path) -> Iterator[Grid]:
 
 
 def _legacy_encoding(path: Path, data: bytes, text: str) -> str:
-    import chardet
-
-    encoding = chardet.detect(data, prefer_superset=True, max_bytes=sys.maxsize)["encoding"]
-    if encoding is None or text.encode(encoding, "replace") != data:
+    with warnings.catch_warnings(action="ignore"):  # reading the text has already given the warning
+        encoding = detect_encoding(BytesIO(data), path)
+    if text.encode(encoding, "replace") != data:
         raise InputError(f"{path} cannot be written back in its own encoding. Save it as UTF-8.")
     return encoding
 

@@ -11,10 +11,11 @@ from rubricate.exports.releasing import Omission, Release
 from rubricate.exports.students import FORMATS, file_name, write_zip
 from rubricate.files import replacing
 from rubricate.formats.results import UNWRITABLE, safe_cell
-from rubricate.report.handout import Handout, Note
+from rubricate.report.handout import Handout
 from rubricate.report.rendering import number
+from rubricate.report.scores import Score
 
-LONGEST_QUOTE = 160
+LONGEST_DESCRIPTION = 80
 
 
 def write_gradebook(path: Path, released: Release) -> list[Omission]:
@@ -57,7 +58,7 @@ def write_canvas_rubric(path: Path, released: Release) -> list[Omission]:
             row: list[object] = [award.id]
             for score in handout.card.topics:
                 said = [handout.words["provisional_note"]] if score.provisional else []
-                said += [_said(note) for note in handout.notes if note.topic == score.column.id]
+                said += [note.quoted for note in handout.notes if note.topic == score.column.id]
                 rating = score.level if score.level in score.column.levels else ""
                 row += [rating, "" if score.value is None else number(score.value), safe_cell("\n".join(said))]
             rows.writerow(row)
@@ -77,18 +78,22 @@ def write_moodle_feedback(path: Path, released: Release, formats: tuple[str, ...
     return omitted
 
 
-def _said(note: Note) -> str:
-    quote = shorten(note.quote, LONGEST_QUOTE, placeholder="…")
-    return f"“{quote}” {note.text}" if quote else note.text
+def _score_line(handout: Handout, score: Score) -> str:
+    """An id such as d3 means nothing to a student, so the description goes with it."""
+    about = shorten(score.column.description, LONGEST_DESCRIPTION, placeholder="…").removesuffix(".")
+    name = f"{score.column.name} ({about})" if about else score.column.name
+    return f"{name}: {handout.points(score)}"
 
 
 def _comment(handout: Handout, encoding: str) -> str:
-    scores = [f"{score.column.name}: {handout.points(score)}" for score in handout.card.scores]
+    scores = [_score_line(handout, score) for score in handout.card.scores]
     blocks = [
         [*scores, handout.total],
         [handout.words["provisional_note"]] if handout.provisional else [],
-        *([_said(note)] for note in handout.notes),
     ]
+    for heading, notes in handout.grouped(handout.notes).items():
+        blocks.append([f"{heading}:"])
+        blocks += [[f"{n}. {note.quoted}" if note.first else note.quoted] for n, note in enumerate(notes, 1)]
     comment = "".join(
         f"<p>{'<br>'.join(html.escape(' '.join(line.split())) for line in block)}</p>" for block in blocks if block
     )

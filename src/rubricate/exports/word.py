@@ -26,10 +26,10 @@ def word_document(handout: Handout) -> bytes:
         document.add_paragraph().add_run(handout.total).bold = True
     if handout.provisional:
         document.add_paragraph().add_run(words["provisional_note"]).italic = True
-    if handout.general:
-        document.add_heading(words["advice"], 2)
-    for note in handout.general:
-        document.add_paragraph(_text(note.text), style="List Bullet")
+    for heading, notes in (handout.grouped(handout.steps) | handout.general).items():
+        document.add_heading(heading, 2)
+        for note in notes:
+            document.add_paragraph(_text(note.quoted), style="List Number" if note.first else "List Bullet")
     document.add_heading(words["essay"], 2)
     if not handout.paragraphs:
         document.add_paragraph(words["no_text"])

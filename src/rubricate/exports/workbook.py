@@ -7,7 +7,7 @@ from typing import Any
 from rubricate.errors import InputError
 from rubricate.exports.word import NOT_XML
 from rubricate.files import replacing
-from rubricate.formats.results import fitted
+from rubricate.formats.results import confidences, fitted
 from rubricate.report.authors import author
 from rubricate.report.handout import Handout
 from rubricate.report.scores import columns_of
@@ -35,9 +35,19 @@ def write_workbook(path: Path, results: Iterable[Result], rubric: Rubric) -> Non
                 ("total", 10),
                 ("provisional (*)", 24),
                 ("flags", 60),
+                ("priority", 10),
+                *((f"{topic.name} confidence", 14) for topic in rubric.content_topics),
             ],
             "Evidence": [*who.items(), ("topic", 24), ("score", 24), ("sentence", 100)],
-            "Feedback": [*who.items(), ("topic", 24), ("comment", 80), ("passage", 60)],
+            "Feedback": [
+                *who.items(),
+                ("topic", 24),
+                ("comment", 80),
+                ("passage", 60),
+                ("kind", 18),
+                ("step", 6),
+                ("link", 40),
+            ],
         }
         scores, evidence, feedback = (
             _Sheet(book.add_worksheet(name), header, styles["header"]) for name, header in headers.items()
@@ -52,6 +62,8 @@ def write_workbook(path: Path, results: Iterable[Result], rubric: Rubric) -> Non
                     None if card.missing else card.share,
                     ", ".join(score.column.name for score in card.scores if score.provisional),
                     " ".join(flag.message for flag in result.flags),
+                    round(result.priority, 2),
+                    *confidences(result, rubric),
                 ],
                 {n: styles["provisional"] for n, score in enumerate(card.scores, len(who)) if score.provisional}
                 | {len(who) + len(columns): styles["provisional total" if card.provisional else "total"]},
@@ -59,8 +71,9 @@ def write_workbook(path: Path, results: Iterable[Result], rubric: Rubric) -> Non
             for score in card.topics:
                 for span in result.topics[score.column.id].evidence if score.has_evidence else ():
                     evidence.add([*owner, score.column.name, handout.points(score), span.of(result.text)])
-            for note in handout.notes:
-                feedback.add([*owner, note.about, note.message, note.quote])
+            for n, note in enumerate(handout.notes, 1):
+                step = n if note.first else None
+                feedback.add([*owner, note.about, note.message, note.quote, note.kind, step, note.link])
 
 
 class _Sheet:

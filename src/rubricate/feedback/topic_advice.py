@@ -1,6 +1,5 @@
 """Feedback on each topic: what was seen, then what to do. A title keeps the rubric's answers out of it."""
 
-from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 
 from rubricate.essay import Span
@@ -24,7 +23,7 @@ class _Writer:
 
     def __init__(self, result: Result, phrases: Mapping[str, str]) -> None:
         self._phrases = phrases
-        self._turns: Counter[str] = Counter()
+        self._turns: dict[str, int] = {}
         self._strengths = {sentence.start: sentence.strength for sentence in result.sentences}
         self._mistaken = [span for found in result.topics.values() for span in found.misconceptions]
 
@@ -67,7 +66,7 @@ class _Writer:
             seen = self._phrases["overall.strength" if kind == STRENGTH else "overall.partial"]
         action = own or self._descriptor(topic, score)
         if not action and kind != STRENGTH and not topic.manual:
-            action = self._next(f"action.{kind}")
+            action = self._next(f"action.{kind}", drift=1)
         return f"{seen.format(topic=self._name(topic))} {action}".rstrip()
 
     def _descriptor(self, topic: Topic, score: float) -> str:
@@ -87,10 +86,11 @@ class _Writer:
             words = words[:LONGEST_SUBJECT].rsplit(" ", 1)[0] + "…"
         return self._phrases["topic.untitled"].format(description=words)
 
-    def _next(self, key: str) -> str:
+    def _next(self, key: str, drift: int = 0) -> str:
+        """`drift` shifts each further round, so that two phrases taken together do not pair up as before."""
         turn = self._turns.get(key, 0)
         self._turns[key] = turn + 1
-        return self._phrases[f"{key}_{turn % VARIANTS + 1}"]
+        return self._phrases[f"{key}_{(turn + drift * (turn // VARIANTS)) % VARIANTS + 1}"]
 
 
 def _own_words(topic: Topic, score: float) -> str | None:

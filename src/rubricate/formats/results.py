@@ -11,7 +11,7 @@ from collections.abc import Callable, Mapping
 from typing import Any, Protocol, TextIO
 
 from rubricate.formats.names import distinct
-from rubricate.result import Result
+from rubricate.result import Feedback, Result, TopicResult
 from rubricate.rubric import ORGANIZATION, Rubric
 
 LONGEST_CELL = 32_767  # Excel's limit, in UTF-16 units. It spills the rest into rows of their own.
@@ -42,10 +42,13 @@ class CsvWriter:
 
     def __init__(self, stream: TextIO, rubric: Rubric) -> None:
         self._rows = csv.writer(stream)
+        self._rubric = rubric
         self._scored = list(rubric.scales)
         self._evidenced = [topic.id for topic in rubric.content_topics]
         evidence = [f"{topic} evidence" for topic in self._evidenced]
-        self._header = distinct(["id", *self._scored, "total", "provisional", "flags", *evidence])
+        confidence = [f"{topic} confidence" for topic in self._evidenced]
+        review = ["priority", *confidence, "misconceptions", "feedback"]
+        self._header = distinct(["id", *self._scored, "total", "provisional", "flags", *evidence, *review])
         self._extra: list[str] | None = None
         # The header is left open for the extra columns; a file with no results still has it.
         line = io.StringIO()
@@ -67,6 +70,14 @@ class CsvWriter:
                 ", ".join(topic for topic, found in result.topics.items() if found.provisional),
                 "\n".join(f"{flag.kind}: {flag.message}" for flag in result.flags),
                 *("\n".join(evidence.get(topic, ())) for topic in self._evidenced),
+                round(result.priority, 2),
+                *confidences(result, self._rubric),
+                "\n".join(
+                    f"{topic}: {span.of(result.text)}"
+                    for topic, found in result.topics.items()
+                    for span in found.misconceptions
+                ),
+                "\n".join(_feedback_line(item, result.text) for item in result.feedback),
                 *(result.extra.get(name) for name in self._extra),
                 {name: cell for name, cell in result.extra.items() if name not in self._extra} or None,
             ]
@@ -81,6 +92,18 @@ WRITERS: dict[str, Callable[[TextIO, Rubric], Writer]] = {
     ".ndjson": JsonLinesWriter,
     ".csv": CsvWriter,
 }
+
+
+def confidences(result: Result, rubric: Rubric) -> list[float | None]:
+    """One cell for each content topic."""
+    found = (result.topics.get(topic.id, TopicResult()).confidence for topic in rubric.content_topics)
+    return [None if confidence is None else round(confidence, 2) for confidence in found]
+
+
+def _feedback_line(item: Feedback, text: str) -> str:
+    quote = "" if item.start is None else f"“{text[item.start : item.end]}”"
+    label = f"{item.kind} ({item.topic}):" if item.topic else f"{item.kind}:"
+    return " ".join(f"{label} {quote} {item.message} {item.link or ''}".split())
 
 
 def _as_dict(record: Any) -> dict[str, Any]:

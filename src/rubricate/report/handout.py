@@ -1,39 +1,64 @@
 """All that a student is shown, in any format. The teacher's flags and extra columns are not in it."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Self
 
 from rubricate.essay import Span
+from rubricate.feedback.advice import first_steps
 from rubricate.feedback.phrases import phrases_for
+from rubricate.feedback.remarks import STRENGTH
 from rubricate.report.authors import label
 from rubricate.report.highlights import Piece, highlight
 from rubricate.report.outline import Entry
 from rubricate.report.rendering import STUDENT_STYLE, number, percent, render
 from rubricate.report.scores import Score, Scorecard, columns_of
 from rubricate.result import Feedback, Result
-from rubricate.rubric import ORGANIZATION, Rubric
+from rubricate.rubric import ORGANIZATION, WEB_ADDRESS, Rubric
+
+LONGEST_QUOTE = 160
+NAMING_WORDS = 30  # characters of a description by which a message is known to quote it
 
 
 @dataclass(frozen=True, slots=True)
 class Note:
-    """One piece of feedback. `about` is its topic's name, and `quote` the text at `span`."""
+    """One piece of feedback. `about` is its topic's name, and `quote` the text at `span`.
+
+    `heading` is that name too, unless the message already says what it is about.
+    """
 
     message: str
     topic: str | None
     about: str
+    heading: str
     span: Span | None
     quote: str
     link: str | None
+    kind: str
+    first: bool
+
+    @property
+    def praise(self) -> bool:
+        return self.kind == STRENGTH
 
     @property
     def text(self) -> str:
-        return " ".join(filter(None, (self.about and f"{self.about}:", self.message, self.link)))
+        return " ".join(filter(None, (self.heading and f"{self.heading}:", self.message, self.link)))
+
+    @property
+    def excerpt(self) -> str:
+        quote = " ".join(self.quote.split())
+        return quote if len(quote) <= LONGEST_QUOTE else quote[:LONGEST_QUOTE].rsplit(" ", 1)[0] + "…"
+
+    @property
+    def quoted(self) -> str:
+        """For use away from the essay."""
+        return f"“{self.excerpt}” {self.text}" if self.quote else self.text
 
 
 @dataclass(frozen=True, slots=True)
 class Handout:
-    """`placed` holds the notes that have a place in `paragraphs`, by their entry's key. `general` holds the rest."""
+    """`placed` holds those of the `notes` that have a place in `paragraphs`, by their entry's key."""
 
     name: str
     language: str
@@ -41,7 +66,7 @@ class Handout:
     card: Scorecard
     paragraphs: list[list[Piece]]
     placed: Mapping[str, Note]
-    general: tuple[Note, ...]
+    notes: tuple[Note, ...]
 
     @classmethod
     def of(cls, result: Result, rubric: Rubric) -> Self:
@@ -55,16 +80,33 @@ class Handout:
         feedback = result.feedback or tuple(
             Feedback(gap.kind, gap.message, start=gap.start, end=gap.end) for gap in result.organization.gaps
         )
-        notes = {str(n): _note(item, result.text, names) for n, item in enumerate(feedback)}
+        first = first_steps(feedback)
+        notes = {
+            str(n): _note(item, result.text, names.get(item.topic or "", ""), untitled, n in first)
+            for n, item in enumerate(feedback)
+        }
         entries = [Entry(key, note.about, note.span) for key, note in notes.items()]
         paragraphs = highlight(replace(result, flags=()), columns, entries)
-        placed = {entry.key: notes.pop(entry.key) for row in paragraphs for piece in row for entry in piece.entries}
+        placed = {entry.key: notes[entry.key] for row in paragraphs for piece in row for entry in piece.entries}
         card = Scorecard.of(result, columns)
         return cls(label(result), rubric.language, words, card, paragraphs, placed, tuple(notes.values()))
 
     @property
-    def notes(self) -> list[Note]:
-        return [*self.general, *self.placed.values()]
+    def steps(self) -> list[Note]:
+        """The changes to start with."""
+        return [note for note in self.notes if note.first]
+
+    @property
+    def general(self) -> dict[str, list[Note]]:
+        """The notes that are neither steps nor shown in the essay."""
+        return self.grouped([note for note in self.notes if not note.first and note not in self.placed.values()])
+
+    def grouped(self, notes: Iterable[Note]) -> dict[str, list[Note]]:
+        """The notes under their headings."""
+        groups: dict[str, list[Note]] = {"steps": [], "advice": [], "strengths": []}
+        for note in notes:
+            groups["strengths" if note.praise else "steps" if note.first else "advice"].append(note)
+        return {self.words[key]: group for key, group in groups.items() if group}
 
     @property
     def provisional(self) -> bool:
@@ -89,14 +131,19 @@ class Handout:
         return f"{number(score.value)} / {number(score.column.scale.max)}" + (f" ({asides})" if asides else "")
 
     def noted(self, piece: Piece) -> bool:
-        return any(note.span and note.span.start <= piece.start < note.span.end for note in self.placed.values())
+        """Whether the piece is one to change."""
+        spans = (note.span for note in self.placed.values() if not note.praise)
+        return any(span and span.start <= piece.start < span.end for span in spans)
 
     def html(self) -> str:
         """A page that has no script and loads nothing."""
         return "".join(render("student.html", handout=self, words=self.words, style=STUDENT_STYLE))
 
 
-def _note(item: Feedback, text: str, names: Mapping[str, str]) -> Note:
+def _note(item: Feedback, text: str, about: str, untitled: Mapping[str, str], first: bool) -> Note:
     span = None if item.start is None or item.end is None else Span(item.start, item.end)
-    link = item.link if item.link and item.link.lower().startswith(("https://", "http://")) else None
-    return Note(item.message, item.topic, names.get(item.topic or "", ""), span, span.of(text) if span else "", link)
+    link = item.link if item.link and WEB_ADDRESS.fullmatch(item.link) else None
+    subject = " ".join(untitled.get(item.topic or "", about).split()).removesuffix(".")[:NAMING_WORDS]
+    heading = "" if subject in item.message else about
+    quote = span.of(text) if span else ""
+    return Note(item.message, item.topic, about, heading, span, quote, link, item.kind, first)

@@ -16,7 +16,7 @@ from rubricate.result import Result
 class Piece:
     """Text that is evidence for the same `topics` throughout. `flags` counts the result's flags from 1.
 
-    `entries` are those of the outline that begin here.
+    `entries` are those of the outline that begin here. `mistaken` are the topics that the text gets wrong.
     """
 
     text: str
@@ -24,22 +24,20 @@ class Piece:
     flags: tuple[int, ...] = ()
     entries: tuple[Entry, ...] = ()
     start: int = field(default=0, compare=False)
+    mistaken: tuple[Column, ...] = ()
 
 
 def highlight(result: Result, columns: Sequence[Column], entries: Sequence[Entry] = ()) -> list[list[Piece]]:
     """The pieces of each paragraph. Only the white space between paragraphs is left out."""
-    evidence = [
-        (span, n)
-        for n, column in enumerate(columns)
-        if column.id in result.topics
-        for span in result.topics[column.id].evidence
-    ]
+    found = {n: result.topics[column.id] for n, column in enumerate(columns) if column.id in result.topics}
+    evidence = [(span, n) for n, topic in found.items() for span in topic.evidence]
+    slips = [(span, n) for n, topic in found.items() for span in topic.misconceptions]
     flagged = [
         (Span(flag.start, flag.end), n)
         for n, flag in enumerate(result.flags, 1)
         if flag.start is not None and flag.end is not None
     ]
-    edges = {edge for span, _ in evidence + flagged for edge in (span.start, span.end)}
+    edges = {edge for span, _ in (*evidence, *flagged, *slips) for edge in (span.start, span.end)}
     beginning: dict[int, tuple[Entry, ...]] = defaultdict(tuple)
     for entry in entries:
         if entry.span:
@@ -51,7 +49,7 @@ def highlight(result: Result, columns: Sequence[Column], entries: Sequence[Entry
         for block in _blocks(result)
     ]
     cuts = [cut for paragraph in paragraphs for cut in paragraph]
-    topics, flags = _covering(cuts, evidence), _covering(cuts, flagged)
+    topics, flags, mistaken = _covering(cuts, evidence), _covering(cuts, flagged), _covering(cuts, slips)
     return [
         [
             Piece(
@@ -60,6 +58,7 @@ def highlight(result: Result, columns: Sequence[Column], entries: Sequence[Entry
                 tuple(sorted(flags[start])),
                 beginning[start],
                 start,
+                tuple(columns[n] for n in sorted(mistaken[start])),
             )
             for start, end in pairwise(paragraph)
         ]
