@@ -77,6 +77,8 @@ def test_correlations_use_what_both_have():
     [
         ((0.5, 0.6, 0.75), 0, "No more"),
         ((0.9 - 3.1 / 5, 0.9 - 3.1 / 50**0.5, 0.9 - 3.1 / 10), 120, "about 120 more"),
+        ((0.66, 0.68, 0.697), 0, "about at"),
+        ((0.66, 0.68, 0.69), 0, "about at"),
         ((0.1, 0.2, 0.3), None, "still short"),
         ((0.4, 0.4, 0.39), None, "unlikely to help"),
         ((None, None, 0.4), None, "too few"),

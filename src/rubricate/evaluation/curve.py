@@ -26,7 +26,7 @@ class Point:
 
 @dataclass(frozen=True, slots=True)
 class Curve:
-    """`more` is the further essays to score for a QWK of .70: 0 when it is reached, None when it is out of sight."""
+    """`more` is the further essays to score for a QWK of .70: 0 at or about that, None when it is out of sight."""
 
     column: str
     points: tuple[Point, ...]
@@ -62,6 +62,8 @@ def _advice(curve: dict[int, float], scored: int) -> tuple[int | None, str]:
     last, now = max(curve.items())
     if now >= GOOD:
         return 0, f"No more are needed: agreement is {now:.2f}, which meets the usual bar of {GOOD:.2f}."
+    if GOOD - now < WORTHWHILE:
+        return 0, f"Agreement is {now:.2f}, about at the usual bar of {GOOD:.2f}. More scores are not needed for that."
     slope = max(0.0, -float(np.polyfit(np.array(list(curve)) ** -0.5, list(curve.values()), 1)[0]))
     ceiling = min(1.0, now + slope / math.sqrt(last))
     slope = (ceiling - now) * math.sqrt(last)
