@@ -1,7 +1,6 @@
 """`rubricate evaluate`"""
 
 import json
-from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -25,7 +24,6 @@ from rubricate.files import replacing
 
 if TYPE_CHECKING:
     from rubricate.evaluation.findings import Evaluation
-    from rubricate.report.validity import Section
 
 NONE = "none"
 
@@ -95,6 +93,7 @@ def evaluate(
     from rubricate.evaluation.validity import as_json
     from rubricate.formats import essay_files
     from rubricate.report.validity import write_validity_report
+    from rubricate.report.validity.evaluation import evaluation_sections
 
     if stray := [path for path in outputs if path.suffix.lower() not in (*REPORTS, ".json")]:
         raise click.UsageError(f"Cannot tell which format {stray[0]} should have. End it in .html or .json.")
@@ -120,7 +119,7 @@ def evaluate(
     title = f"rubricate on {', '.join(path.name for path in scored)}"
     for path in dict.fromkeys(outputs):
         if path.suffix.lower() in REPORTS:
-            write_validity_report(path, found.validity, title=title, sections=[*_sections(found)])
+            write_validity_report(path, found.validity, title=title, sections=[*evaluation_sections(found)])
         else:
             with replacing(path) as scratch:
                 scratch.write_text(json.dumps(as_json(found), indent=1, allow_nan=False) + "\n", encoding="utf-8")
@@ -142,43 +141,3 @@ def _summarize(found: "Evaluation") -> None:
     ):
         say(f"\n{grid.caption}:")
         print_table(grid.header, grid.rows)
-
-
-def _sections(found: "Evaluation") -> Iterator["Section"]:
-    from rubricate.evaluation import tables
-    from rubricate.report.validity import HeatMap, LinePlot, Section, Table
-
-    if curves := found.learning_curves:
-        by_sizes: dict[tuple[int, ...], dict[str, list[float | None]]] = {}  # topics with gaps have sizes of their own
-        for curve in curves:
-            by_sizes.setdefault(tuple(p.scored for p in curve.points), {})[curve.column] = [p.qwk for p in curve.points]
-        labels = ("Agreement as more essays are scored", "Scored essays learned from", "QWK")
-        plots = [LinePlot(*labels, sizes, lines) for sizes, lines in by_sizes.items()]
-        answers = Table("What to do", ["Topic", "Answer"], [[curve.column, curve.advice] for curve in curves])
-        yield Section("How many more essays should I score?", tables.ON_CURVES, [answers, *plots])
-    yield Section("How this was measured", " ".join(found.notes))
-    for heading, standings in (("Content methods", found.content), ("Organization methods", found.organization)):
-        if standings:
-            grids = [tables.method_table("Overall", standings), *tables.significance_tables(standings)]
-            yield Section(heading, tables.ON_FIGURES, [Table(*grid) for grid in grids + tables.topic_tables(standings)])
-    if sweeps := found.sweeps:
-        ks = sorted({step.k for sweep in sweeps for step in sweep.steps})
-        measure = "auc" if any(step.auc.value for sweep in sweeps for step in sweep.steps) else "r_max"
-        lines = {own.method: [*map({s.k: getattr(s, measure).value for s in own.steps}.get, ks)] for own in sweeps}
-        plot = LinePlot("The mean over topics", "k", "AUC" if measure == "auc" else "r with max", ks, lines, log_x=True)
-        yield Section(
-            "The number of neighbours", tables.ON_SWEEPS, [plot, *(Table(*tables.sweep_table(s)) for s in sweeps)]
-        )
-    if found.ablation:
-        yield Section("Feature ablation", tables.ON_ABLATION, [Table(*tables.ablation_table(found.ablation))])
-    if pairs := found.topic_pairs:
-        topics = list(dict.fromkeys(topic for pair in pairs for topic in (pair.first, pair.second)))
-        r = {frozenset((pair.first, pair.second)): pair.r for pair in pairs}
-        values = [[1.0 if a == b else r[frozenset((a, b))] for b in topics] for a in topics]
-        yield Section(
-            "Correlation between topics", tables.ON_TOPICS, [HeatMap("r of the scores", topics, topics, values)]
-        )
-    if found.annotators:
-        yield Section(
-            "Agreement between annotators", tables.ON_ANNOTATORS, [Table(*tables.annotator_table(found.annotators))]
-        )
