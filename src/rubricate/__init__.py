@@ -8,6 +8,7 @@ if TYPE_CHECKING:
     from rubricate.errors import RubricateWarning as RubricateWarning
     from rubricate.essay import Essay as Essay
     from rubricate.evaluation.experiment import evaluate as evaluate
+    from rubricate.feedback.revision import compare as compare
     from rubricate.formats import iter_essays as iter_essays
     from rubricate.formats import read_essays as read_essays
     from rubricate.formats.rubrics import read_rubric as read_rubric
@@ -26,6 +27,7 @@ _HOMES = {
     "Result": "result",
     "Rubric": "rubric",
     "RubricateWarning": "errors",
+    "compare": "feedback.revision",
     "evaluate": "evaluation.experiment",
     "iter_essays": "formats",
     "load": "model",

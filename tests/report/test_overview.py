@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 from rubricate.result import Agreement, TopicResult
@@ -5,7 +7,7 @@ from rubricate.rubric import Rubric
 
 
 def cells(page, selector):
-    return [" ".join(text.split()) for text in page.locator(f"#scores {selector} > *").all_inner_texts()]
+    return [" ".join(text.split()) for text in page.locator(f"#scores {selector} > :not(.priority)").all_inner_texts()]
 
 
 def ids(page):
@@ -18,7 +20,7 @@ def test_an_unscored_essay_is_not_a_zero(show, essays, rubric):
     assert cells(page, "tbody tr:nth-child(2)") == ["blank !", "–", "–", "–"]
     assert cells(page, "tfoot tr") == ["Class average", "50%", "1.5", "0.5"]
     assert page.locator("#missed bdi").all_inner_texts() == ["Algae", "Heat"]
-    assert "The essay is empty." in page.inner_text("#flagged")
+    assert "The essay is empty." in page.inner_text("#review")
     assert "provisional" not in page.inner_text("body")
 
 
@@ -88,3 +90,11 @@ def test_a_rubric_with_no_topics(show, result, organization):
     page = show([result()], Rubric.from_dict({"organization": organization}))
     page.get_by_role("link", name="e1").click()
     assert page.wait_for_selector(".text").inner_text().strip() == "Ice melts."
+
+
+def test_the_overview_leads_with_the_essays_that_need_a_human(show, essays, rubric):
+    page = show([replace(essay, priority=p) for essay, p in zip(essays, (0.2, 0.5, 0.7), strict=True)], rubric)
+    assert page.locator("#overview h2").first.inner_text() == "Read these first"
+    assert page.locator("#review ol a").all_inner_texts() == ["e9", "blank", "e10"]
+    page.get_by_role("button", name="Priority").press("Enter")
+    assert ids(page) == ["e9", "blank", "e10"]

@@ -4,6 +4,7 @@ import click
 
 from rubricate.cli.agreement import agreement
 from rubricate.cli.assess import assess
+from rubricate.cli.compare import compare
 from rubricate.cli.console import Commands
 from rubricate.cli.evaluate import evaluate
 from rubricate.cli.neighbours import neighbours
@@ -14,7 +15,7 @@ from rubricate.cli.train import train
 
 @click.group(
     cls=Commands,
-    commands=[demo, init, train, assess, evaluate, agreement, references, neighbours],
+    commands=[demo, init, train, assess, compare, evaluate, agreement, references, neighbours],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="rubricate")

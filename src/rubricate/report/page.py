@@ -23,13 +23,13 @@ def write_report(
 ) -> None:
     """Write a class overview and every essay with its evidence and outline. `agreement` is keyed by score column."""
     columns = columns_of(rubric)
-    summary = Summary(columns)
+    summary = Summary(rubric)
     # The overview comes first but needs the last result, so whatever grows with the class waits on disk.
     with _spool() as rows, _spool() as flagged, _spool() as essays:
         for number, result in enumerate(results, 1):
             card = Scorecard.of(result, columns)
             outline = Outline.of(result) if rubric.organization else Outline()
-            summary.add(card, outline, flagged=bool(result.flags))
+            summary.add(result, card, outline)
             essay = {"anchor": f"essay-{number}", "result": result, "card": card, "rubric": rubric}
             rows.writelines(render("row.html", **essay))
             paragraphs = highlight(result, columns, outline.entries)
@@ -41,6 +41,8 @@ def write_report(
             rubric=rubric,
             columns=columns,
             summary=summary,
+            insights=summary.classroom.insights(),
+            column_of={column.id: column for column in columns},
             agreement=agreement or {},
             rows=_replay(rows),
             flagged=_replay(flagged),

@@ -1,11 +1,14 @@
-"""Running tallies of a class, in memory that does not grow with it."""
+"""Running tallies of a class, in bounded memory."""
 
 from collections import Counter
-from collections.abc import Sequence
 from dataclasses import dataclass
 
+from rubricate.feedback.classroom import Classroom
+from rubricate.report.authors import label
 from rubricate.report.outline import Outline
-from rubricate.report.scores import Column, Scorecard
+from rubricate.report.scores import Column, Scorecard, columns_of
+from rubricate.result import Result
+from rubricate.rubric import Rubric
 
 
 @dataclass(slots=True)
@@ -39,15 +42,17 @@ class Tally:
 
 
 class Summary:
-    def __init__(self, columns: Sequence[Column]) -> None:
-        self.tallies = [(column, Tally(column.scale.min, column.scale.max)) for column in columns]
+    def __init__(self, rubric: Rubric) -> None:
+        self.classroom = Classroom(rubric, label)
+        self.tallies = [(column, Tally(column.scale.min, column.scale.max)) for column in columns_of(rubric)]
         self.shares = Tally(0, 1)
         self.essays = self.flagged = self.partial = self.outlined = 0
         self.gaps: Counter[str] = Counter()
 
-    def add(self, card: Scorecard, outline: Outline, flagged: bool) -> None:
+    def add(self, result: Result, card: Scorecard, outline: Outline) -> None:
+        self.classroom.add(result)
         self.essays += 1
-        self.flagged += flagged
+        self.flagged += bool(result.flags)
         self.partial += card.share is not None and bool(card.missing)
         self.outlined += bool(outline.sections or outline.gaps)
         self.gaps.update(sorted({gap.name for gap in outline.gaps}))

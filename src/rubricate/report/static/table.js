@@ -6,7 +6,8 @@ const idOf = (row) => row.querySelector("bdi").textContent;
 const collator = new Intl.Collator(undefined, { numeric: true });
 
 function sortBy(header) {
-  const sign = header.getAttribute("aria-sort") === "ascending" ? -1 : 1;
+  const now = header.getAttribute("aria-sort");
+  const sign = (now ? now === "ascending" : header.dataset.first === "descending") ? -1 : 1;
   for (const other of header.parentElement.cells) other.removeAttribute("aria-sort");
   header.setAttribute("aria-sort", sign > 0 ? "ascending" : "descending");
 

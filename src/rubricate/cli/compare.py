@@ -1,0 +1,70 @@
+"""`rubricate compare`"""
+
+from pathlib import Path
+
+import click
+
+import rubricate
+from rubricate.cli.assess import _model
+from rubricate.cli.console import printable, progress_bar, say
+from rubricate.cli.options import PATH, column_options, encoder_option, protect_inputs
+
+
+@click.command(short_help="Show what a second draft gained.")
+@click.argument("first", type=PATH)
+@click.argument("second", type=PATH)
+@click.option("--model", "model_path", type=PATH, help="A model from `rubricate train`.")
+@click.option("--rubric", "rubric_path", type=PATH, help="A rubric alone, for provisional scores.")
+@click.option(
+    "-o",
+    "--output",
+    "outputs",
+    type=PATH,
+    multiple=True,
+    metavar="OUT",
+    help="A .html or .json file; may repeat. Without it, a summary goes to standard output.",
+)
+@column_options
+@encoder_option
+def compare(
+    first: Path,
+    second: Path,
+    model_path: Path | None,
+    rubric_path: Path | None,
+    outputs: tuple[Path, ...],
+    encoder: str | None,
+    **columns: str | None,
+) -> None:
+    """Put two drafts side by side: what changed, which topics were gained or lost, and which advice was met.
+
+    FIRST and SECOND each hold one essay. The output is fit to show the student.
+    """
+    from rubricate.cli.outputs import REPORTS
+    from rubricate.files import replacing
+    from rubricate.formats import essay_files
+    from rubricate.report.comparison import Comparison
+
+    if stray := [path for path in outputs if path.suffix.lower() not in (*REPORTS, ".json")]:
+        raise click.UsageError(f"Cannot tell which format {stray[0]} should have. End it in .html or .json.")
+    protect_inputs(outputs, [*essay_files([first, second]), model_path, rubric_path])
+    with progress_bar() as progress:
+        model = _model(model_path, rubric_path, encoder, progress)
+        before, after = (_assess(path, model, columns) for path in (first, second))
+    comparison = Comparison.of(before, after, model.rubric)
+    for path in outputs:
+        with replacing(path) as scratch:
+            scratch.write_text(comparison.html() if path.suffix.lower() in REPORTS else comparison.json(), "utf-8")
+    if outputs:
+        say(f"Wrote {', '.join(map(str, outputs))}.")
+    else:
+        click.echo(printable("\n".join(comparison.lines())))
+
+
+def _assess(path: Path, model: "rubricate.Model", columns: dict[str, str | None]) -> "rubricate.Result":
+    essays = rubricate.read_essays(path, model.rubric, **columns)
+    if len(essays) != 1:
+        raise rubricate.InputError(f"{path} holds {len(essays):,} essays. Give a file with one draft in it.")
+    (result,) = model.assess(essays)
+    if not result.sentences:
+        raise rubricate.InputError(f"{path} cannot be compared. {' '.join(flag.message for flag in result.flags)}")
+    return result

@@ -1,0 +1,52 @@
+"""Topics whose scores move together."""
+
+from dataclasses import dataclass
+from itertools import combinations
+
+import numpy as np
+
+from rubricate.result import Result, TopicResult
+from rubricate.rubric import Rubric
+
+ENTANGLED = 0.8  # above this, essay scores alone cannot tell which sentences belong to which topic
+FEWEST_ESSAYS = 30
+LEAST_VARIANCE = 1e-9  # less is rounding error
+
+
+@dataclass(frozen=True, slots=True)
+class Entangled:
+    first: str
+    second: str
+    essays: int
+    r: float
+
+
+class Entanglement:
+    """Pearson r from running sums. Flagged essays are left out: their zeros would tie every topic to every other."""
+
+    def __init__(self, rubric: Rubric) -> None:
+        self._ids = [topic.id for topic in rubric.content_topics]
+        self._essays = 0
+        self._sums = np.zeros(len(self._ids))
+        self._products = np.zeros((len(self._ids), len(self._ids)))
+
+    def add(self, result: Result) -> None:
+        scores = np.array([result.topics.get(id, TopicResult()).score for id in self._ids], dtype=float)
+        if not result.flags and not np.isnan(scores).any():
+            self._essays += 1
+            self._sums += scores
+            self._products += np.outer(scores, scores)
+
+    def pairs(self) -> tuple[Entangled, ...]:
+        """The closest first."""
+        if self._essays < FEWEST_ESSAYS:
+            return ()
+        means = self._sums / self._essays
+        covariance = self._products / self._essays - np.outer(means, means)
+        variance = covariance.diagonal()
+        pairs = (
+            Entangled(self._ids[a], self._ids[b], self._essays, r)
+            for a, b in combinations(np.flatnonzero(variance > LEAST_VARIANCE).tolist(), 2)
+            if (r := min(1.0, float(covariance[a, b] / np.sqrt(variance[a] * variance[b])))) > ENTANGLED
+        )
+        return tuple(sorted(pairs, key=lambda pair: -pair.r))

@@ -1,0 +1,95 @@
+"""Two drafts side by side, for the student: as a page, as JSON and as a few lines."""
+
+import json
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from dataclasses import asdict, dataclass, replace
+from typing import Self
+
+from rubricate.feedback.edits import Edit
+from rubricate.feedback.phrases import phrases_for
+from rubricate.feedback.revision import Revision, Shift, compare
+from rubricate.report.handout import Handout
+from rubricate.report.highlights import Piece, highlight
+from rubricate.report.outline import Entry
+from rubricate.report.rendering import Asset, number, render
+from rubricate.result import Result
+from rubricate.rubric import Rubric
+
+STYLE = Asset.join("base.css", "comparison.css")
+
+
+@dataclass(frozen=True, slots=True)
+class Comparison:
+    before: Result
+    after: Result
+    rubric: Rubric
+    revision: Revision
+    words: Mapping[str, str]
+
+    @classmethod
+    def of(cls, before: Result, after: Result, rubric: Rubric) -> Self:
+        phrases = phrases_for(rubric.language)
+        words = {
+            key.removeprefix(table): phrase
+            for table in ("export.", "revision.")
+            for key, phrase in phrases.items()
+            if key.startswith(table)
+        }
+        return cls(before, after, rubric, compare(before, after, rubric), words)
+
+    @property
+    def provisional(self) -> bool:
+        return any(shift.provisional for shift in self.revision.scores)
+
+    @property
+    def changes(self) -> str:
+        counts = Counter(kind for edit in self.revision.edits for kind in _kinds(edit))
+        kinds = ("added", "removed", "reworded", "moved")
+        return " · ".join(f"{self.words[kind]}: {counts[kind]}" for kind in kinds if counts[kind]) or self.words["none"]
+
+    def points(self, shift: Shift, score: float | None) -> str:
+        if score is None:
+            return self.words["not_scored"]
+        return f"{number(score)}{'*' if shift.provisional else ''} / {number(shift.max)}"
+
+    def html(self) -> str:
+        """A page that has no script and loads nothing."""
+        drafts = [
+            (self.words[side], Handout.of(result, self.rubric).total, self._paragraphs(result, side))
+            for side, result in (("before", self.before), ("after", self.after))
+        ]
+        return "".join(render("comparison.html", page=self, words=self.words, drafts=drafts, style=STYLE))
+
+    def json(self) -> str:
+        drafts = {
+            side: {"id": result.id, "text": result.text, "total": result.total}
+            for side, result in (("before", self.before), ("after", self.after))
+        }
+        return json.dumps(drafts | asdict(self.revision), indent=1) + "\n"
+
+    def lines(self) -> Iterator[str]:
+        words = self.words
+        for shift in self.revision.scores:
+            trend = f" ({words[shift.trend]})" if shift.trend in ("gained", "lost") else ""
+            yield f"{shift.name}: {self.points(shift, shift.before)} -> {self.points(shift, shift.after)}{trend}"
+        if self.provisional:
+            yield f"* {words['provisional_note']}"
+        yield f"\n{words['sentences']}\n  {self.changes}"
+        if statuses := Counter(outcome.status for outcome in self.revision.advice):
+            yield f"{words['earlier']}\n  " + " · ".join(f"{words[key]}: {n}" for key, n in sorted(statuses.items()))
+        if self.revision.standing:
+            yield words["standing"]
+            yield from (f"  - {item.message}" for item in self.revision.standing)
+
+    def _paragraphs(self, result: Result, side: str) -> list[list[Piece]]:
+        entries = [
+            Entry(kinds[0], ", ".join(self.words[kind] for kind in kinds), getattr(edit, side))
+            for edit in self.revision.edits
+            if (kinds := _kinds(edit))
+        ]
+        return highlight(replace(result, flags=()), (), entries)
+
+
+def _kinds(edit: Edit) -> list[str]:
+    return [*([] if edit.kind == "kept" else [edit.kind]), *(["moved"] if edit.moved else [])]
