@@ -1,3 +1,4 @@
+from dataclasses import replace
 from pathlib import Path
 from zipfile import ZipFile
 
@@ -5,10 +6,11 @@ import docx
 import pytest
 from python_calamine import CalamineWorkbook
 
-from rubricate.essay import Flag
+from rubricate.essay import Flag, LabelledSpan
 from rubricate.exports import release, write_canvas_rubric, write_moodle_feedback, write_student_files, write_workbook
+from rubricate.feedback.advice import advise
 from rubricate.report import write_report
-from rubricate.result import Feedback
+from rubricate.result import Feedback, TopicResult
 
 ADVICE = (Feedback("fix", "Say why.", "heat", 11, 21), Feedback("next", "Revise.", link="javascript:x"))
 NAMED = {"lms": "moodle", "student": "Student_One"}
@@ -79,3 +81,14 @@ def test_one_command(run):
     assert "Student One,1,A,\n" not in Path("g-filled.csv").read_text()
     assert Path("c.xlsx").exists()
     assert run(*call, "--filled", "g.csv").exit_code == 2
+
+
+def test_doubt_and_the_misconception_are_for_the_teacher_alone(tmp_path, rubric, result):
+    found = TopicResult(0, confidence=0.41, misconceptions=(LabelledSpan(0, 10, "Secret error."),))
+    essay = result("1", topics={"heat": found})
+    essay = replace(essay, feedback=advise(rubric, essay))
+    write_report(tmp_path / "a.html", [essay], rubric)
+    write_student_files(tmp_path, [essay], rubric, ("html",))
+    teacher, student = ((tmp_path / name).read_text(encoding="utf-8") for name in ("a.html", "1 feedback.html"))
+    assert all(word in teacher and word not in student for word in ("Check this", "41%", "Secret error."))
+    assert all(word in teacher and word in student for word in ("Start with these", "Take another look"))

@@ -98,7 +98,7 @@ class Exports:
         from rubricate.exports import Layout, read_gradebook
 
         layout = Layout(self.assignment, self.headers, self.points, self.scale)
-        return self.gradebook and read_gradebook(self.gradebook, layout)
+        return read_gradebook(self.gradebook, layout) if self.gradebook else None
 
     def check(self, outputs: Sequence[Path]) -> None:
         """Find what is wrong before any essay is scored."""

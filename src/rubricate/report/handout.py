@@ -17,7 +17,7 @@ from rubricate.result import Feedback, Result
 from rubricate.rubric import ORGANIZATION, WEB_ADDRESS, Rubric
 
 LONGEST_QUOTE = 160
-NAMING_WORDS = 30  # characters of a description by which a message is known to quote it
+NAMING_LENGTH = 30  # characters of a description by which a message is known to quote it
 
 
 @dataclass(frozen=True, slots=True)
@@ -143,7 +143,7 @@ class Handout:
 def _note(item: Feedback, text: str, about: str, untitled: Mapping[str, str], first: bool) -> Note:
     span = None if item.start is None or item.end is None else Span(item.start, item.end)
     link = item.link if item.link and WEB_ADDRESS.fullmatch(item.link) else None
-    subject = " ".join(untitled.get(item.topic or "", about).split()).removesuffix(".")[:NAMING_WORDS]
+    subject = " ".join(untitled.get(item.topic or "", about).split()).removesuffix(".")[:NAMING_LENGTH]
     heading = "" if subject in item.message else about
     quote = span.of(text) if span else ""
     return Note(item.message, item.topic, about, heading, span, quote, link, item.kind, first)
