@@ -1,7 +1,9 @@
 from dataclasses import replace
 
 import pytest
+from python_calamine import CalamineWorkbook
 
+from rubricate.exports import write_workbook
 from rubricate.result import Agreement, TopicResult
 from rubricate.rubric import Rubric
 
@@ -98,3 +100,11 @@ def test_the_overview_leads_with_the_essays_that_need_a_human(show, essays, rubr
     assert page.locator("#review ol a").all_inner_texts() == ["e9", "blank", "e10"]
     page.get_by_role("button", name="Priority").press("Enter")
     assert ids(page) == ["e9", "blank", "e10"]
+
+
+def test_topics_that_move_together_are_named_in_the_report_and_the_workbook(show, result, rubric, tmp_path):
+    results = [result(heat=TopicResult(n % 3), algae=TopicResult(n % 3)) for n in range(30)]
+    assert "Heat and Algae (r = 1.00)." in show(results, rubric).inner_text("#entangled")
+    write_workbook(tmp_path / "class.xlsx", iter(results), rubric)
+    rows = CalamineWorkbook.from_path(tmp_path / "class.xlsx").get_sheet_by_name("Class").to_python()
+    assert rows[-1][:2] == ["Scores move together", "Heat and Algae"]

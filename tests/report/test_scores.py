@@ -1,6 +1,5 @@
 import pytest
 
-from rubricate.report.outline import Outline
 from rubricate.report.scores import Scorecard, columns_of
 from rubricate.report.summary import Summary
 from rubricate.result import TopicResult
@@ -40,7 +39,7 @@ def test_a_sum_is_provisional_when_a_score_in_it_is(result, topic, score, expect
 
 
 def test_missed_topics_are_ranked_by_their_place_on_their_own_scale(result):
-    summary = Summary(COLUMNS)
+    summary = Summary(WEIGHTED)
     for essay in (result(heat=TopicResult(1), algae=TopicResult(4.5), aside=TopicResult(2)), result()):
-        summary.add(Scorecard.of(essay, COLUMNS), Outline(), flagged=False)
+        summary.add(essay, Scorecard.of(essay, COLUMNS))
     assert [(column.id, tally.mean) for column, tally in summary.missed] == [("algae", 4.5), ("heat", 1)]

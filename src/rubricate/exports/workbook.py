@@ -10,16 +10,18 @@ from rubricate.files import replacing
 from rubricate.formats.results import confidences, fitted
 from rubricate.report.authors import author
 from rubricate.report.handout import Handout
+from rubricate.report.insights import HEADER, insight_rows
 from rubricate.report.scores import columns_of
+from rubricate.report.summary import Summary
 from rubricate.result import Result
 from rubricate.rubric import Rubric
 
 
 def write_workbook(path: Path, results: Iterable[Result], rubric: Rubric) -> None:
-    """Three sheets: the scores, the sentences that earned them, and the feedback."""
+    """Four sheets: the scores, the sentences that earned them, the feedback, and what the class shows together."""
     import xlsxwriter
 
-    columns = columns_of(rubric)
+    columns, summary = columns_of(rubric), Summary(rubric)
     with replacing(path) as scratch, xlsxwriter.Workbook(scratch, {"constant_memory": True}) as book:
         styles = {
             "header": book.add_format({"bold": True, "text_wrap": True, "bottom": 1}),
@@ -55,6 +57,7 @@ def write_workbook(path: Path, results: Iterable[Result], rubric: Rubric) -> Non
         for result in results:
             handout = Handout.of(result, rubric)
             card, owner = handout.card, [result.id, author(result)]
+            summary.add(result, card)
             scores.add(
                 [
                     *owner,
@@ -74,6 +77,9 @@ def write_workbook(path: Path, results: Iterable[Result], rubric: Rubric) -> Non
             for n, note in enumerate(handout.notes, 1):
                 step = n if note.first else None
                 feedback.add([*owner, note.about, note.message, note.quote, note.kind, step, note.link])
+        insights = _Sheet(book.add_worksheet("Class"), HEADER, styles["header"])
+        for row in insight_rows(summary):
+            insights.add(row)
 
 
 class _Sheet:

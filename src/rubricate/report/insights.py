@@ -1,24 +1,17 @@
 """The class overview's findings as rows of text, for a spreadsheet."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from rubricate.feedback.classroom import Insights
-from rubricate.report.outline import Outline
 from rubricate.report.rendering import percent
-from rubricate.report.scores import Scorecard, columns_of
 from rubricate.report.summary import Summary
-from rubricate.result import Result
-from rubricate.rubric import Rubric
 
 HEADER = (("finding", 26), ("about", 30), ("detail", 100), ("essays", 40))
 
 
-def insight_rows(results: Iterable[Result], rubric: Rubric) -> Iterator[tuple[str, str, str, str]]:
-    summary, columns = Summary(rubric), columns_of(rubric)
-    for result in results:
-        summary.add(result, Scorecard.of(result, columns), Outline.of(result) if rubric.organization else Outline())
+def insight_rows(summary: Summary) -> Iterator[tuple[str, str, str, str]]:
     insights = summary.classroom.insights()
-    names = {column.id: column.name for column in columns}
+    names = {column.id: column.name for column, _ in summary.tallies}
     for review in insights.review:
         yield "Read first", f"Priority {review.priority:.2f}", " ".join(review.reasons), review.essay.name
     for column, tally in summary.missed:

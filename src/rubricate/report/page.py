@@ -29,7 +29,7 @@ def write_report(
         for number, result in enumerate(results, 1):
             card = Scorecard.of(result, columns)
             outline = Outline.of(result) if rubric.organization else Outline()
-            summary.add(result, card, outline)
+            summary.add(result, card)
             essay = {"anchor": f"essay-{number}", "result": result, "card": card, "rubric": rubric}
             rows.writelines(render("row.html", **essay))
             paragraphs = highlight(result, columns, outline.entries)

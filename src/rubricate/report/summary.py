@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from rubricate.feedback.classroom import Classroom
 from rubricate.report.authors import label
-from rubricate.report.outline import Outline
+from rubricate.report.outline import name_of
 from rubricate.report.scores import Column, Scorecard, columns_of
 from rubricate.result import Result
 from rubricate.rubric import Rubric
@@ -43,19 +43,22 @@ class Tally:
 
 class Summary:
     def __init__(self, rubric: Rubric) -> None:
+        self._structured = rubric.organization is not None
         self.classroom = Classroom(rubric, label)
         self.tallies = [(column, Tally(column.scale.min, column.scale.max)) for column in columns_of(rubric)]
         self.shares = Tally(0, 1)
         self.essays = self.flagged = self.partial = self.outlined = 0
         self.gaps: Counter[str] = Counter()
 
-    def add(self, result: Result, card: Scorecard, outline: Outline) -> None:
+    def add(self, result: Result, card: Scorecard) -> None:
         self.classroom.add(result)
         self.essays += 1
         self.flagged += bool(result.flags)
         self.partial += card.share is not None and bool(card.missing)
-        self.outlined += bool(outline.sections or outline.gaps)
-        self.gaps.update(sorted({gap.name for gap in outline.gaps}))
+        if self._structured:
+            gaps = result.organization.gaps
+            self.outlined += bool(gaps) or any(each.frame or each.function for each in result.paragraphs)
+            self.gaps.update(sorted({name_of(gap.kind) for gap in gaps}))
         self.shares.add(card.share, card.provisional)
         for (_, tally), score in zip(self.tallies, card.scores, strict=True):
             tally.add(score.value, score.provisional)

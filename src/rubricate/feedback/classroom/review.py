@@ -38,4 +38,4 @@ def review_reasons(result: Result, rubric: Rubric) -> Iterator[str]:
     doubts = sorted((found.confidence, name) for name, found in topics if found.confidence is not None)
     if doubts and not result.flags:
         named = ", ".join(f"{name} ({confidence:.0%})" for confidence, name in doubts[:MOST_NAMED])
-        yield f"Least sure that you would agree on {named}."
+        yield f"Least sure of {named}."
