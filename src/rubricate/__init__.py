@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from rubricate.formats.rubrics import read_rubric as read_rubric
     from rubricate.model import Model as Model
     from rubricate.model import load as load
+    from rubricate.model import suggest as suggest
     from rubricate.model import train as train
     from rubricate.report import write_report as write_report
     from rubricate.result import Result as Result
@@ -33,6 +34,7 @@ _HOMES = {
     "load": "model",
     "read_essays": "formats",
     "read_rubric": "formats.rubrics",
+    "suggest": "model",
     "train": "model",
     "write_report": "report",
 }

@@ -2,6 +2,7 @@
 
 from rubricate.model.model import Model, load
 from rubricate.model.references import suggest_references
+from rubricate.model.suggesting import suggest
 from rubricate.model.training import train
 
-__all__ = ["Model", "load", "suggest_references", "train"]
+__all__ = ["Model", "load", "suggest", "suggest_references", "train"]

@@ -49,11 +49,14 @@ class PooledMil:
                 held_out[:, test, n] = link.score(pooled[test, n]), link.expected(pooled[test, n])
         return cls(wording, space, weights, softness(targets), tuple(links)), held_out
 
-    def mark(self, documents: Sequence[Document], encoder: Encoder) -> list[Marks]:
+    def problem(self, documents: Sequence[Document], encoder: Encoder) -> tuple[Problem, BaggedEssays]:
         # In double precision, the last bits that a product owes to its batch are too small to move a score.
         essays = BaggedEssays.of(documents, encoder, np.float64)
         relevance = self.wording.relevance(essays.sentences, encoder)
-        problem = Problem(self.space.features(essays.sentences), relevance, essays.bags)
+        return Problem(self.space.features(essays.sentences), relevance, essays.bags), essays
+
+    def mark(self, documents: Sequence[Document], encoder: Encoder) -> list[Marks]:
+        problem, essays = self.problem(documents, encoder)
         logits = problem.logits(self.weights, np.arange(len(self.links)))
         pooled, _ = essays.bags.pool(logits, self.softness)
         expected = np.column_stack([link.expected(own) for link, own in zip(self.links, pooled.T, strict=True)])
