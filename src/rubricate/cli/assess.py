@@ -10,7 +10,7 @@ import click
 import rubricate
 from rubricate.cli.console import counted, progress_bar, say
 from rubricate.cli.export import Exports, export_options
-from rubricate.cli.options import PATH, column_options, encoder_option, protect_inputs, scores_option
+from rubricate.cli.options import PATH, chosen_model, column_options, encoder_option, protect_inputs, scores_option
 from rubricate.progress import Progress
 
 if TYPE_CHECKING:
@@ -62,7 +62,7 @@ def assess(
     exports.check(outputs)
     tally = Tally()
     with progress_bar() as progress:
-        model = _model(model_path, rubric_path, encoder, progress)
+        model = chosen_model(model_path, rubric_path, encoder, progress)
         results = model.stream(
             rubricate.iter_essays(essays, model.rubric, scores=scores, id_column=id_column, text_column=text_column)
         )
@@ -76,25 +76,6 @@ def assess(
     exports.write(kept, model.rubric)
     if written := [str(path) for path in (*outputs, *exports.paths) if path != STANDARD_OUTPUT]:
         say(f"Wrote {', '.join(written)}.")
-
-
-def _model(model: Path | None, rubric: Path | None, encoder: str | None, progress: Progress) -> "rubricate.Model":
-    if model and rubric:
-        inside, given = (
-            {topic.id for topic in read.topics}
-            for read in (rubricate.load(model, encoder=encoder).rubric, rubricate.read_rubric(rubric))
-        )
-        only = [(model, inside - given), (rubric, given - inside)]
-        raise click.UsageError(
-            "Give --model or --rubric, not both: a model carries the rubric that it was trained with. "
-            + "".join(f"Only {path} has {', '.join(sorted(ids))}. " for path, ids in only if ids)
-            + "To use a changed rubric, train again."
-        )
-    if model:
-        return rubricate.load(model, encoder=encoder, progress=progress)
-    if rubric:
-        return rubricate.train([], rubricate.read_rubric(rubric), encoder=encoder, progress=progress)
-    raise click.UsageError("Give --model for a trained model, or --rubric for provisional scores.")
 
 
 @dataclass

@@ -5,9 +5,8 @@ from pathlib import Path
 import click
 
 import rubricate
-from rubricate.cli.assess import _model
 from rubricate.cli.console import printable, progress_bar, say
-from rubricate.cli.options import PATH, column_options, encoder_option, protect_inputs
+from rubricate.cli.options import PATH, chosen_model, column_options, encoder_option, protect_inputs
 
 
 @click.command(short_help="Show what a second draft gained.")
@@ -48,7 +47,7 @@ def compare(
         raise click.UsageError(f"Cannot tell which format {stray[0]} should have. End it in .html or .json.")
     protect_inputs(outputs, [*essay_files([first, second]), model_path, rubric_path])
     with progress_bar() as progress:
-        model = _model(model_path, rubric_path, encoder, progress)
+        model = chosen_model(model_path, rubric_path, encoder, progress)
         before, after = (_assess(path, model, columns) for path in (first, second))
     comparison = Comparison.of(before, after, model.rubric)
     for path in outputs:

@@ -8,6 +8,7 @@ import click
 
 import rubricate
 from rubricate.content.hellman.settings import CHOICES, ContentSettings
+from rubricate.progress import Progress
 
 Command = TypeVar("Command", bound=Callable[..., object])
 
@@ -70,6 +71,26 @@ def organization_method(context: click.Context, option: click.Parameter, name: s
     from rubricate.organization.methods import METHODS
 
     return click.Choice(list(METHODS)).convert(name, option, context)
+
+
+def chosen_model(model: Path | None, rubric: Path | None, encoder: str | None, progress: Progress) -> "rubricate.Model":
+    """The model that --model names, or a provisional one from --rubric."""
+    if model and rubric:
+        inside, given = (
+            {topic.id for topic in read.topics}
+            for read in (rubricate.load(model, encoder=encoder).rubric, rubricate.read_rubric(rubric))
+        )
+        only = [(model, inside - given), (rubric, given - inside)]
+        raise click.UsageError(
+            "Give --model or --rubric, not both: a model carries the rubric that it was trained with. "
+            + "".join(f"Only {path} has {', '.join(sorted(ids))}. " for path, ids in only if ids)
+            + "To use a changed rubric, train again."
+        )
+    if model:
+        return rubricate.load(model, encoder=encoder, progress=progress)
+    if rubric:
+        return rubricate.train([], rubricate.read_rubric(rubric), encoder=encoder, progress=progress)
+    raise click.UsageError("Give --model for a trained model, or --rubric for provisional scores.")
 
 
 def protect_inputs(outputs: Iterable[Path], inputs: Iterable[Path | None]) -> None:

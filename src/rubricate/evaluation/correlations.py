@@ -7,9 +7,8 @@ from itertools import combinations
 import numpy as np
 
 from rubricate.evaluation.figures import Annotator, defined, pearson
+from rubricate.feedback.classroom import ENTANGLED
 from rubricate.numeric import Floats
-
-ENTANGLED = 0.8  # above this, essay scores alone cannot tell which sentences belong to which topic
 
 
 @dataclass(frozen=True, slots=True)

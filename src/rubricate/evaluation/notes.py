@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
-from rubricate.evaluation.correlations import ENTANGLED
 from rubricate.evaluation.findings import Evaluation
 from rubricate.evaluation.splits import FOLDS, Splitting
+from rubricate.feedback.classroom import ENTANGLED
 from rubricate.model.trust import FEWEST_TO_MEASURE
 from rubricate.rubric import ORGANIZATION, Rubric
 from rubricate.text.document import language_code

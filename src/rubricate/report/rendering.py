@@ -10,6 +10,7 @@ from typing import Self
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from rubricate.feedback.advice import first_steps
 from rubricate.report.authors import label
 
 # Browsers drop a NUL without a trace, and UTF-8 cannot hold a lone surrogate.
@@ -55,7 +56,7 @@ _environment = Environment(
     lstrip_blocks=True,
     auto_reload=False,
 )
-_environment.filters.update(number=number, percent=percent, signed=signed, label=label)
+_environment.filters.update(number=number, percent=percent, signed=signed, label=label, first_steps=first_steps)
 
 
 def render(template: str, **context: object) -> Iterator[str]:
