@@ -82,6 +82,13 @@ def test_markdown():
     assert read(source, ".md") == ["Ice", "It melts here.", "1. Tin", "2. Zinc"]
 
 
+@pytest.mark.parametrize(("marker", "most"), [("> ", 100), ("- ", 50)])
+def test_markdown_nested_too_deeply_is_refused_and_not_dropped(marker, most):
+    assert read(marker * most + "Ice melts.", ".md")[0].endswith("Ice melts.")
+    with pytest.raises(InputError, match="over 100 levels"):
+        read(marker * (most + 1) + "Ice melts.", ".md")
+
+
 @pytest.mark.parametrize("pitch", [14, 28])
 def test_pdf_paragraphs_run_across_pages_without_their_heads(pitch):
     bodies = [(" Ice melts in a well-known way, as the class saw when " + FULL[:30], "it thawed.", " " + FULL)]

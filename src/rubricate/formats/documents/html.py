@@ -22,6 +22,7 @@ _HIDING = re.compile(
     r"(?:^|;)(?:display:none|visibility:hidden|(?:opacity|font-size):0(?:\.0+)?[a-z%]*)(?:!important)?(?:;|$)"
 )
 _MOST_DEPTH = 2_000
+_MOST_MARKDOWN_DEPTH = 100
 
 
 def read_html(data: bytes, place: str, *, skip_heading: bool = False) -> Reading:
@@ -34,8 +35,12 @@ def read_markdown(data: bytes, place: str) -> Reading:
 
     within(len(data), limits.MOST_CHARACTERS, "bytes", place)
     # Students indent their paragraphs, which does not make them code.
-    markdown = MarkdownIt("commonmark", {"maxNesting": 100}).enable(["table", "strikethrough"]).disable("code")
-    return Reading(html_text(markdown.render(decode(data, place)), place))
+    markdown = MarkdownIt("commonmark", {"maxNesting": _MOST_MARKDOWN_DEPTH + 1})
+    tokens = markdown.enable(["table", "strikethrough"]).disable("code").parse(decode(data, place))
+    # From maxNesting on, the parser drops text without a word.
+    depth = max((token.level + 1 for token in tokens if token.type in ("blockquote_open", "list_item_open")), default=0)
+    within(depth, _MOST_MARKDOWN_DEPTH, "levels of lists and quotations", place)
+    return Reading(html_text(markdown.renderer.render(tokens, markdown.options, {}), place))
 
 
 def html_text(source: str, place: str, *, skip_heading: bool = False) -> str:
