@@ -1,7 +1,8 @@
 """Text that is there to raise a score and not to answer: it is flagged for the teacher, and earns nothing."""
 
 from rubricate.feedback.gaming.screen import Finding, Screen
+from rubricate.feedback.gaming.usage import Usage
 
-RECORDS = (Screen,)
+RECORDS = (Screen, Usage)
 
 __all__ = ["RECORDS", "Finding", "Screen"]
