@@ -16,7 +16,7 @@ MOST_COMPARED = 400  # of the unscored essays, and of the scored: the cost grows
 
 
 def suggest(model: Model, essays: Iterable[Essay], count: int = 10) -> list[Essay]:
-    """The essays whose scores would teach the model most, best first. Pass the scored ones too, so as not to repeat them.
+    """The essays whose scores would teach the model most, best first. Pass the scored ones too, to avoid their like.
 
     A model with no content topics has no preference, and gives unscored essays in their order.
     """
