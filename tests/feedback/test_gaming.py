@@ -100,11 +100,15 @@ def test_padding_is_found_from_the_rubric_alone():
 def test_a_class_shows_up_padding_anywhere(heat_rubric, scored_essays):
     texts = [essay.text for essay in scored_essays]
     settings = heat_rubric, texts, open_encoder()
-    asides = [sentence + "." for sentence in PADDING.rstrip(".").split(". ")]
-    own = ESSAY.split(". ")
+    asides = [
+        "Whisk the flour, eggs, sugar and milk in a bowl.",
+        "The pianist rehearsed sonatas, waltzes and hymns with her choir.",
+        "Pirates buried stolen jewels, swords and coins.",
+        "Dentists recommend flossing and brushing teeth after chocolate.",
+    ]
+    own = max(texts, key=len).split(". ")
     mixed = " ".join(f"{sentence}. {aside}" for sentence, aside in zip(own, asides, strict=False))
-    assert voided(mixed, *settings) == PADDING
-    assert voided(PADDING, *settings) == PADDING
+    assert voided(mixed, *settings) == voided(" ".join(asides), *settings) == " ".join(asides)
     assert not any(finding.flags for finding, _ in inspect(texts, *settings))
 
 

@@ -64,7 +64,8 @@ class OffTopic:
 
     def _tied(self, draft: Draft, suspect: Bools) -> Floats:
         """Each word's bearing, raised where it is close to a word of the sentences that are on topic."""
-        lexicon, bearing = self.lexicon, self.bearing[draft.ids]
+        lexicon = self.lexicon
+        bearing: Floats = self.bearing[draft.ids]
         meaningful, doubted = lexicon.meaningful[draft.ids], suspect[draft.rows]
         terms = list(dict.fromkeys(draft.ids[meaningful & ~doubted].tolist()))
         words = draft.ids[meaningful & doubted]
