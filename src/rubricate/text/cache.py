@@ -44,6 +44,17 @@ class VectorCache:
 
         self._transact(write)
 
+    def forget(self, sentences: Iterable[str]) -> None:
+        """Overwrite their vectors on the disk. Here a failure is an error: the caller has promised that they go."""
+
+        def erase(database: sqlite3.Connection) -> None:
+            database.executemany("DELETE FROM vectors WHERE key = ?", [[self._key(own)] for own in sentences])
+
+        folder = self.folder
+        self._transact(erase)
+        if folder and not self.folder and os.path.exists(folder / "vectors.sqlite"):  # noqa: PTH110 (never raises)
+            raise InputError(f"The cached vectors in {folder} cannot be erased. Delete that folder, and try again.")
+
     def _key(self, sentence: str) -> bytes:
         return hashlib.blake2b(f"{self.encoder_key}\n{sentence}".encode(), digest_size=16).digest()
 
@@ -55,6 +66,7 @@ class VectorCache:
             self.folder.mkdir(parents=True, exist_ok=True)
             path.touch(mode=0o600)  # a vector gives away much of its sentence
             with closing(sqlite3.connect(path, timeout=30)) as database, database:
+                database.execute("PRAGMA secure_delete = ON")
                 database.execute("CREATE TABLE IF NOT EXISTS vectors (key BLOB UNIQUE, vector BLOB)")
                 work(database)
         except (OSError, sqlite3.Error) as error:

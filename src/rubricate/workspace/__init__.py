@@ -1,1 +1,56 @@
-"""What teachers keep and do: accounts, assignments, scores and background work, in a database."""
+"""Teachers' work, kept in a database. It knows nothing of HTTP.
+
+    with Workspace(folder, database_url) as workspace:
+        workspace.start_worker()                    # or workspace.work(), which does what is waiting and returns
+        teacher = workspace.accounts.add("teacher", "a long password")
+        desk = workspace.desk(teacher)              # Desk: this teacher's assignments, and nobody else's
+        work = desk.open(desk.create("Heat", example_rubric()).id)
+        work.intake.upload([File("essays.zip", data)])
+        review = work.reviews.get(work.reviews.queue()[0].id)
+        work.reviews.save(review.id, review.version, Marks({"plants": 2}))
+        work.releases.publish()
+        workspace.student(work.releases.issue_links()[0].token).page()
+
+Ids are short random strings. Every call blocks, may be made from any thread, and has committed when it returns.
+"""
+
+from rubricate.errors import InputError
+from rubricate.workspace.accounts import Accounts
+from rubricate.workspace.desk import Classwork, Desk
+from rubricate.workspace.errors import ConflictError, LimitError, NotFoundError
+from rubricate.workspace.records import (
+    ApiToken,
+    Arrival,
+    Assignment,
+    Draft,
+    Entry,
+    File,
+    Learning,
+    Link,
+    Marks,
+    Review,
+    RubricChange,
+    Score,
+    Status,
+    StudentPage,
+    Tally,
+    Teacher,
+    Track,
+    Upload,
+)
+from rubricate.workspace.rubrics import (
+    example_essays,
+    example_rubric,
+    rubric_from_file,
+    rubric_from_text,
+    rubric_to_text,
+)
+from rubricate.workspace.student import Student
+from rubricate.workspace.workspace import Workspace
+
+__all__ = [
+    "Accounts", "ApiToken", "Arrival", "Assignment", "Classwork", "ConflictError", "Desk", "Draft", "Entry", "File",
+    "InputError", "Learning", "LimitError", "Link", "Marks", "NotFoundError", "Review", "RubricChange", "Score",
+    "Status", "Student", "StudentPage", "Tally", "Teacher", "Track", "Upload", "Workspace", "example_essays",
+    "example_rubric", "rubric_from_file", "rubric_from_text", "rubric_to_text",
+]  # fmt: skip

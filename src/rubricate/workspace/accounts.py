@@ -1,0 +1,162 @@
+"""Teachers, and the ways that they prove who they are."""
+
+from datetime import timedelta
+from functools import cache
+from threading import Semaphore
+
+from argon2 import PasswordHasher
+from argon2.exceptions import VerificationError
+from sqlalchemy import ColumnElement, delete, or_, select
+from sqlalchemy.exc import IntegrityError
+from sqlalchemy.orm import Session
+
+from rubricate.errors import InputError
+from rubricate.text.document import tidy
+from rubricate.workspace.columns import now, storable
+from rubricate.workspace.errors import ConflictError, LimitError, NotFoundError
+from rubricate.workspace.naming import checked_name
+from rubricate.workspace.records import ApiToken, Teacher
+from rubricate.workspace.store import Store
+from rubricate.workspace.tables import TeacherRow, TokenRow
+from rubricate.workspace.tokens import digest, new_token
+
+SHORTEST_PASSWORD, LONGEST_PASSWORD = 10, 1000
+MOST_API_TOKENS = 50
+LIFETIMES = {"link": timedelta(days=1), "session": timedelta(days=14), "api": None}
+
+_hasher = PasswordHasher()
+_hashing = Semaphore(2)  # each hash takes 64 MB
+
+
+class Accounts:
+    """A wrong password or token gives None. Limiting the attempts is the caller's job."""
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+
+    def add(self, name: str, password: str | None = None) -> Teacher:
+        """With no password, the teacher comes in by a sign-in link and chooses one."""
+        name = checked_name(name, "a name")
+        row = TeacherRow(name=name, login=_login(name), password=None if password is None else _hash(password))
+        try:
+            with self._store.writing() as db:
+                db.add(row)
+        except IntegrityError as error:
+            raise ConflictError(f"There is a teacher named {name} already. Choose another name.") from error
+        return _teacher(row)
+
+    def teachers(self) -> list[Teacher]:
+        """The first to be added comes first."""
+        with self._store.reading() as db:
+            return [_teacher(row) for row in db.scalars(select(TeacherRow).order_by(TeacherRow.created))]
+
+    def named(self, name: str) -> Teacher:
+        if row := self._row(name):
+            return _teacher(row)
+        raise NotFoundError(f"There is no teacher named {name}. `rubricate admin list` shows them all.")
+
+    def set_password(self, teacher: Teacher, password: str) -> None:
+        """Ends the teacher's sessions and sign-in links, so start a new session afterwards."""
+        self._replace_password(teacher, _hash(password), TokenRow.kind != "api")
+
+    def reset(self, teacher: Teacher, password: str | None = None) -> None:
+        """For an account that was lost: its password, sessions, links and API tokens all stop working."""
+        self._replace_password(teacher, None if password is None else _hash(password))
+
+    def check_password(self, name: str, password: str) -> Teacher | None:
+        row = self._row(name)
+        try:
+            with _hashing:  # an unknown name takes as long as a wrong password
+                _hasher.verify((row and row.password) or _decoy(), storable(password))
+        except VerificationError:
+            return None
+        return _teacher(row) if row else None
+
+    def issue_link(self, teacher: Teacher) -> str:
+        """A token that signs the teacher in once, within a day. It replaces any earlier one."""
+        with self._store.writing() as db:
+            db.execute(delete(TokenRow).filter_by(teacher_id=teacher.id, kind="link"))
+            return _issue(db, teacher, "link")
+
+    def redeem_link(self, token: str) -> Teacher | None:
+        with self._store.writing() as db:
+            owner = db.scalar(delete(TokenRow).where(*_valid("link", token)).returning(TokenRow.teacher_id))
+            return _teacher(db.get_one(TeacherRow, owner)) if owner else None
+
+    def start_session(self, teacher: Teacher) -> str:
+        with self._store.writing() as db:
+            return _issue(db, teacher, "session")
+
+    def by_session(self, token: str) -> Teacher | None:
+        return self._holder("session", token)
+
+    def end_session(self, token: str) -> None:
+        with self._store.writing() as db:
+            db.execute(delete(TokenRow).where(*_valid("session", token)))
+
+    def issue_api_token(self, teacher: Teacher, label: str) -> str:
+        if len(self.api_tokens(teacher)) >= MOST_API_TOKENS:
+            raise LimitError(f"You have {MOST_API_TOKENS} tokens, which is the limit. Revoke one first.")
+        with self._store.writing() as db:
+            return _issue(db, teacher, "api", checked_name(label, "the token a name"))
+
+    def by_api_token(self, token: str) -> Teacher | None:
+        return self._holder("api", token)
+
+    def api_tokens(self, teacher: Teacher) -> list[ApiToken]:
+        with self._store.reading() as db:
+            rows = db.scalars(select(TokenRow).filter_by(teacher_id=teacher.id, kind="api").order_by(TokenRow.created))
+            return [ApiToken(row.id, row.label, row.created) for row in rows]
+
+    def revoke_api_token(self, teacher: Teacher, token_id: str) -> None:
+        with self._store.writing() as db:
+            own = delete(TokenRow).filter_by(id=token_id, teacher_id=teacher.id, kind="api")
+            if not db.scalar(own.returning(TokenRow.id)):
+                raise NotFoundError("There is no such token. It may have been revoked already.")
+
+    def _row(self, name: str) -> TeacherRow | None:
+        with self._store.reading() as db:
+            return db.scalar(select(TeacherRow).filter_by(login=_login(name)))
+
+    def _holder(self, kind: str, token: str) -> Teacher | None:
+        with self._store.reading() as db:
+            row = db.scalar(select(TeacherRow).join(TokenRow).where(*_valid(kind, token)))
+            return _teacher(row) if row else None
+
+    def _replace_password(self, teacher: Teacher, hashed: str | None, *ended: ColumnElement[bool]) -> None:
+        with self._store.writing() as db:
+            db.get_one(TeacherRow, teacher.id).password = hashed
+            db.execute(delete(TokenRow).where(TokenRow.teacher_id == teacher.id, *ended))
+
+
+def _teacher(row: TeacherRow) -> Teacher:
+    return Teacher(row.id, row.name, row.password is not None)
+
+
+def _login(name: str) -> str:
+    return tidy(name).casefold()
+
+
+def _hash(password: str) -> str:
+    if not SHORTEST_PASSWORD <= len(password) <= LONGEST_PASSWORD:
+        raise InputError(f"A password needs {SHORTEST_PASSWORD} to {LONGEST_PASSWORD:,} characters. Try a few words.")
+    with _hashing:
+        return _hasher.hash(storable(password))
+
+
+@cache
+def _decoy() -> str:
+    return _hasher.hash(new_token())
+
+
+def _issue(db: Session, teacher: Teacher, kind: str, label: str = "") -> str:
+    token, lifetime = new_token(), LIFETIMES[kind]
+    db.execute(delete(TokenRow).where(TokenRow.expires < now()))
+    expires = now() + lifetime if lifetime else None
+    db.add(TokenRow(teacher_id=teacher.id, kind=kind, digest=digest(token), label=label, expires=expires))
+    return token
+
+
+def _valid(kind: str, token: str) -> tuple[ColumnElement[bool], ...]:
+    fresh = or_(TokenRow.expires.is_(None), TokenRow.expires > now())
+    return TokenRow.kind == kind, TokenRow.digest == digest(token), fresh

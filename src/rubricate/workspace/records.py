@@ -1,0 +1,233 @@
+"""What the workspace takes and gives. A column is a topic's id, or "organization". Times are in UTC."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Literal
+
+from rubricate.essay import Flag, Span
+from rubricate.feedback.revision import Revision
+from rubricate.result import Agreement, Result
+from rubricate.rubric import Rubric
+
+Conversion = Literal["keep", "stretch"]  # onto a new scale: as the same number, or in proportion
+Outcome = Literal["added", "unreadable", "unchanged", "second", "repaired"]
+
+
+@dataclass(frozen=True, slots=True)
+class Teacher:
+    id: str
+    name: str
+    has_password: bool
+
+
+@dataclass(frozen=True, slots=True)
+class ApiToken:
+    id: str
+    label: str
+    created: datetime
+
+
+@dataclass(frozen=True, slots=True)
+class File:
+    name: str
+    data: bytes = field(repr=False)
+
+
+@dataclass(frozen=True, slots=True)
+class Status:
+    """The background work. A `total` of 0 is unknown. `round` rises whenever there are new suggestions."""
+
+    busy: bool
+    stage: str
+    done: int
+    total: int
+    error: str | None
+    round: int
+
+
+@dataclass(frozen=True, slots=True)
+class Assignment:
+    """`version` is the rubric's. `draft_limit` is for each student; 0 allows none. The counts are of essays."""
+
+    id: str
+    title: str
+    rubric: Rubric
+    version: int
+    created: datetime
+    reuses: str | None
+    draft_limit: int
+    status: Status
+    essays: int
+    assessed: int
+    checked: int
+    released: int
+
+
+@dataclass(frozen=True, slots=True)
+class Arrival:
+    """ "second" is another text under a key that is taken: both are kept. "repaired" fills an essay that had no text."""
+
+    essay_id: str
+    key: str
+    name: str
+    outcome: Outcome
+    words: int
+    scores: int
+    messages: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Upload:
+    """`problems` are files that gave no essay at all, and scores that were not taken."""
+
+    id: str
+    created: datetime
+    files: tuple[str, ...]
+    arrivals: tuple[Arrival, ...]
+    problems: tuple[str, ...]
+    notes: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Marks:
+    """All that is the teacher's own in one essay, by column. Where a column is absent, the suggestion stands.
+
+    A column's `highlights` replace the suggested evidence, and its `feedback` the suggested advice; either may be
+    empty. `comment` is on the essay as a whole.
+    """
+
+    scores: Mapping[str, float] = field(default_factory=dict)
+    highlights: Mapping[str, tuple[Span, ...]] = field(default_factory=dict)
+    feedback: Mapping[str, str] = field(default_factory=dict)
+    comment: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Score:
+    """`value` is the one that counts. `provisional` is never true of a teacher's score."""
+
+    value: float | None
+    by: Literal["teacher", "model"] | None
+    suggested: float | None
+    provisional: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """An essay in a list. `key` is its id in the LMS or the file, and `name` is the student's, or else the key.
+
+    `checked`: the teacher has finished with it. `blind`: it waits to be scored blind, so its suggestions are withheld.
+    `released`: when its feedback was; `outdated`: the teacher has changed it since.
+    """
+
+    id: str
+    key: str
+    name: str
+    version: int
+    scores: Mapping[str, Score]
+    total: float | None
+    flags: tuple[Flag, ...]
+    assessed: bool
+    checked: bool
+    blind: bool
+    released: datetime | None
+    outdated: bool
+    linked: bool
+    drafts: int
+
+
+@dataclass(frozen=True, slots=True)
+class Review(Entry):
+    """`result` is the teacher's marks over the suggestion, for display and export. Its id is `key`."""
+
+    rubric: Rubric
+    result: Result
+    suggestion: Result | None
+    marks: Marks
+
+
+@dataclass(frozen=True, slots=True)
+class Tally:
+    """Shares of `scores` pairs of a suggestion and the teacher's score. `close` is within one step."""
+
+    essays: int
+    scores: int
+    exact: float | None
+    close: float | None
+
+
+@dataclass(frozen=True, slots=True)
+class Track:
+    """`trend` cuts the essays, in the order of their scoring, into runs of about equal length, the oldest first."""
+
+    overall: Tally
+    columns: Mapping[str, Tally]
+    trend: tuple[Tally, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Learning:
+    """`blind` and `sighted` compare with suggestions made before the model learned from the essay.
+
+    `taught` counts the essays that the present model learned from, those of earlier classes included.
+    """
+
+    status: Status
+    taught: int
+    blind: Track
+    sighted: Track
+    blind_waiting: int
+    cross_validated: Mapping[str, Agreement]
+
+
+@dataclass(frozen=True, slots=True)
+class RubricChange:
+    """What a new rubric does to the teacher's scores. `removed` names old columns; the others name new ones.
+
+    Scores that are set aside stay in the database, and are restored when their column and scale come back.
+    """
+
+    added: tuple[str, ...]
+    removed: tuple[str, ...]
+    rescaled: tuple[str, ...]
+    kept: int
+    converted: int
+    restored: int
+    set_aside: Mapping[str, int]
+
+
+@dataclass(frozen=True, slots=True)
+class Link:
+    """The token is stored hashed, so this is the only time that it can be shown."""
+
+    essay_id: str
+    key: str
+    name: str
+    token: str = field(repr=False)
+
+
+@dataclass(frozen=True, slots=True)
+class Draft:
+    """One model assessed `before` and `result`, so all their scores are suggestions. Drafts are numbered from 2."""
+
+    number: int
+    created: datetime
+    rubric: Rubric
+    before: Result
+    result: Result
+    revision: Revision
+
+
+@dataclass(frozen=True, slots=True)
+class StudentPage:
+    """`rubric` and `result` are as they were released, and None until then. `by_teacher` names columns."""
+
+    title: str
+    name: str
+    rubric: Rubric | None
+    result: Result | None
+    by_teacher: frozenset[str]
+    released: datetime | None
+    drafts: tuple[Draft, ...]
+    drafts_left: int

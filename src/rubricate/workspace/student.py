@@ -1,0 +1,95 @@
+"""All that a student's link opens. Drafts are kept apart from essays, and no model learns from one."""
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from rubricate.errors import InputError
+from rubricate.essay import Essay
+from rubricate.feedback.revision import compare
+from rubricate.rubric import Rubric
+from rubricate.text.document import tidy
+from rubricate.workspace.columns import storable
+from rubricate.workspace.deletion import forget_vectors
+from rubricate.workspace.errors import ConflictError, LimitError, NotFoundError
+from rubricate.workspace.merging import RESULT
+from rubricate.workspace.models import Models
+from rubricate.workspace.records import Draft, StudentPage
+from rubricate.workspace.releases import students_result, students_rubric
+from rubricate.workspace.scope import Scope
+from rubricate.workspace.store import Store
+from rubricate.workspace.tables import AssignmentRow, DraftRow, EssayRow, ReleaseRow
+from rubricate.workspace.tokens import digest
+
+LONGEST_DRAFT = 50_000  # characters
+
+
+class Student:
+    """The link is checked again at every call."""
+
+    def __init__(self, store: Store, models: Models, token: str) -> None:
+        self._models, self._link = models, digest(token)
+        with store.reading() as db:
+            assignment = db.get_one(AssignmentRow, self._essay(db).assignment_id)
+            self._scope = Scope(store, assignment.teacher_id, assignment.id)
+
+    def page(self) -> StudentPage:
+        with self._scope.reading() as (db, assignment):
+            essay = self._essay(db)
+            if (release := db.get(ReleaseRow, essay.id)) is None:
+                return StudentPage(assignment.title, essay.name, None, None, frozenset(), None, (), 0)
+            rows, rubric = draft_rows(db, essay), Rubric.from_dict(release.rubric)
+            result, by_teacher = RESULT.validate_python(release.result), frozenset(release.by_teacher)
+            drafts, left = tuple(map(draft_of, rows)), max(assignment.draft_limit - len(rows), 0)
+            return StudentPage(assignment.title, essay.name, rubric, result, by_teacher, release.created, drafts, left)
+
+    def submit(self, text: str) -> Draft:
+        """Assess a draft, and compare it with the one before. A refused draft does not count toward the limit."""
+        text = storable(text)
+        with self._scope.reading() as (db, assignment):
+            key, previous, number = self._turn(db, assignment, text)
+        model = self._models.get(self._scope)
+        before, after = self._models.assess(model, [Essay(key, previous), Essay(key, text)])
+        try:
+            with self._scope.writing() as (db, assignment):
+                if self._turn(db, assignment, text)[2] != number:
+                    raise ConflictError("Another draft of yours came in just now. Look at its feedback first.")
+                row = DraftRow(essay_id=self._essay(db).id, number=number, rubric=students_rubric(model.rubric))
+                row.before, row.result = students_result(before), students_result(after)
+                db.add(row)
+        except InputError:  # no row will lead a later deletion to these vectors
+            forget_vectors([previous, text], [model.rubric.language])
+            raise
+        return draft_of(row)
+
+    def _essay(self, db: Session) -> EssayRow:
+        if essay := db.scalar(select(EssayRow).filter_by(link=self._link)):
+            return essay
+        raise NotFoundError("This link does not work, or no longer does. Ask your teacher for a new one.")
+
+    def _turn(self, db: Session, assignment: AssignmentRow, text: str) -> tuple[str, str, int]:
+        """The essay's key, its latest text, and the number of the next draft, if that may be `text`."""
+        essay = self._essay(db)
+        drafts = draft_rows(db, essay)
+        if not assignment.draft_limit or db.get(ReleaseRow, essay.id) is None:
+            raise ConflictError("Your teacher is not taking new drafts for this assignment.")
+        if len(drafts) >= assignment.draft_limit:
+            raise LimitError("You have sent all the drafts that your teacher allows for this assignment.")
+        if len(text) > LONGEST_DRAFT:
+            raise LimitError(
+                f"Your draft has {len(text):,} characters, and the limit is {LONGEST_DRAFT:,}. Shorten it."
+            )
+        previous = drafts[-1].result["text"] if drafts else essay.text
+        if not tidy(text):
+            raise InputError("Your draft is empty. Write or paste it, then send it.")
+        if text.strip().splitlines() == previous.strip().splitlines():
+            raise InputError("This is the same as your last draft. Change something, then send it.")
+        return essay.key, previous, len(drafts) + 2
+
+
+def draft_rows(db: Session, essay: EssayRow) -> list[DraftRow]:
+    return list(db.scalars(select(DraftRow).filter_by(essay_id=essay.id).order_by(DraftRow.number)))
+
+
+def draft_of(row: DraftRow) -> Draft:
+    rubric, before, result = Rubric.from_dict(row.rubric), *map(RESULT.validate_python, (row.before, row.result))
+    return Draft(row.number, row.created, rubric, before, result, compare(before, result, rubric))

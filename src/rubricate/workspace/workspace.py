@@ -1,0 +1,60 @@
+"""The way in."""
+
+import os
+from pathlib import Path
+from typing import Self
+
+from platformdirs import user_data_path
+
+from rubricate.workspace.accounts import Accounts
+from rubricate.workspace.desk import Desk
+from rubricate.workspace.learning import work_once
+from rubricate.workspace.models import Models
+from rubricate.workspace.records import Teacher
+from rubricate.workspace.store import Store
+from rubricate.workspace.student import Student
+from rubricate.workspace.worker import Worker
+
+
+class Workspace:
+    """Opening it creates the folder and the schema, or brings them up to date. `database` is a PostgreSQL URL."""
+
+    def __init__(self, folder: str | os.PathLike[str] | None = None, database: str | None = None) -> None:
+        self.store = Store(Path(folder or user_data_path("rubricate")), database)
+        self.store.migrate()
+        self.folder, self.accounts = self.store.folder, Accounts(self.store)
+        self._models = Models()
+        self.worker: Worker | None = None
+
+    def desk(self, teacher: Teacher) -> Desk:
+        return Desk(self.store, self._models, teacher)
+
+    def student(self, token: str) -> Student:
+        """A NotFoundError for a link that is wrong or revoked."""
+        return Student(self.store, self._models, token)
+
+    def start_worker(self) -> None:
+        """Do the background work in another process until `close`, starting with what an earlier run left."""
+        self.worker = self.worker or Worker(self.store)
+
+    def work(self) -> None:
+        """Do all the waiting background work here and now."""
+        while work_once(self.store, self._models):
+            pass
+
+    def check(self) -> None:
+        """Raises if the database does not answer."""
+        with self.store.engine.connect() as connection:
+            connection.exec_driver_sql("SELECT 1")
+
+    def close(self) -> None:
+        if self.worker:
+            self.worker.stop()
+            self.worker = None
+        self.store.engine.dispose()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
