@@ -1,0 +1,43 @@
+"""The application: its routers, and what guards them."""
+
+from importlib.metadata import version
+
+from fastapi import APIRouter, Depends, FastAPI
+from fastapi.staticfiles import StaticFiles
+
+from rubricate.web import refusals
+from rubricate.web.csrf import check_csrf
+from rubricate.web.guards import Guard, apologize
+from rubricate.web.pages import signing_in
+from rubricate.web.settings import Settings
+from rubricate.workspace import Workspace
+
+# Routers for a browser. Whatever they take but GET is checked for CSRF.
+PAGES: list[APIRouter] = [
+    signing_in.router,
+]
+# Routers that take a token and no cookie.
+APIS: list[APIRouter] = []
+
+
+def create_app(workspace: Workspace, settings: Settings | None = None) -> FastAPI:
+    """The caller opens and closes the workspace."""
+    app = FastAPI(title="rubricate", version=version("rubricate"), docs_url=None, redoc_url=None)
+    app.state.workspace = workspace
+    app.state.settings = settings or Settings()
+    app.state.sign_in_limits = signing_in.SignInLimits()
+    app.add_middleware(Guard, settings=app.state.settings)
+    app.exception_handlers.update({**refusals.HANDLERS, Exception: apologize})
+    for router in PAGES:
+        app.include_router(router, dependencies=[Depends(check_csrf)], include_in_schema=False)
+    for router in APIS:
+        app.include_router(router)
+    app.mount("/static/report", StaticFiles(packages=[("rubricate.report", "static")]))
+    app.mount("/static", StaticFiles(packages=[("rubricate.web", "static")]))
+
+    @app.get("/healthz")
+    def health() -> dict[str, str]:
+        workspace.check()
+        return {"status": "ok"}
+
+    return app

@@ -1,0 +1,60 @@
+"""What a route can ask for.
+
+Work             the workspace
+SignedIn         the teacher whose session cookie came with the request; anyone else is sent to sign in
+OwnDesk          that teacher's desk
+OwnClasswork     their assignment that the path names as {assignment_id}; anyone else's is a 404
+"""
+
+from typing import Annotated
+
+from fastapi import Depends, Request
+from fastapi.security.utils import get_authorization_scheme_param
+
+from rubricate.web.cookies import SESSION
+from rubricate.workspace import Classwork, Desk, Teacher, Workspace
+
+
+class SignInFirstError(Exception):
+    """Answered with the way to the sign-in page."""
+
+
+def _workspace(request: Request) -> Workspace:
+    workspace: Workspace = request.app.state.workspace
+    return workspace
+
+
+def session_teacher(request: Request) -> Teacher | None:
+    token = SESSION.read(request)
+    return _workspace(request).accounts.by_session(token) if token else None
+
+
+def is_teacher(request: Request) -> bool:
+    """By a session or by an API token."""
+    _, token = get_authorization_scheme_param(request.headers.get("Authorization"))
+    return bool(session_teacher(request) or (token and _workspace(request).accounts.by_api_token(token)))
+
+
+def _signed_in(request: Request) -> Teacher:
+    if (teacher := session_teacher(request)) is None:
+        raise SignInFirstError
+    request.state.teacher = teacher
+    return teacher
+
+
+Work = Annotated[Workspace, Depends(_workspace)]
+SignedIn = Annotated[Teacher, Depends(_signed_in)]
+
+
+def _desk(workspace: Work, teacher: SignedIn) -> Desk:
+    return workspace.desk(teacher)
+
+
+OwnDesk = Annotated[Desk, Depends(_desk)]
+
+
+def _classwork(assignment_id: str, desk: OwnDesk) -> Classwork:
+    return desk.open(assignment_id)
+
+
+OwnClasswork = Annotated[Classwork, Depends(_classwork)]

@@ -1,0 +1,79 @@
+"""What every request passes before any page sees it, and the headers that every answer carries."""
+
+from fastapi import HTTPException, Request, Response
+from starlette.concurrency import run_in_threadpool
+from starlette.datastructures import MutableHeaders
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from rubricate.web.dependencies import is_teacher
+from rubricate.web.refusals import refuse
+from rubricate.web.settings import MEGABYTE, Settings
+
+HEADERS = {
+    "Content-Security-Policy": (
+        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
+        "form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+    ),
+    "Referrer-Policy": "no-referrer",
+    "X-Content-Type-Options": "nosniff",
+    "X-Robots-Tag": "noindex, nofollow",
+    "Cross-Origin-Opener-Policy": "same-origin",
+    "Cross-Origin-Resource-Policy": "same-origin",
+}
+
+
+def headers_for(request: Request) -> dict[str, str]:
+    caching = "no-cache" if request.scope["path"].startswith("/static/") else "no-store"
+    tls = {"Strict-Transport-Security": "max-age=31536000"} if request.app.state.settings.secure else {}
+    return HEADERS | tls | {"Cache-Control": caching}
+
+
+class Guard:
+    def __init__(self, app: ASGIApp, settings: Settings) -> None:
+        self.app, self.settings = app, settings
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            return await self.app(scope, receive, send)
+        request = Request(scope)
+
+        async def send_with_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                MutableHeaders(scope=message).update(headers_for(request))
+            await send(message)
+
+        # A load balancer probes /healthz by address, and learns nothing from it.
+        if _host(request) in self.settings.hosts or scope["path"] == "/healthz":
+            return await self.app(scope, self._limited(request, receive), send_with_headers)
+        refusal = "rubricate does not answer at this address. Whoever runs it can allow the address with --public-url."
+        return await refuse(request, 400, refusal)(scope, receive, send_with_headers)
+
+    def _limited(self, request: Request, receive: Receive) -> Receive:
+        """Counts the body as it arrives, since a sender need not declare its length."""
+        length = request.headers.get("Content-Length", "")
+        declared, received, limit = int(length) if length.isdecimal() else 0, 0, self.settings.request_limit
+
+        async def receive_within_limit() -> Message:
+            nonlocal received, limit
+            message = await receive()
+            received += len(message.get("body", b""))
+            size = max(declared, received)
+            if size > limit and await run_in_threadpool(is_teacher, request):
+                limit = self.settings.upload_limit
+            if size > limit:
+                raise HTTPException(413, f"That is more than the limit of {limit / MEGABYTE:g} MB. Send less at once.")
+            return message
+
+        return receive_within_limit
+
+
+def _host(request: Request) -> str:
+    host = request.headers.get("Host", "").lower()
+    name, _, port = host.rpartition(":")
+    return (name if name and port.isdecimal() else host).removeprefix("[").removesuffix("]")
+
+
+async def apologize(request: Request, error: Exception) -> Response:
+    """For a fault of our own. Starlette sends this answer from outside the guard, so it brings its own headers."""
+    message = "The fault is rubricate's, and the server's log has the details. What you saved before is safe."
+    return refuse(request, 500, message, headers_for(request))

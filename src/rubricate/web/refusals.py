@@ -1,0 +1,76 @@
+"""Every error in one place: a page for a browser, and {"detail": ...} for a program."""
+
+from collections.abc import Mapping
+from urllib.parse import urlencode
+
+from fastapi import Request, Response
+from fastapi.exception_handlers import request_validation_exception_handler
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse
+from starlette.exceptions import HTTPException
+
+from rubricate.web.dependencies import SignInFirstError
+from rubricate.web.rendering import redirect, render
+from rubricate.workspace import ConflictError, InputError, LimitError, NotFoundError
+
+STATUSES = {NotFoundError: 404, ConflictError: 409, LimitError: 429}
+HEADINGS = {
+    401: "Please sign in again",
+    403: "That was not accepted",
+    404: "There is nothing here",
+    409: "Something changed meanwhile",
+    413: "That is too large",
+    429: "That is over the limit",
+    500: "Something went wrong",
+}
+PLAINER = {
+    "Not Found": "Check the address. What was here may have been deleted.",
+    "Method Not Allowed": "This address cannot be opened by itself. Go back, and use the page's own buttons.",
+}
+
+
+def status_of(error: InputError) -> int:
+    return STATUSES.get(type(error), 422)
+
+
+def wants_json(request: Request) -> bool:
+    return request.scope["path"].startswith("/api/") or "application/json" in request.headers.get("Accept", "")
+
+
+def refuse(request: Request, status: int, message: str, headers: Mapping[str, str] | None = None) -> Response:
+    if wants_json(request):
+        return JSONResponse({"detail": message}, status, headers)
+    heading = HEADINGS.get(status, "That did not work")
+    response = render(request, "error.html", status, heading=heading, message=PLAINER.get(message, message))
+    response.headers.update(headers or {})
+    return response
+
+
+async def _http(request: Request, error: HTTPException) -> Response:
+    return refuse(request, error.status_code, error.detail, error.headers)
+
+
+async def _input(request: Request, error: InputError) -> Response:
+    return refuse(request, status_of(error), str(error))
+
+
+async def _invalid(request: Request, error: RequestValidationError) -> Response:
+    if wants_json(request):
+        return await request_validation_exception_handler(request, error)
+    faults = (f"{str(fault['loc'][-1]).replace('_', ' ').capitalize()}: {fault['msg']}." for fault in error.errors())
+    return refuse(request, 422, "\n".join([*faults, "Go back and correct it."]))
+
+
+async def _sign_in_first(request: Request, error: SignInFirstError) -> Response:
+    if request.method != "GET" or wants_json(request):
+        return refuse(request, 401, "You are signed out. Sign in from another tab, then go back and send this again.")
+    path = request.scope["path"]
+    return redirect(request, "/sign-in" if path == "/" else f"/sign-in?{urlencode({'next': path})}")
+
+
+HANDLERS = {
+    HTTPException: _http,
+    InputError: _input,
+    RequestValidationError: _invalid,
+    SignInFirstError: _sign_in_first,
+}

@@ -1,0 +1,56 @@
+"""Pages and redirects. The report's templates are there too, under `report/`."""
+
+from urllib.parse import quote, unquote
+
+from fastapi import Request
+from fastapi.responses import HTMLResponse, RedirectResponse
+from jinja2 import ChoiceLoader, Environment, PackageLoader, PrefixLoader, StrictUndefined
+
+from rubricate.report.authors import label
+from rubricate.report.rendering import UNSHOWABLE, number, percent, signed
+from rubricate.web.cookies import CSRF, NOTICE
+from rubricate.web.csrf import token_for
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+_report = PackageLoader("rubricate.report")
+templates = Environment(
+    # The report's templates import each other by bare name, so they are also the last resort.
+    loader=ChoiceLoader([PackageLoader("rubricate.web"), PrefixLoader({"report": _report}), _report]),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    auto_reload=False,
+)
+templates.filters.update(number=number, percent=percent, signed=signed, label=label, counted=counted)
+
+
+def render(request: Request, template: str, status: int = 200, **context: object) -> HTMLResponse:
+    """Every template also gets `request`, `csrf_token`, `notice`, `error` and the signed-in `teacher` or None."""
+    token, notice = token_for(request), unquote(NOTICE.read(request))
+    teacher = getattr(request.state, "teacher", None)
+    common = {"request": request, "csrf_token": token, "notice": notice, "error": None, "teacher": teacher}
+    page = templates.get_template(template).render(common | context)
+    response = HTMLResponse(UNSHOWABLE.sub("\ufffd", page), status)
+    if not CSRF.read(request):
+        CSRF.write(request, response, token)
+    if notice:
+        NOTICE.clear(request, response)
+    return response
+
+
+def redirect(request: Request, path: str, notice: str = "") -> RedirectResponse:
+    """Go on to `path`, which shows `notice` once. The notice travels in a cookie, so it names no student."""
+    response = RedirectResponse(path, 303)
+    if notice:
+        NOTICE.write(request, response, quote(notice[:500]), max_age=60)
+    return response
+
+
+def absolute(request: Request, path: str) -> str:
+    """A link to give to someone else."""
+    return str(request.app.state.settings.public_url or request.base_url).rstrip("/") + path
