@@ -58,7 +58,7 @@ def classwork(workspace, teacher):
     """The teacher's assignment with the example's rubric and essays, assessed."""
     desk = workspace.desk(teacher)
     classwork = desk.open(desk.create("Heat", example_rubric()).id)
-    classwork.intake.upload(example_essays())
+    classwork.intake.upload([example_essays()])
     workspace.work()
     return classwork
 
