@@ -5,19 +5,21 @@ from importlib.metadata import version
 from fastapi import APIRouter, Depends, FastAPI
 from fastapi.staticfiles import StaticFiles
 
-from rubricate.web import refusals
+from rubricate.web import api, refusals
 from rubricate.web.csrf import check_csrf
 from rubricate.web.guards import Guard, apologize
-from rubricate.web.pages import signing_in
+from rubricate.web.pages import review, signing_in, student
 from rubricate.web.settings import Settings
 from rubricate.workspace import Workspace
 
 # Routers for a browser. Whatever they take but GET is checked for CSRF.
 PAGES: list[APIRouter] = [
     signing_in.router,
+    review.router,
+    student.router,
 ]
 # Routers that take a token and no cookie.
-APIS: list[APIRouter] = []
+APIS: list[APIRouter] = [api.router]
 
 
 def create_app(workspace: Workspace, settings: Settings | None = None) -> FastAPI:

@@ -1,0 +1,106 @@
+"""One essay as the review page shows it: the teacher's form laid over the suggestion."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import groupby
+from typing import Self
+
+from rubricate.essay import Span
+from rubricate.report.highlights import Piece, highlight
+from rubricate.report.outline import Entry
+from rubricate.report.scores import Column, Score, Scorecard, columns_of
+from rubricate.result import Result, TopicResult
+from rubricate.rubric import ORGANIZATION
+from rubricate.web.review_form import ReviewForm, figure, sentences_at
+from rubricate.workspace import Review
+from rubricate.workspace.merging import merge
+
+MOST_BUTTONS = 11
+
+Passage = tuple[int | None, list[Piece]]  # a sentence's position and pieces; None for what lies between sentences
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    """One column of the rubric. `sentences` is None where there is nothing to highlight."""
+
+    column: Column
+    own: str
+    suggested: str
+    found: TopicResult
+    wrong: bool
+    sentences: frozenset[int] | None
+    descriptors: dict[float, str]
+
+    @property
+    def levels(self) -> dict[str, str]:
+        """Each score with its name. Empty where the score is better typed."""
+        levels = self.column.scale.levels
+        if self.wrong or len(levels) > MOST_BUTTONS:
+            return {}
+        return {figure(level): Score(self.column, level, False, False).level for level in levels}
+
+
+@dataclass(frozen=True, slots=True)
+class Note:
+    id: str
+    name: str
+    column: Column | None
+    offered: str
+    words: str
+
+
+@dataclass(frozen=True, slots=True)
+class Sheet:
+    result: Result
+    card: Scorecard
+    rows: list[Row]
+    notes: list[Note]
+    paragraphs: list[list[Passage]]
+
+    @classmethod
+    def of(cls, review: Review, form: ReviewForm) -> Self:
+        columns = columns_of(review.rubric)
+        marks = replace(form.marks(review), feedback={}, comment="")
+        result = merge(review.rubric, review.suggestion or review.result, marks)
+        rows = [_row(review, form, result, column) for column in columns]
+        notes = list(_notes(review, form, result, columns))
+        return cls(result, Scorecard.of(result, columns), rows, notes, _paragraphs(result, columns))
+
+
+def _row(review: Review, form: ReviewForm, result: Result, column: Column) -> Row:
+    id, suggestion = column.id, review.suggestion
+    found = suggestion.topics.get(id, TopicResult()) if suggestion else TopicResult()
+    markable = id != ORGANIZATION and result.sentences and not review.blind
+    return Row(
+        column,
+        own=form.scores.get(id, ""),
+        suggested=figure(review.scores[id].suggested),
+        found=found,
+        wrong=id in form.wrong(review.rubric.scales),
+        sentences=sentences_at(result, result.topics[id].evidence) if markable else None,
+        descriptors=next((topic.descriptors for topic in review.rubric.topics if topic.id == id), {}),
+    )
+
+
+def _notes(review: Review, form: ReviewForm, result: Result, columns: tuple[Column, ...]) -> Iterator[Note]:
+    names = {topic.id: topic.name for topic in review.rubric.topics}
+    names |= {ORGANIZATION: "Organization"} if review.rubric.organization else {}
+    advice = () if review.blind else result.feedback
+    for id, name in names.items():
+        if id in form.feedback or not review.blind:
+            offered = "\n".join(item.message for item in advice if (item.topic or ORGANIZATION) == id)
+            column = next((column for column in columns if column.id == id), None)
+            yield Note(id, name, column, offered, form.feedback.get(id, offered))
+
+
+def _paragraphs(result: Result, columns: tuple[Column, ...]) -> list[list[Passage]]:
+    entries = [Entry(str(n), "", Span(sentence.start, sentence.end)) for n, sentence in enumerate(result.sentences)]
+    current: Entry | None = None
+
+    def sentence_of(piece: Piece) -> int | None:
+        nonlocal current
+        current = piece.entries[0] if piece.entries else current
+        return int(current.key) if current and current.span and piece.start < current.span.end else None
+
+    return [[(n, list(run)) for n, run in groupby(row, sentence_of)] for row in highlight(result, columns, entries)]
