@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from urllib.parse import urlencode
 
 from fastapi import Request, Response
-from fastapi.exception_handlers import request_validation_exception_handler
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from starlette.exceptions import HTTPException
@@ -13,6 +12,7 @@ from rubricate.web.dependencies import SignInFirstError
 from rubricate.web.rendering import redirect, render
 from rubricate.workspace import ConflictError, InputError, LimitError, NotFoundError
 
+MOST_FAULTS = 20
 STATUSES = {NotFoundError: 404, ConflictError: 409, LimitError: 429}
 HEADINGS = {
     401: "Please sign in again",
@@ -56,7 +56,8 @@ async def _input(request: Request, error: InputError) -> Response:
 
 async def _invalid(request: Request, error: RequestValidationError) -> Response:
     if wants_json(request):
-        return await request_validation_exception_handler(request, error)
+        lines = (f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}" for fault in error.errors()[:MOST_FAULTS])
+        return refuse(request, 422, "\n".join(lines))
     faults = (f"{str(fault['loc'][-1]).replace('_', ' ').capitalize()}: {fault['msg']}." for fault in error.errors())
     return refuse(request, 422, "\n".join([*faults, "Go back and correct it."]))
 

@@ -1,0 +1,48 @@
+"""The essays that an assignment keeps, with their scores and results."""
+
+from dataclasses import replace
+
+from fastapi import APIRouter
+
+from rubricate.result import Result
+from rubricate.web.api.access import TokenRoute, TokenWork
+from rubricate.web.api.bodies import NewEssays, ScoreChange, given
+from rubricate.web.api.paging import Page, Paged
+from rubricate.workspace import Entry, Upload
+
+router = APIRouter(prefix="/assignments/{assignment_id}", tags=["essays"], route_class=TokenRoute)
+
+
+@router.post("/essays", status_code=201)
+def add_essays(work: TokenWork, body: NewEssays) -> Upload:
+    """Safe to send twice: an essay with the same id and text is not added again, and no score is replaced."""
+    return work.intake.add([essay.essay() for essay in body.essays])
+
+
+@router.get("/essays")
+def list_essays(work: TokenWork, window: Paged) -> Page[Entry]:
+    """In the order of arrival. Each score says whether it is the teacher's or the model's."""
+    return window.of(work.reviews.entries())
+
+
+@router.get("/essays/{essay_id}")
+def read_essay(work: TokenWork, essay_id: str) -> Entry:
+    return work.reviews.get(essay_id)
+
+
+@router.patch("/essays/{essay_id}")
+def set_scores(work: TokenWork, essay_id: str, body: ScoreChange) -> Entry:
+    """Changes only the scores that are named. The essay counts as checked once every score is the teacher's."""
+    review = work.reviews.get(essay_id)
+    scores = given({**review.marks.scores, **body.scores})
+    complete = scores.keys() >= review.rubric.scales.keys()
+    checked = complete or (review.checked and scores.keys() >= review.marks.scores.keys())
+    return work.reviews.save(essay_id, body.version, replace(review.marks, scores=scores), checked=checked)
+
+
+@router.get("/results")
+def list_results(work: TokenWork, window: Paged) -> Page[Result]:
+    """In the order of arrival, with the teacher's scores in place of the model's wherever there are any."""
+    page = window.of(work.reviews.entries())
+    results = [work.reviews.get(entry.id).result for entry in page.items]
+    return Page(items=results, total=page.total, next_offset=page.next_offset)
