@@ -2,6 +2,7 @@
 
 import click
 
+from rubricate.cli.admin import admin, backup, restore
 from rubricate.cli.agreement import agreement
 from rubricate.cli.assess import assess
 from rubricate.cli.compare import compare
@@ -15,7 +16,7 @@ from rubricate.cli.train import train
 
 @click.group(
     cls=Commands,
-    commands=[demo, init, train, assess, compare, evaluate, agreement, references, neighbours],
+    commands=[demo, init, train, assess, compare, evaluate, agreement, references, neighbours, admin, backup, restore],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="rubricate")

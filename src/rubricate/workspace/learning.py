@@ -1,4 +1,4 @@
-"""A round of background work on one assignment: a first pass where one is lacking, then training and new suggestions."""
+"""A round of background work: a first pass where one is lacking, then training and new suggestions."""
 
 import logging
 import time
@@ -9,10 +9,9 @@ from dataclasses import replace
 from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
-import rubricate
 from rubricate.errors import InputError
 from rubricate.essay import Essay
-from rubricate.model import Model, train
+from rubricate.model import Model, suggest, train
 from rubricate.result import Result
 from rubricate.workspace.deletion import forget_vectors
 from rubricate.workspace.errors import ConflictError, NotFoundError
@@ -55,7 +54,7 @@ class Round:
                 for row in essays_of(db, assignment.id, texts=True)
             ]
             earlier = [ledger.lesson(row) for row in essays_of(db, *assignment.ancestors, texts=True)]
-            self._lessons = [essay for essay in (*earlier, *self._own) if essay.scores or essay.spans]
+            self._lessons = [essay for essay in (*earlier, *self._own) if _teaches(essay)]
             known = select(SuggestionRow.essay_id).join(EssayRow).where(EssayRow.assignment_id == assignment.id)
             self._assessed = set(db.scalars(known))
 
@@ -87,11 +86,11 @@ class Round:
 
     def _learn(self) -> None:
         self._report("Learning from your scores" if self._lessons else "Ordering the queue", 0, 0, surely=True)
-        model = train(self._lessons, self._rubric, progress=self._report)
+        others = [essay for essay in self._own if not _teaches(essay)]  # they show what is usual in this class
+        model = train(self._lessons + others, self._rubric, progress=self._report)
         self._report("Updating the suggestions", 0, 0, surely=True)
         rows = _suggestions(model, self._own)
-        best = rubricate.suggest(model, self._own, RANKED) if hasattr(rubricate, "suggest") and self._own else []
-        ranks = {essay.id: rank for rank, essay in enumerate(best)}
+        ranks = {essay.id: rank for rank, essay in enumerate(suggest(model, self._own, RANKED))}
         for row in rows:
             row.rank = ranks.get(row.essay_id)
         file = to_bytes(self._scope.store, model)
@@ -127,6 +126,10 @@ class Round:
         if gone:
             self._models.clear()
             forget_vectors([essays[id] for id in gone], [self._rubric.language])
+
+
+def _teaches(essay: Essay) -> bool:
+    return bool(essay.scores or essay.spans)
 
 
 def _suggestions(model: Model, essays: Sequence[Essay]) -> list[SuggestionRow]:

@@ -25,5 +25,5 @@ def noted() -> Iterator[list[str]]:
             else:
                 show(message, *others, **named)
 
-        warnings.showwarning = note  # type: ignore[assignment]
+        warnings.showwarning = note
         yield notes

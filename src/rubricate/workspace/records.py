@@ -66,7 +66,7 @@ class Assignment:
 
 @dataclass(frozen=True, slots=True)
 class Arrival:
-    """ "second" is another text under a key that is taken: both are kept. "repaired" fills an essay that had no text."""
+    """A "second" is another text under a key that is taken: both are kept. A "repaired" essay had no text before."""
 
     essay_id: str
     key: str

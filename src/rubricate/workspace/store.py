@@ -1,8 +1,10 @@
 """The data folder, the database, and its transactions."""
 
+import shutil
 import sqlite3
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -16,17 +18,21 @@ from sqlalchemy.orm import Session
 from rubricate.errors import InputError
 from rubricate.files import explained
 
+DATABASE_FILE = "rubricate.sqlite"
 PRAGMAS = ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "secure_delete=ON")
 MIGRATION_LOCK = 0x72756272
+ABANDONED_AFTER = 3600  # seconds
 
 
 class Store:
     def __init__(self, folder: Path, database: str | None = None) -> None:
         self.folder, self.database = folder.expanduser().resolve(), database
         with explained(self.folder, "keep data in"):
-            self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            self.folder.mkdir(parents=True, exist_ok=True)
+            if not any(self.folder.iterdir()):  # in a folder that has other uses, only our files are made private
+                self.folder.chmod(0o700)
             (self.folder / "scratch").mkdir(mode=0o700, exist_ok=True)
-            self.engine = _engine(database or URL.create("sqlite", database=str(self.folder / "rubricate.sqlite")))
+            self.engine = _engine(database or URL.create("sqlite", database=str(self.folder / DATABASE_FILE)))
         self.is_sqlite = self.engine.dialect.name == "sqlite"
         self.writer = self.engine.execution_options(writes=True)
         self.reader = self.engine.execution_options(**{} if self.is_sqlite else {"isolation_level": "REPEATABLE READ"})
@@ -47,8 +53,8 @@ class Store:
         with TemporaryDirectory(dir=self.folder / "scratch") as folder:
             yield Path(folder)
 
-    def migrate(self) -> None:
-        place = self.engine.url.render_as_string(hide_password=True)
+    def migrate(self, origin: Path | None = None) -> None:
+        place = origin or self.engine.url.render_as_string(hide_password=True)
         try:
             with self.writer.begin() as connection:
                 if not self.is_sqlite:
@@ -60,7 +66,11 @@ class Store:
             raise InputError(f"{place} was written by a newer rubricate. Upgrade this one.") from error
 
     def scrub(self) -> None:
-        """Deleted text would otherwise stay in SQLite's log."""
+        """Deleted text would otherwise stay in SQLite's log, and in the scratch files of a process that was killed."""
+        for folder in (self.folder / "scratch").iterdir():
+            with suppress(OSError):
+                if time.time() - folder.stat().st_mtime > ABANDONED_AFTER:
+                    shutil.rmtree(folder)
         if self.is_sqlite:
             with self.engine.connect() as connection:
                 connection.connection.cursor().execute("PRAGMA wal_checkpoint(TRUNCATE)")

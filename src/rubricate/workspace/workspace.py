@@ -13,6 +13,7 @@ from rubricate.workspace.models import Models
 from rubricate.workspace.records import Teacher
 from rubricate.workspace.store import Store
 from rubricate.workspace.student import Student
+from rubricate.workspace.tables import TeacherRow
 from rubricate.workspace.worker import Worker
 
 
@@ -33,8 +34,17 @@ class Workspace:
         """A NotFoundError for a link that is wrong or revoked."""
         return Student(self.store, self._models, token)
 
+    def remove(self, teacher: Teacher) -> None:
+        """Delete a teacher and all their assignments, for good."""
+        desk = self.desk(teacher)
+        for assignment in desk.assignments():
+            desk.open(assignment.id).delete()
+        with self.store.writing() as db:
+            db.delete(db.get_one(TeacherRow, teacher.id))
+
     def start_worker(self) -> None:
         """Do the background work in another process until `close`, starting with what an earlier run left."""
+        self.store.scrub()
         self.worker = self.worker or Worker(self.store)
 
     def work(self) -> None:

@@ -1,0 +1,44 @@
+import subprocess
+import sys
+import time
+
+import pytest
+
+from rubricate.workspace import learning
+
+SERVER = """
+import sys, time
+from rubricate.workspace import Marks, Workspace
+workspace = Workspace(sys.argv[1], sys.argv[2] or None)
+workspace.start_worker()
+work = workspace.desk(workspace.accounts.teachers()[0]).open(sys.argv[3])
+work.reviews.save(sys.argv[4], 0, Marks({"plants": 2}))
+print("saved", flush=True)
+time.sleep(120)
+"""
+
+
+def test_a_killed_server_loses_nothing_takes_its_worker_along_and_resumes(workspace, database, work, ids):
+    command = [sys.executable, "-c", SERVER, workspace.folder, database or "", work.id, ids[0]]
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as server:
+        assert server.stdout.readline().strip() == b"saved"
+        server.kill()
+        server.communicate(timeout=60)  # the worker holds the same pipe, so this ends only when it has
+    assert work.reviews.get(ids[0]).marks.scores == {"plants": 2}
+
+    workspace.start_worker()
+    deadline = time.monotonic() + 120
+    while work.status().busy and time.monotonic() < deadline:
+        time.sleep(0.05)
+    assert (work.get().assessed, work.learning().taught) == (4, 1)
+
+
+@pytest.mark.parametrize("database", [None])
+def test_a_failure_is_reported_and_can_be_retried(workspace, work, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(learning, "train", lambda *_, **__: 1 / 0)
+        workspace.work()
+    assert "scores are safe" in work.status().error
+    assert work.retrain().busy
+    workspace.work()
+    assert work.status().error is None

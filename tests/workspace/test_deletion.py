@@ -1,0 +1,59 @@
+import pytest
+
+from rubricate import Rubric
+from rubricate.text.cache import VectorCache
+from rubricate.text.encoder import open_encoder
+from rubricate.workspace import ConflictError, Marks, NotFoundError, learning
+
+SENTENCE, DRAFT = "We ate noodles beside the quayside.", "The quayside has no trees."
+
+
+def cached(*sentences):
+    return set(VectorCache(open_encoder().id.digest).get(sentences))
+
+
+def test_nothing_of_a_student_is_left(workspace, desk, work, ids, mark, rubric, stored):
+    quoting = rubric.model_dump()
+    quoting["topics"][0]["references"] = ["Tar is hot.", {"text": SENTENCE, "essay": "e3"}]
+    work.change_rubric(Rubric.from_dict(quoting), 0)
+    for id in ids:
+        mark(id, Marks({"plants": 1}))
+    later = desk.open(desk.reuse("Next year", work.id).id)
+    workspace.work()
+    work.releases.publish()
+    work.update(draft_limit=1)
+    student = workspace.student(work.releases.issue_links([ids[3]])[0].token)
+    student.submit(DRAFT)
+    assert cached(SENTENCE, DRAFT) == {SENTENCE, DRAFT}
+    assert "quayside" in stored()
+
+    work.delete_student(ids[3])
+    assert "quayside" not in stored()
+    with pytest.raises(NotFoundError):
+        student.page()
+    for own in (work, later):
+        assert [reference.text for reference in own.get().rubric.topics[0].references] == ["Tar is hot."]
+        with pytest.raises(ConflictError):
+            own.model()
+    workspace.work()
+    assert not cached(SENTENCE, DRAFT)
+    assert work.learning().taught == later.learning().taught == 3
+
+
+def test_a_round_under_way_cannot_bring_a_student_back(workspace, work, ids, mark, monkeypatch):
+    mark(ids[3], Marks({"plants": 1}))
+    train = learning.train
+
+    def delete_then_train(essays, *others, **named):
+        if ids[3] in [essay.id for essay in essays]:
+            work.delete_student(ids[3])
+        return train(essays, *others, **named)
+
+    monkeypatch.setattr(learning, "train", delete_then_train)
+    workspace.work()
+    assert (work.learning().taught, work.status().error, cached(SENTENCE)) == (0, None, set())
+
+
+def test_removing_a_teacher(workspace, desk, work, stored):
+    workspace.remove(desk.teacher)
+    assert (workspace.accounts.teachers(), "quayside" in stored()) == ([], False)
