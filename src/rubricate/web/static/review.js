@@ -157,7 +157,8 @@ form.addEventListener("input", ({ target }) => {
 
 form.addEventListener("focusin", ({ target }) => {
   if (!target.closest("#text")) leaveText();
-  select(target.closest(".criterion"), false);
+  // Selecting a row moves the others, so a pointer selects only once its click has landed.
+  if (target.matches(":focus-visible")) select(target.closest(".criterion"), false);
 });
 
 form.addEventListener("click", ({ target }) => {
