@@ -83,3 +83,15 @@ def test_the_next_class_learns_from_both(workspace, desk, work, ids, mark):
         later.model()
     workspace.work()
     assert (later.learning().taught, later.get().reuses) == (1, None)
+
+
+def test_the_queue_leads_with_flags_and_then_what_would_teach_most(workspace, work, monkeypatch):
+    monkeypatch.setattr(learning, "suggest", lambda model, essays, count: essays[3::-1])
+    work.intake.add([Essay("blank", "")])
+    workspace.work()
+    queue = work.reviews.queue()
+    assert "blank" in [entry.key for entry in queue if entry.flags]
+    assert queue == sorted(queue, key=lambda entry: not entry.flags)
+    unflagged = [entry.key for entry in queue if not entry.flags]
+    assert len(unflagged) > 1
+    assert unflagged == sorted(unflagged, reverse=True)

@@ -17,14 +17,12 @@ from rubricate.workspace.tables import AssignmentRow, DraftRow, EssayRow, Upload
 
 
 def delete_student(scope: Scope, essay_id: str) -> None:
-    """With any other essay that came in under the same key."""
+    """One essay, with its drafts and link. A second from the same student stays: it may be the one that counts."""
     with scope.writing() as (db, assignment):
-        chosen = essay_of(db, assignment, essay_id)
-        everyone = essays_of(db, assignment.id, texts=True)
-        essays = [e for e in everyone if _student(e) == _student(chosen)]
+        essay = essay_of(db, assignment, essay_id)
         for upload in db.scalars(select(UploadRow).filter_by(assignment_id=assignment.id)):
-            _redact(upload, essays)
-        _erase(db, assignment, essays)
+            _redact(upload, essay)
+        _erase(db, assignment, [essay])
     scope.store.scrub()
 
 
@@ -75,16 +73,9 @@ def _without(rubric: Rubric, taken: Collection[Reference]) -> Rubric:
     return rubric.model_copy(update={"topics": topics})
 
 
-def _student(essay: EssayRow) -> tuple[str, ...]:
-    """Only an LMS's id says that two essays are one student's: anyone may name a file "essay"."""
-    lms = essay.extra.get("lms")
-    return (str(lms), re.sub(r" \(\d+\)$", "", essay.key), essay.name) if lms else (essay.id,)
-
-
-def _redact(upload: UploadRow, essays: Sequence[EssayRow]) -> None:
-    names = "|".join(re.escape(name) for essay in essays for name in (essay.key, essay.name))
-    mention, ids = re.compile(rf"(?<![^\W_])(?:{names})(?![^\W_])"), {essay.id for essay in essays}
-    upload.arrivals = [arrival for arrival in upload.arrivals if arrival["essay_id"] not in ids]
+def _redact(upload: UploadRow, essay: EssayRow) -> None:
+    mention = re.compile(rf"(?<![^\W_])(?:{re.escape(essay.key)}|{re.escape(essay.name)})(?![^\W_])")
+    upload.arrivals = [arrival for arrival in upload.arrivals if arrival["essay_id"] != essay.id]
     upload.files, upload.problems, upload.notes = (
         [line for line in lines if not mention.search(line)] for lines in (upload.files, upload.problems, upload.notes)
     )

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 
-from sqlalchemy import delete, select
+from sqlalchemy import delete, select, update
 from sqlalchemy.orm import Session
 
 from rubricate.errors import InputError
@@ -61,7 +61,7 @@ class Round:
     def run(self) -> None:
         try:
             self._first_pass()
-            self._learn()
+            self._rank(self._learn())
         except (NotFoundError, ConflictError):
             raise
         except InputError as error:
@@ -84,21 +84,28 @@ class Round:
                 _store(db, assignment, rows)
                 assignment.progress = ["Reading the essays", start + len(batch), len(fresh)]
 
-    def _learn(self) -> None:
-        self._report("Learning from your scores" if self._lessons else "Ordering the queue", 0, 0, surely=True)
+    def _learn(self) -> Model:
+        self._report("Learning from your scores" if self._lessons else "Comparing the essays", 0, 0, surely=True)
         others = [essay for essay in self._own if not _teaches(essay)]  # they show what is usual in this class
         model = train(self._lessons + others, self._rubric, progress=self._report)
         self._report("Updating the suggestions", 0, 0, surely=True)
         rows = _suggestions(model, self._own)
-        ranks = {essay.id: rank for rank, essay in enumerate(suggest(model, self._own, RANKED))}
-        for row in rows:
-            row.rank = ranks.get(row.essay_id)
         file = to_bytes(self._scope.store, model)
         with self._writing() as (db, assignment):
             _store(db, assignment, rows)
             learned = {"taught": len(self._lessons), "agreement": model.agreement, "file": file}
             db.merge(ModelRow(assignment_id=assignment.id, stamp=new_id(), **learned))
             assignment.finished, assignment.progress, assignment.error = self._wanted, [], None
+        return model
+
+    def _rank(self, model: Model) -> None:
+        """After the round has finished, since new suggestions need not wait for it. Till then the old order holds."""
+        best = suggest(model, self._own, RANKED)
+        with self._scope.writing() as (db, assignment):
+            own = select(EssayRow.id).filter_by(assignment_id=assignment.id)
+            db.execute(update(SuggestionRow).where(SuggestionRow.essay_id.in_(own)).values(rank=None))
+            for rank, essay in enumerate(best):
+                db.execute(update(SuggestionRow).filter_by(essay_id=essay.id).values(rank=rank))
 
     def _fail(self, message: str) -> None:
         with self._writing() as (_, assignment):
@@ -149,6 +156,9 @@ def _suggestion(essay: Essay, result: Result) -> SuggestionRow:
 
 
 def _store(db: Session, assignment: AssignmentRow, rows: Sequence[SuggestionRow]) -> None:
-    db.execute(delete(SuggestionRow).where(SuggestionRow.essay_id.in_([row.essay_id for row in rows])))
+    old = delete(SuggestionRow).where(SuggestionRow.essay_id.in_([row.essay_id for row in rows]))
+    ranks = {row.essay_id: row.rank for row in db.execute(old.returning(SuggestionRow.essay_id, SuggestionRow.rank))}
+    for row in rows:
+        row.rank = ranks.get(row.essay_id)
     db.add_all(rows)
     assignment.round += 1
