@@ -10,13 +10,28 @@ from rubricate.cli.console import Commands
 from rubricate.cli.evaluate import evaluate
 from rubricate.cli.neighbours import neighbours
 from rubricate.cli.references import references
+from rubricate.cli.serve import serve
 from rubricate.cli.start import demo, init
 from rubricate.cli.train import train
 
 
 @click.group(
     cls=Commands,
-    commands=[demo, init, train, assess, compare, evaluate, agreement, references, neighbours, admin, backup, restore],
+    commands=[
+        demo,
+        init,
+        serve,
+        train,
+        assess,
+        compare,
+        evaluate,
+        agreement,
+        references,
+        neighbours,
+        admin,
+        backup,
+        restore,
+    ],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="rubricate")

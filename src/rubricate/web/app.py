@@ -8,13 +8,33 @@ from fastapi.staticfiles import StaticFiles
 from rubricate.web import api, refusals
 from rubricate.web.csrf import check_csrf
 from rubricate.web.guards import Guard, apologize
-from rubricate.web.pages import review, signing_in, student
+from rubricate.web.pages import (
+    account,
+    exporting,
+    home,
+    managing,
+    overview,
+    review,
+    rubrics,
+    signing_in,
+    student,
+    students,
+    uploads,
+)
 from rubricate.web.settings import Settings
 from rubricate.workspace import Workspace
 
 # Routers for a browser. Whatever they take but GET is checked for CSRF.
 PAGES: list[APIRouter] = [
     signing_in.router,
+    account.router,
+    home.router,
+    overview.router,
+    uploads.router,
+    rubrics.router,
+    students.router,
+    exporting.router,
+    managing.router,
     review.router,
     student.router,
 ]

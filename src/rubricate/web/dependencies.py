@@ -4,11 +4,12 @@ Work             the workspace
 SignedIn         the teacher whose session cookie came with the request; anyone else is sent to sign in
 OwnDesk          that teacher's desk
 OwnClasswork     their assignment that the path names as {assignment_id}; anyone else's is a 404
+Text, Ticked     a form's field and its checkbox
 """
 
 from typing import Annotated
 
-from fastapi import Depends, Request
+from fastapi import Depends, Form, Request
 from fastapi.security.utils import get_authorization_scheme_param
 
 from rubricate.web.cookies import SESSION
@@ -42,6 +43,8 @@ def _signed_in(request: Request) -> Teacher:
     return teacher
 
 
+Text = Annotated[str, Form()]
+Ticked = Annotated[bool, Form()]
 Work = Annotated[Workspace, Depends(_workspace)]
 SignedIn = Annotated[Teacher, Depends(_signed_in)]
 

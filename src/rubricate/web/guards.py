@@ -1,5 +1,7 @@
 """What every request passes before any page sees it, and the headers that every answer carries."""
 
+import logging
+
 from fastapi import HTTPException, Request, Response
 from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import MutableHeaders
@@ -21,6 +23,8 @@ HEADERS = {
     "Cross-Origin-Resource-Policy": "same-origin",
 }
 
+access_log = logging.getLogger("rubricate.access")
+
 
 def headers_for(request: Request) -> dict[str, str]:
     caching = "no-cache" if request.scope["path"].startswith("/static/") else "no-store"
@@ -40,6 +44,7 @@ class Guard:
         async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
                 MutableHeaders(scope=message).update(headers_for(request))
+                _log(request, message["status"])
             await send(message)
 
         # A load balancer probes /healthz by address, and learns nothing from it.
@@ -65,6 +70,12 @@ class Guard:
             return message
 
         return receive_within_limit
+
+
+def _log(request: Request, status: int) -> None:
+    """The route's pattern and never the path, which can hold a student's or a teacher's link."""
+    route = getattr(request.scope.get("route"), "path", "-")
+    access_log.info("%s %s %s %s", request.client.host if request.client else "-", request.method, route, status)
 
 
 def _host(request: Request) -> str:

@@ -1,5 +1,6 @@
 """Pages and redirects. The report's templates are there too, under `report/`."""
 
+from datetime import datetime
 from urllib.parse import quote, unquote
 
 from fastapi import Request
@@ -10,10 +11,15 @@ from rubricate.report.authors import label
 from rubricate.report.rendering import UNSHOWABLE, number, percent, signed
 from rubricate.web.cookies import CSRF, NOTICE
 from rubricate.web.csrf import token_for
+from rubricate.web.wording import columns_offered, for_page
 
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def day(moment: datetime) -> str:
+    return f"{moment.day} {moment:%b %Y}"
 
 
 _report = PackageLoader("rubricate.report")
@@ -27,6 +33,7 @@ templates = Environment(
     auto_reload=False,
 )
 templates.filters.update(number=number, percent=percent, signed=signed, label=label, counted=counted)
+templates.filters.update(day=day, for_page=for_page, columns_offered=columns_offered)
 
 
 def render(request: Request, template: str, status: int = 200, **context: object) -> HTMLResponse:

@@ -1,18 +1,16 @@
 """Signing in, by password or by a one-time link, and signing out."""
 
 import re
-from typing import Annotated
 
-from fastapi import APIRouter, Form, HTTPException, Request, Response
+from fastapi import APIRouter, HTTPException, Request, Response
 
 from rubricate.text.document import tidy
 from rubricate.web.cookies import SESSION
-from rubricate.web.dependencies import Work, session_teacher
+from rubricate.web.dependencies import Text, Work, session_teacher
 from rubricate.web.limits import RateLimit
 from rubricate.web.rendering import redirect, render
 from rubricate.workspace import Accounts, Teacher
 
-Text = Annotated[str, Form()]
 OWN_PATH = re.compile(r"(/[\w-]+)+", re.ASCII)
 QUARTER_HOUR = 15 * 60
 

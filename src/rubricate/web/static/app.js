@@ -2,8 +2,11 @@
 
 document.documentElement.classList.add("live");
 
-document.addEventListener("click", async ({ target }) => {
+document.addEventListener("click", async (event) => {
+  const { target } = event;
   if (target.closest("[data-back]")) history.back();
+  const question = target.closest("[data-confirm]")?.dataset.confirm;
+  if (question && !confirm(question)) event.preventDefault();
   const copy = target.closest("[data-copy]");
   if (copy) {
     const source = document.getElementById(copy.dataset.copy);
@@ -12,13 +15,25 @@ document.addEventListener("click", async ({ target }) => {
   }
 });
 
+function showBusy(form, button) {
+  const label = button.textContent;
+  form.ariaBusy = "true";
+  button.textContent = button.dataset.busy;
+  return () => ((form.ariaBusy = null), (button.textContent = label));
+}
+
 // A slow form says what it is doing, and is not sent twice.
 document.addEventListener("submit", (event) => {
   const { target: form, submitter } = event;
-  if (!submitter?.dataset.busy || event.defaultPrevented) return;
+  if (event.defaultPrevented) return;
+  delete form.dataset.unsaved;
+  if (!submitter?.dataset.busy) return;
   if (form.ariaBusy) return event.preventDefault();
-  const label = submitter.textContent;
-  form.ariaBusy = "true";
-  submitter.textContent = submitter.dataset.busy;
-  addEventListener("pageshow", () => ((form.ariaBusy = null), (submitter.textContent = label)), { once: true });
+  addEventListener("pageshow", showBusy(form, submitter), { once: true });
 });
+
+// Leaving a long form asks first. Its title alone is not worth asking about.
+document.addEventListener("input", ({ target }) => {
+  if (target.name !== "title" && target.form?.matches("[data-guarded]")) target.form.dataset.unsaved = "";
+});
+addEventListener("beforeunload", (event) => document.querySelector("[data-unsaved]") && event.preventDefault());

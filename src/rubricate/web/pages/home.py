@@ -1,0 +1,95 @@
+"""The teacher's assignments, and the ways to start one."""
+
+from typing import Annotated, Literal
+
+from fastapi import APIRouter, Depends, Request, Response, UploadFile
+
+from rubricate.web.dependencies import OwnDesk, Text
+from rubricate.web.refusals import status_of
+from rubricate.web.rendering import counted, redirect, render
+from rubricate.web.rubric_form import RubricFields, TopicFields, sent_rubric
+from rubricate.web.transfers import received
+from rubricate.workspace import (
+    Assignment,
+    Desk,
+    InputError,
+    example_essays,
+    example_rubric,
+    rubric_from_file,
+    rubric_from_text,
+)
+
+Way = Literal["write", "paste", "import", "reuse"]
+
+router = APIRouter()
+
+
+@router.get("/")
+def home(request: Request, desk: OwnDesk) -> Response:
+    return render(request, "home.html", assignments=desk.assignments())
+
+
+def _form(request: Request, desk: Desk, way: Way, error: InputError | None = None, **typed: object) -> Response:
+    typed = {"title": "", "text": "", "earlier": "", "form": RubricFields(), "blank_topic": TopicFields()} | typed
+    status = status_of(error) if error else 200
+    return render(request, "new.html", status, way=way, assignments=desk.assignments(), error=error, **typed)
+
+
+def _created(request: Request, assignment: Assignment) -> Response:
+    notice = f"The rubric is saved, with {counted(len(assignment.rubric.topics), 'topic')}. Now add the essays."
+    return redirect(request, f"/assignments/{assignment.id}/uploads", notice)
+
+
+@router.get("/new")
+def new(request: Request, desk: OwnDesk, way: Way = "write", earlier: str = "") -> Response:
+    return _form(request, desk, way, earlier=earlier)
+
+
+@router.post("/new/write")
+def write(
+    request: Request, desk: OwnDesk, form: Annotated[RubricFields, Depends(sent_rubric)], title: Text = ""
+) -> Response:
+    try:
+        return _created(request, desk.create(title, form.rubric()))
+    except InputError as error:
+        return _form(request, desk, "write", error, title=title, form=form)
+
+
+@router.post("/new/paste")
+def paste(request: Request, desk: OwnDesk, title: Text = "", text: Text = "") -> Response:
+    if form := RubricFields.from_list(text):
+        notice = "Each line became a topic. Check them and their scores, then create the assignment."
+        return _form(request, desk, "write", title=title, form=form, notice=notice)
+    try:
+        return _created(request, desk.create(title, rubric_from_text(text)))
+    except InputError as error:
+        return _form(request, desk, "paste", error, title=title, text=text)
+
+
+@router.post("/new/import")
+def import_file(request: Request, desk: OwnDesk, title: Text = "", file: UploadFile | None = None) -> Response:
+    try:
+        if not (files := received(file)):
+            raise InputError("Choose the file that holds the rubric.")
+        return _created(request, desk.create(title, rubric_from_file(files[0])))
+    except InputError as error:
+        return _form(request, desk, "import", error, title=title)
+
+
+@router.post("/new/reuse")
+def reuse(request: Request, desk: OwnDesk, title: Text = "", earlier: Text = "") -> Response:
+    try:
+        return _created(request, desk.reuse(title, earlier))
+    except InputError as error:
+        return _form(request, desk, "reuse", error, title=title, earlier=earlier)
+
+
+@router.post("/new/example")
+def example(request: Request, desk: OwnDesk) -> Response:
+    classwork = desk.open(desk.create("Example: why cities are hotter", example_rubric()).id)
+    classwork.intake.upload([example_essays(), example_essays(scored=True)])
+    notice = (
+        "The example's essays are model-written. Most come with model-labelled scores, which stand in for yours. "
+        "The rest wait for your review."
+    )
+    return redirect(request, f"/assignments/{classwork.id}", notice)

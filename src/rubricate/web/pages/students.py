@@ -1,0 +1,64 @@
+"""What students get: released feedback, private links and more drafts. Without `essay`, each is for the class."""
+
+import csv
+import io
+from typing import Annotated
+
+from fastapi import APIRouter, Form, Request, Response
+
+from rubricate.formats.results import safe_cell
+from rubricate.web.dependencies import OwnClasswork, Ticked
+from rubricate.web.rendering import absolute, counted, redirect, render
+from rubricate.workspace import Classwork
+from rubricate.workspace.desk import MOST_DRAFTS
+
+Chosen = Annotated[list[str] | None, Form()]
+
+router = APIRouter(prefix="/assignments/{assignment_id}/students")
+
+
+def _back(request: Request, classwork: Classwork, notice: str) -> Response:
+    return redirect(request, f"/assignments/{classwork.id}/students", notice)
+
+
+@router.get("")
+def students(request: Request, classwork: OwnClasswork) -> Response:
+    entries = classwork.reviews.entries()
+    return render(request, "students.html", assignment=classwork.get(), entries=entries, most_drafts=MOST_DRAFTS)
+
+
+@router.post("/release")
+def release(request: Request, classwork: OwnClasswork, essay: Chosen = None, unchecked: Ticked = False) -> Response:
+    count = classwork.releases.publish(essay, unchecked=unchecked)
+    notice = f"Feedback is released for {counted(count, 'essay')}." if count else "Nothing was ready to release."
+    return _back(request, classwork, notice)
+
+
+@router.post("/withdraw")
+def withdraw(request: Request, classwork: OwnClasswork, essay: Chosen = None) -> Response:
+    classwork.releases.withdraw(essay)
+    return _back(request, classwork, "The feedback is withdrawn.")
+
+
+@router.post("/links")
+def issue_links(request: Request, classwork: OwnClasswork, essay: Chosen = None, renew: Ticked = False) -> Response:
+    links = classwork.releases.issue_links(essay, renew=renew)
+    if not links:
+        return _back(request, classwork, "Everyone has a link already. To replace one, revoke it first.")
+    rows = [(link.name, link.key, absolute(request, f"/s/{link.token}")) for link in links]
+    sheet = io.StringIO()
+    csv.writer(sheet).writerows([("student", "id", "link"), *(map(safe_cell, row) for row in rows)])
+    local = request.app.state.settings.public_url is None
+    return render(request, "links.html", assignment=classwork.get(), rows=rows, sheet=sheet.getvalue(), local=local)
+
+
+@router.post("/revoke")
+def revoke_links(request: Request, classwork: OwnClasswork, essay: Chosen = None) -> Response:
+    classwork.releases.revoke_links(essay)
+    return _back(request, classwork, "That link no longer works." if essay else "The links no longer work.")
+
+
+@router.post("/drafts")
+def allow_drafts(request: Request, classwork: OwnClasswork, limit: Annotated[int, Form()]) -> Response:
+    classwork.update(draft_limit=limit)
+    return _back(request, classwork, f"Each student may send {counted(limit, 'draft') if limit else 'no drafts'}.")

@@ -1,0 +1,46 @@
+"""Adding essays, and seeing what became of each file."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, File, Request, Response, UploadFile
+
+from rubricate.web.dependencies import OwnClasswork, Text
+from rubricate.web.refusals import status_of
+from rubricate.web.rendering import redirect, render
+from rubricate.web.settings import MEGABYTE
+from rubricate.web.transfers import received
+from rubricate.workspace import Classwork, InputError
+
+router = APIRouter(prefix="/assignments/{assignment_id}/uploads")
+
+
+def _page(request: Request, classwork: Classwork, error: InputError | None = None, text_column: str = "") -> Response:
+    return render(
+        request,
+        "uploads.html",
+        status_of(error) if error else 200,
+        assignment=classwork.get(),
+        uploads=classwork.intake.uploads(),
+        megabytes=request.app.state.settings.upload_limit / MEGABYTE,
+        text_column=text_column,
+        error=error,
+    )
+
+
+@router.get("")
+def uploads(request: Request, classwork: OwnClasswork) -> Response:
+    return _page(request, classwork)
+
+
+@router.post("")
+def upload(
+    request: Request,
+    classwork: OwnClasswork,
+    files: Annotated[list[UploadFile], File(default_factory=list)],
+    text_column: Text = "",
+) -> Response:
+    try:
+        classwork.intake.upload(received(*files), text_column=text_column.strip() or None)
+    except InputError as error:
+        return _page(request, classwork, error, text_column)
+    return redirect(request, f"/assignments/{classwork.id}/uploads")

@@ -1,0 +1,28 @@
+"use strict";
+
+function showProgress(card, { busy, stage, done, total, error }) {
+  const bar = card.querySelector("progress");
+  if (busy) {
+    card.querySelector("[data-stage]").textContent = stage;
+    if (total) bar.value = done / total;
+    else bar.removeAttribute("value");
+  } else if (error || "reload" in card.dataset) {
+    location.reload();
+  } else {
+    delete card.dataset.progress;
+    card.querySelector("[role=status]").textContent = "The suggestions are ready.";
+    for (const part of card.querySelectorAll("progress, .hint, a")) part.hidden = !part.hidden;
+  }
+}
+
+async function watchProgress() {
+  const card = document.querySelector("[data-progress]");
+  if (card) {
+    const response = await fetch(card.dataset.progress, { headers: { Accept: "application/json" } }).catch(() => null);
+    if (response?.ok) showProgress(card, await response.json());
+    else card.querySelector("[data-stage]").textContent = "Waiting for rubricate to answer…";
+  }
+  setTimeout(watchProgress, 700);
+}
+
+watchProgress();

@@ -1,0 +1,151 @@
+import io
+import re
+from dataclasses import asdict
+from zipfile import ZipFile
+
+import pytest
+from starlette.datastructures import FormData
+
+from rubricate.rubric import Rubric
+from rubricate.web.rubric_form import RubricFields
+from rubricate.workspace import File, Marks
+
+RUBRIC = {"topics": [{"id": "heat", "title": "Heat", "description": "Warm water stresses coral."}]}
+ESSAYS = b"id,text,heat\n1,Warm water is hard on coral and turns it white.,2\n2,Fish live on reefs and eat there.,\n"
+WORKSHEET = (
+    "Identifier,Full name,Status,Grade,Maximum Grade,Grade can be changed,Feedback comments\n"
+    "Participant 1,Student One,Submitted for grading,,10.00,Yes,\n"
+    "Participant 2,Student Two,Submitted for grading,,10.00,Yes,\n"
+)
+PAGES = ("", "/uploads", "/rubric", "/students", "/export", "/settings", "/delete")
+
+
+def typed(rubric, **first_topic):
+    """What a browser sends for the rubric's form."""
+    form = asdict(RubricFields.of(rubric))
+    topics = form.pop("topics")
+    topics[0].update(first_topic)
+    return form | {f"topic_{name}": [topic[name] for topic in topics] for name in topics[0]}
+
+
+@pytest.fixture
+def work(workspace, teacher):
+    desk = workspace.desk(teacher)
+    work = desk.open(desk.create("<i>Reef</i>", Rubric.from_dict(RUBRIC)).id)
+    work.intake.upload([File("essays.csv", ESSAYS)])
+    return work
+
+
+@pytest.fixture
+def here(work):
+    return f"/assignments/{work.id}"
+
+
+def test_an_untouched_form_gives_the_same_rubric(heat_rubric):
+    odd = {"id": "a", "description": "Two\nlines.", "scale": {"max": 5, "points": [0, 1, 5]}, "weight": 1 / 3}
+    odd |= {"references": [{"text": "One\ntwo.", "essay": "e1"}], "example": "https://essays.test"}
+    for rubric in (heat_rubric, Rubric.from_dict({"topics": [odd], "sources": ["A reading."]})):
+        pairs = [(name, each) for name, v in typed(rubric).items() for each in ([v] if isinstance(v, str) else v)]
+        assert RubricFields.sent(FormData(pairs)).rubric(rubric) == rubric
+
+
+def test_every_way_to_start(client, workspace, teacher, example, work):
+    rubric = Rubric.from_dict(RUBRIC)
+    answers = [
+        client.post("/new/write", data=typed(rubric, id="", title="Text") | {"title": "Written"}),
+        client.post("/new/paste", data={"title": "Pasted", "text": (example / "rubric.yaml").read_text()}),
+        client.post("/new/import", data={"title": "Read"}, files={"file": ("r.csv", "Criterion,Description\nA,Warm.")}),
+        client.post("/new/reuse", data={"title": "Reused", "earlier": work.id}),
+    ]
+    assert all("Now add the essays" in answer.text for answer in answers)
+    assert "model-written" in client.post("/new/example").text
+    assert workspace.desk(teacher).assignments()[0].essays
+    assert 'value="Heat"' in client.post("/new/paste", data={"title": "List", "text": "1. Heat: It warms."}).text
+
+
+def test_a_refused_rubric_keeps_what_was_typed(client):
+    answer = client.post("/new/write", data=typed(Rubric.from_dict(RUBRIC), max="-1") | {"title": "Kept title"})
+    assert answer.status_code == 422
+    assert all(text in answer.text for text in ("must be above", "Kept title", "Warm water stresses coral."))
+
+
+def test_pages_show_before_the_first_pass_and_escape_text(client, here):
+    for path in ("/", *(here + page for page in PAGES)):
+        answer = client.get(path)
+        assert answer.status_code == 200
+        assert "<i>Reef" not in answer.text
+    for file in ("scores.xlsx", "feedback.zip", "report.html"):
+        assert f"Reef%20i%20{file}" in client.get(f"{here}/export/{file}").headers["Content-Disposition"]
+
+
+def test_a_new_scale_asks_what_becomes_of_the_scores(client, work, here):
+    form = typed(work.get().rubric, max="4", title="Warmth") | {"version": work.get().version}
+    assert "Not saved yet" in client.post(f"{here}/rubric", data=form).text
+    assert "1 score of yours converted" in client.post(f"{here}/rubric", data=form | {"fates": "stretch:heat"}).text
+    assert work.reviews.entries()[0].scores["heat"].value == 4
+    stale = client.post(f"{here}/rubric", data=form | {"topic_title": "Other tab"})
+    assert (stale.status_code, "Other tab" in stale.text) == (409, True)
+
+
+def test_only_checked_essays_become_grades_unless_asked(client, workspace, work, here):
+    workspace.work()
+
+    def send(**data):
+        return client.post(f"{here}/export", data=data | {"points": ""}, files={"sheet": ("Grades.csv", WORKSHEET)})
+
+    assert "Grades for 1 student" in send(allow=["provisional", "flagged"]).text
+    assert "You have not checked it" in send(allow=["provisional", "flagged"]).text
+    assert "Grades for 2 students" in send(allow=["provisional", "flagged", "unchecked"]).text
+    assert "--accept" not in send().text
+    filled = send(download="on", allow=["flagged"]).text.splitlines()
+    assert filled[1].startswith("Participant 1,Student One,Submitted for grading,10")
+    assert filled[2] == WORKSHEET.splitlines()[2]
+    assert len(ZipFile(io.BytesIO(send(download="on", kind="moodle", allow=["flagged"]).content)).namelist()) == 1
+    assert send(scale="Pass").status_code == 422
+
+
+def test_releasing_links_and_drafts(client, stranger, workspace, work, here):
+    workspace.work()
+    link = re.search(r'value="(http://127.0.0.1/s/[^"]+)"', client.post(f"{here}/students/links").text)[1]
+    assert "released for 1 essay" in client.post(f"{here}/students/release").text
+    assert "Warm water is hard" in stranger.get(link).text
+    client.post(f"{here}/students/drafts", data={"limit": 2})
+    assert work.get().draft_limit == 2
+    client.post(f"{here}/students/revoke", data={"essay": work.reviews.entries()[0].id})
+    assert stranger.get(link).status_code == 404
+    assert [entry.linked for entry in work.reviews.entries()] == [False, True]
+
+
+def test_deleting_needs_confirmation(client, work, here):
+    student = f"{here}/essays/{work.reviews.entries()[0].id}"
+    for path in (student, here):
+        assert client.post(f"{path}/delete").status_code == 422
+        assert client.post(f"{path}/delete", data={"sure": "on"}).status_code == 200
+        assert client.get(f"{path}/delete").status_code == 404
+
+
+def test_the_browser_settles_a_column_without_choosing_the_file_again(page, workspace, work, here):
+    prose = "Warm water is hard on coral and makes it lose the algae that feed it every day."
+    sheet = f"id,Why does it bleach?,What would you do?\n7,{prose},Second. {prose}\n".encode()
+    page.goto(f"{here}/uploads")
+    page.set_input_files("[name=files]", {"name": "form.csv", "mimeType": "text/csv", "buffer": sheet})
+    page.get_by_role("button", name="Add essays").click()
+    page.get_by_role("button", name="What would you do?").click()
+    page.get_by_text("Added: 1").wait_for()
+    assert work.reviews.results()[-1].text.startswith("Second.")
+    workspace.work()
+    page.get_by_role("link", name="See the suggestions").click()
+    page.wait_for_selector("#scores")
+    assert (page.locator("td.shade-4 .own").count(), page.locator("td a .suggested").count()) == (1, 2)
+
+
+def test_the_pages_pass_axe_and_fit_a_phone(page, workspace, work, here):
+    axe = pytest.importorskip("axe_playwright_python.sync_playwright", reason="The check needs axe.").Axe()
+    workspace.work()
+    entry = work.reviews.entries()[0]
+    work.reviews.save(entry.id, entry.version, Marks({"heat": 1}))
+    page.set_viewport_size({"width": 360, "height": 740})
+    for path in ("/", "/new", "/account", "/sign-in", *(here + each for each in PAGES)):
+        page.goto(path)
+        assert not [found["id"] for found in axe.run(page).response["violations"]], path
+        assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), path
