@@ -20,6 +20,7 @@ from rubricate.workspace import ConflictError, InputError, LimitError, NotFoundE
 router = APIRouter(prefix="/s/{token}")
 
 MAIN = re.compile(r"<main[^>]*>(.*)</main>", re.DOTALL)
+NOTE_LINK = re.compile(r'<a [^>]*data-badge="([^"]*)"')  # its number is drawn by CSS, which leaves it without a name
 REFUSALS: Mapping[type[InputError], int] = {ConflictError: 409, LimitError: 429}
 
 
@@ -86,4 +87,4 @@ def _phrases() -> Mapping[str, Mapping[str, str]]:
 
 def _main(html: str) -> Markup:
     """The content of one of the report's own pages, in which all of the student's text is already escaped."""
-    return Markup("".join(MAIN.findall(html)))
+    return Markup(NOTE_LINK.sub(r'\g<0> aria-label="\1"', "".join(MAIN.findall(html))))
