@@ -1,6 +1,7 @@
 """Every error in one place: a page for a browser, and {"detail": ...} for a program."""
 
-from collections.abc import Mapping
+from collections.abc import Awaitable, Callable, Mapping
+from typing import Any
 from urllib.parse import urlencode
 
 from fastapi import Request, Response
@@ -69,7 +70,7 @@ async def _sign_in_first(request: Request, error: SignInFirstError) -> Response:
     return redirect(request, "/sign-in" if path == "/" else f"/sign-in?{urlencode({'next': path})}")
 
 
-HANDLERS = {
+HANDLERS: dict[type[Exception], Callable[[Request, Any], Awaitable[Response]]] = {
     HTTPException: _http,
     InputError: _input,
     RequestValidationError: _invalid,
