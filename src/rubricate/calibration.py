@@ -8,7 +8,8 @@ import numpy as np
 from rubricate.numeric import Floats
 from rubricate.scale import Scale
 
-MOST_STRETCH = 2.2
+MOST_STRETCH = 3
+SHIFT = 0.6  # how much of a gap between the estimates' mean and the teacher's is closed
 
 
 @dataclass(frozen=True)
@@ -21,13 +22,16 @@ class Rounding:
     scale: Scale
     mean: float = 0
     stretch: float = 1
+    shift: float = 0
 
     @classmethod
     def fit(cls, scale: Scale, held_out: Floats, scores: Floats, doubt: float = 0) -> Self:
         """`held_out` are estimates of essays not learned from. `doubt` counts as essays that need no stretch."""
         stretch = np.clip(scores.std() / max(held_out.std(), 1e-9), 1, MOST_STRETCH)
-        return cls(scale, float(scores.mean()), float(1 + (stretch - 1) * len(scores) / (len(scores) + doubt)))
+        trust = len(scores) / (len(scores) + doubt)
+        shift = SHIFT * trust * (scores.mean() - held_out.mean())
+        return cls(scale, float(scores.mean()), float(1 + trust * (stretch - 1)), float(shift))
 
     def score(self, expected: Floats) -> Floats:
-        stretched = self.mean + self.stretch * (expected - self.mean)
+        stretched = self.mean + self.stretch * (expected + self.shift - self.mean)
         return np.array([self.scale.nearest(value) for value in stretched.tolist()])

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import rubricate
+from rubricate.content.pooled.outlook import holism
 from rubricate.descent import minimize_columns
 from rubricate.essay import LabelledSpan
 from rubricate.numeric import quadratic_weighted_kappa
@@ -92,6 +93,19 @@ def test_forty_topics(scored_essays, heat_rubric):
 def test_without_an_encoder(scored_essays, heat_rubric):
     model = rubricate.train(scored_essays[:40], heat_rubric, encoder="none")
     assert kappa(model, scored_essays[40:], ["plants", "buildings"]) > 0.55
+
+
+def test_a_sentence_that_leans_on_the_one_before_is_credited_with_it(model):
+    leaning = "They block it completely."
+    alone, after = model.assess([f"{BUS} {leaning}", f"The wind meets rows of tall towers downtown. {leaning}"])
+    assert not alone.topics["buildings"].evidence
+    assert after.topics["buildings"].evidence[-1].of(after.text) == leaning
+
+
+def test_holism_is_the_mean_correlation_between_topics():
+    scores = np.random.default_rng(0).normal(size=(200, 4)) + np.random.default_rng(1).normal(size=(200, 1))
+    assert holism(scores) == pytest.approx(np.corrcoef(scores.T)[np.triu_indices(4, 1)].mean())
+    assert holism(scores[:, :1]) == pytest.approx(0, abs=1e-9)
 
 
 def test_repeating_adds_nothing(model, new_essays):

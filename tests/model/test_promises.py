@@ -27,10 +27,12 @@ def test_a_score_above_the_minimum_has_evidence_and_falls_without_it(model, new_
 
 def test_the_score_can_be_recomputed_from_the_strengths(model, new_essays):
     for result in model.assess(new_essays):
+        # Sentences that are read together share their strengths, and count once.
+        units = {tuple(sentence.strength.values()): sentence for sentence in result.sentences}.values()
         for (id, topic), link, soft in zip(
             result.topics.items(), model.content.scorer.links, model.content.scorer.softness, strict=True
         ):
-            pooled = np.array([soft * logsumexp(logit([s.strength[id] for s in result.sentences]) / soft)])
+            pooled = np.array([soft * logsumexp(logit([s.strength[id] for s in units]) / soft)])
             assert link.expected(pooled)[0] == pytest.approx(topic.expected, abs=1e-3)
             assert link.score(pooled)[0] == topic.score
 

@@ -22,6 +22,7 @@ NONE = "none"
 NETWORK_FILES = ("onnx/model_quantized.onnx", "model_quantized.onnx", "onnx/model.onnx", "model.onnx")
 TOKENIZER_FILE = "tokenizer.json"
 WINDOW = 254  # tokens in one pass, besides the two that frame them
+LARGEST_ENGLISH_VOCABULARY = 60_000  # encoders of many languages have 100,000 tokens and more
 CHUNK = 512  # sentences between two writes to the cache, and two reports of progress
 
 
@@ -43,6 +44,9 @@ class Encoder(Protocol):
     def embed_words(self, words: Sequence[str]) -> Floats:
         """A row of unit length for each word, out of context. It is looked up, so it costs next to nothing."""
 
+    def reads(self, language: str) -> bool:
+        """Whether it can be expected to know this language."""
+
     def prepare(self, progress: Progress = silent) -> None:
         """Do now, in plain sight, the work that is done once per computer."""
 
@@ -57,6 +61,9 @@ class NoEncoder:
 
     def embed_words(self, words: Sequence[str]) -> Floats:
         return self.encode(words)
+
+    def reads(self, language: str) -> bool:
+        return False
 
     def prepare(self, progress: Progress = silent) -> None:
         pass
@@ -108,6 +115,9 @@ class OnnxEncoder:
         starts = np.cumsum([0, *map(len, pieces)])[:-1]
         rows = self._table[[piece for word in pieces for piece in word]].astype(np.float32)
         return unit(np.add.reduceat(rows, starts)) if words else rows
+
+    def reads(self, language: str) -> bool:
+        return language.lower().startswith("en") or self._tokenizer.get_vocab_size() > LARGEST_ENGLISH_VOCABULARY
 
     def prepare(self, progress: Progress = silent) -> None:
         if not len(self._table):

@@ -3,17 +3,23 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from typing import Any, Self
 
 import numpy as np
 from scipy.sparse import csr_array, diags_array
 
-from rubricate.numeric import Floats, Ints
+from rubricate.numeric import Bools, Floats, Ints, unit
 from rubricate.text.document import Document
 from rubricate.text.encoder import Encoder
 from rubricate.text.words import Sentences
 
 CONTEXT = 0.08  # how much of each neighbour's logit a sentence takes on
+LONGEST_LEANING = 8  # words
+PRONOUNS = frozenset(
+    ("this", "that", "these", "those", "it", "they", "them", "he", "she", "esto", "eso", "ellos", "ellas")
+)
+COPULAS = frozenset(("is", "was", "s", "es"))
 
 
 @dataclass(frozen=True)
@@ -52,25 +58,44 @@ class Bags:
 
 @dataclass(frozen=True)
 class BaggedEssays:
-    """A sentence that says what an earlier one said, word for word, shares that one's row and so adds nothing."""
+    """A row is a sentence, with any that leans on it. A repeat shares the first one's row, and so adds nothing."""
 
     sentences: Sentences
     bags: Bags
     rows: Sequence[Ints]  # for each document, the row of each of its sentences
+    original: Sequence[Bools]  # and whether the sentence is said there for the first time
 
     @classmethod
     def of(cls, documents: Sequence[Document], encoder: Encoder, precision: type[np.floating[Any]]) -> Self:
         words: list[tuple[str, ...]] = []
-        vectors, rows = [encoder.encode([])], []
+        vectors, rows, original = [encoder.encode([])], [], []
         for document in documents:
             first: dict[tuple[str, ...], int] = {}
-            originals = [first.setdefault(_gist(said), n) for n, said in enumerate(document.words)]
+            firsts = np.array([first.setdefault(_gist(said), n) for n, said in enumerate(document.words)])
             kept = list(first.values())
-            rows.append(len(words) + np.searchsorted(kept, originals))
-            words += [document.words[n] for n in kept]
-            vectors.append(document.vectors[kept])
+            said = [document.words[n] for n in kept]
+            starts = _thought_starts(said)
+            rows.append(len(words) + np.searchsorted(starts, np.searchsorted(kept, firsts), side="right") - 1)
+            original.append(firsts == np.arange(len(firsts)))
+            words += [sum(said[start:end], ()) for start, end in pairwise([*starts, len(said)])]
+            vectors.append(unit(np.add.reduceat(document.vectors[kept].astype(precision), starts)))
         sizes = np.array([len(own) for own in vectors[1:]], dtype=np.int64)
-        return cls(Sentences.of(words, np.concatenate(vectors, dtype=precision), encoder), Bags(sizes), rows)
+        return cls(Sentences.of(words, np.concatenate(vectors, dtype=precision), encoder), Bags(sizes), rows, original)
+
+
+def _thought_starts(sentences: Sequence[Sequence[str]]) -> list[int]:
+    starts = [0]
+    for n, words in enumerate(sentences[1:], 1):
+        if not _leans(words) or starts[-1] < n - 1:
+            starts.append(n)
+    return starts
+
+
+def _leans(words: Sequence[str]) -> bool:
+    """Short and made of pronouns, as "This makes it expel them" is. The "it" of "It was late" stands for nothing."""
+    pronouns = [word in PRONOUNS for word in words]
+    opens = any(pronouns[:1]) and COPULAS.isdisjoint(words[1:2])
+    return len(words) <= LONGEST_LEANING and (opens or sum(pronouns) >= 2)
 
 
 def _gist(words: Sequence[str]) -> tuple[str, ...]:

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.sparse import csr_array
 
-from rubricate.content.pooled.learning import PENALTY, SIZE_OF_RELEVANCE
 from rubricate.content.pooled.model import PooledMil
+from rubricate.content.pooled.outlook import PENALTY
+from rubricate.content.pooled.prior import SIZE_OF_RELEVANCE
 from rubricate.numeric import Bools, Floats, sigmoid
 from rubricate.text.document import Document
 from rubricate.text.encoder import Encoder
@@ -20,7 +21,7 @@ def choose(model: PooledMil, documents: Sequence[Document], scored: Bools, count
     `scored` is essays x topics. Each choice counts as scored for the next, so a batch is varied.
     """
     problem, _ = model.problem(documents, encoder)
-    pooled, shares = problem.bags.pool(problem.logits(model.weights, np.arange(scored.shape[1])), model.softness)
+    pooled, shares = problem.bags.pool(problem.logits(model.weights), model.softness)
     features, places = problem.features, (problem.bags.owner, np.arange(len(shares)))
     covariances = []
     for share, relevance in zip(shares.T, problem.relevance.T, strict=True):

@@ -16,7 +16,7 @@ SYNONYM_WEIGHT = 1.0
 BLOCK = 2048  # rows of a large product that are held at a time
 
 # A feature's size sets how freely its weight moves, since all weights pay the same penalty.
-SIZE_OF_WORDS, SIZE_OF_LENGTH, SIZE_OF_BIAS = 1.7, 0.3, 0.6
+SIZE_OF_WORDS, SIZE_OF_LENGTH, SIZE_OF_FOREIGN_VECTOR = 1.7, 0.3, 0.5
 
 
 @dataclass(frozen=True)
@@ -44,6 +44,7 @@ class Features:
 class Space:
     """Fitted on a class's sentences. N-grams are kept as numbers and words as vectors, so it holds no text."""
 
+    size_of_vector: float
     centre: Floats
     grams: Ints
     gram_weights: Floats
@@ -51,7 +52,9 @@ class Space:
     anchor_weights: Floats
 
     @classmethod
-    def fit(cls, sentences: Sentences) -> Self:
+    def fit(cls, sentences: Sentences, fluent: bool) -> Self:
+        """`fluent` says that the encoder knows the language. If not, its synonyms mislead, and spelling leads."""
+
         def idf(counts: Floats | Ints) -> Floats:
             return np.asarray(np.log((1 + len(sentences)) / (1 + np.minimum(counts, len(sentences)))), np.float32)
 
@@ -60,8 +63,9 @@ class Space:
         gram_counts = np.bincount(merged, word_counts @ sentences.has_gram, len(grams))
         repeated = gram_counts >= 2
         common = np.lexsort((np.array(sentences.words), -word_counts))[:MOST_ANCHORS]
-        common = common[word_counts[common] >= 2] if sentences.vectors.shape[1] else common[:0]
+        common = common[word_counts[common] >= 2] if fluent else common[:0]
         return cls(
+            1 if fluent else SIZE_OF_FOREIGN_VECTOR,
             sentences.vectors.sum(axis=0) / max(len(sentences), 1),
             grams[repeated],
             1 + idf(gram_counts[repeated]),
@@ -81,8 +85,9 @@ class Space:
         traits = hstack([spelling * self.gram_weights, vstack(synonyms)], format="csr", dtype=precision)
         norms = np.concatenate([_norms(sentences.has_word[block] @ traits) for block in _blocks(len(sentences))])
         words = diags_array(SIZE_OF_WORDS / np.maximum(norms, 1e-9)) @ sentences.has_word
-        plain = [SIZE_OF_LENGTH * log_length(sentences), np.full((len(sentences), 1), SIZE_OF_BIAS)]
-        return Features(np.hstack([unit(sentences.vectors - self.centre), *plain], dtype=precision), words, traits)
+        vectors = self.size_of_vector * unit(sentences.vectors - self.centre)
+        length = SIZE_OF_LENGTH * log_length(sentences)
+        return Features(np.hstack([vectors, length], dtype=precision), words, traits)
 
 
 def _blocks(count: int) -> list[slice]:

@@ -1,75 +1,63 @@
-"""The weights of each topic, and how essay-level scores move them away from the rubric's wording."""
-
-from dataclasses import dataclass
+"""How essay-level scores move the weights away from the rubric's wording."""
 
 import numpy as np
 
-from rubricate.content.pooled.bags import Bags
-from rubricate.content.pooled.features import Features
+from rubricate.content.pooled.outlook import Outlook, holism
+from rubricate.content.pooled.prior import Prior
+from rubricate.content.pooled.problem import Problem
+from rubricate.content.scorer import Lesson
 from rubricate.descent import minimize_columns
 from rubricate.numeric import Floats, Ints, sigmoid
 
-# With all weights at zero, a sentence's logit is SLOPE * (relevance - THRESHOLD).
-SLOPE, THRESHOLD = 2.0, 1.8
-SIZE_OF_RELEVANCE, SIZE_OF_OTHER_TOPICS = 0.15, 0.05
-PENALTY, PENALTY_DOUBLES_AT = 0.05, 300  # it grows with the scores: a large noisy set is otherwise learned by heart
 STEPS = 30
+COLUMNS = 16  # problems solved side by side; more would cost memory
 WORTH_OF_MARK = 0.5  # a marked or unmarked sentence, against a scored essay
-
-# With experience the wording's pull fades, and sentences may add up where before the best one alone decided.
-HALF_EXPERIENCED_AT = 10  # scored essays
-FADE = 0.6
-FIRST_SOFTNESS, LAST_SOFTNESS = 0.5, 1.15
+NO_FOLD = -1
 
 
-@dataclass(frozen=True)
-class Problem:
-    """Weights have a column for each entry of `topics`, and a row for each topic's relevance, then each feature."""
+def cross_fit(problem: Problem, targets: Floats, marks: Floats | None, lesson: Lesson) -> tuple[Floats, Floats, Floats]:
+    """Weights and softness from all the scores; and each essay's pooled logits, by weights that never saw its score.
 
-    features: Features
-    relevance: Floats
-    bags: Bags
+    `targets` lie in 0 to 1, with NaN for "not known". `marks` are the same for sentences, where people marked spans.
+    """
+    folds, prior = lesson.folds, Prior.of(problem)
+    graded = np.array([len(topic.scale.levels) not in (2, 3) for topic in lesson.topics])
+    holisms = {fold: holism(targets[folds != fold]) for fold in (NO_FOLD, *np.unique(folds))}
+    outlook = Outlook.of(targets, graded, np.array(holisms[NO_FOLD]))
+    weights, pooled = prior.weights(np.arange(len(graded)), outlook), np.zeros_like(targets)
+    tasks = np.array([(topic, fold) for topic in np.flatnonzero(~np.isnan(targets).all(axis=0)) for fold in holisms])
+    for start in range(0, len(tasks), COLUMNS):
+        lesson.progress("Learning", start, len(tasks))
+        topics, left_out = tasks[start : start + COLUMNS].T
+        hidden, final = folds[:, None] == left_out, left_out == NO_FOLD
+        seen = np.where(hidden, np.nan, targets[:, topics])
+        marked = None if marks is None else np.where(hidden[problem.bags.owner], np.nan, marks[:, topics])
+        own = Outlook.of(seen, graded[topics], np.array([holisms[fold] for fold in left_out]))
+        learned = _learn(prior, seen, marked, topics, own)
+        weights[:, topics[final]] = learned[:, final]
+        rows, columns = np.nonzero(np.where(np.isnan(targets[:, topics]), final, hidden))
+        pooled[rows, topics[columns]] = problem.pooled(learned, own.softness)[rows, columns]
+        lesson.progress("Learning", start + len(topics), len(tasks))
+    return weights, outlook.softness, pooled
 
-    def zero_weights(self, columns: int) -> Floats:
-        return np.zeros((self.relevance.shape[1] + self.features.width, columns), dtype=np.float32)
 
-    def logits(self, weights: Floats, topics: Ints) -> Floats:
-        cut = self.relevance.shape[1]
-        of_relevance = SLOPE * np.eye(cut, dtype=np.float32)[:, topics] + self._sizes(topics) * weights[:cut]
-        alone = self.relevance @ of_relevance + self.features.times(weights[cut:]) - SLOPE * THRESHOLD
-        logits: Floats = self.bags.context @ alone
-        return logits
+def _learn(prior: Prior, targets: Floats, marks: Floats | None, topics: Ints, outlook: Outlook) -> Floats:
+    """Minimize the cross-entropy of the pooled logits, plus a penalty for moving from the prior."""
+    problem, start, sizes = prior.problem, prior.weights(topics, outlook), prior.sizes(topics, targets)
+    of_essays, of_sentences = _CrossEntropy(targets), None if marks is None else _CrossEntropy(marks)
 
-    def learn(self, targets: Floats, marks: Floats | None, topics: Ints) -> Floats:
-        """Minimize the cross-entropy of the pooled logits against targets in 0 to 1. NaN is "not known".
+    def objective(moves: Floats) -> tuple[Floats, Floats]:
+        logits = problem.logits(start + sizes * moves)
+        pooled, shares = problem.bags.pool(logits, outlook.softness)
+        loss, error = of_essays(pooled)
+        slopes = error[problem.bags.owner] * shares
+        if of_sentences:
+            further_loss, error = of_sentences(logits)
+            loss, slopes = loss + WORTH_OF_MARK * further_loss, slopes + WORTH_OF_MARK * error
+        cost = outlook.penalty * np.einsum("ij,ij->j", moves, moves)
+        return loss + cost, sizes * problem.gradient(slopes) + 2 * outlook.penalty * moves
 
-        `marks` are targets for single sentences, where a person marked spans.
-        """
-        of_essays, of_sentences = _CrossEntropy(targets), None if marks is None else _CrossEntropy(marks)
-        penalty = (PENALTY * (1 + of_essays.known.sum(axis=0) / PENALTY_DOUBLES_AT)).astype(np.float32)
-        soft = softness(targets)
-        usual = self.zero_weights(len(topics))
-        usual[topics, np.arange(len(topics))] = -FADE * _experience(targets) * SLOPE / SIZE_OF_RELEVANCE
-
-        def objective(weights: Floats) -> tuple[Floats, Floats]:
-            logits = self.logits(weights, topics)
-            pooled, shares = self.bags.pool(logits, soft)
-            loss, error = of_essays(pooled)
-            slopes = error[self.bags.owner] * shares
-            if of_sentences:
-                further_loss, error = of_sentences(logits)
-                loss, slopes = loss + WORTH_OF_MARK * further_loss, slopes + WORTH_OF_MARK * error
-            slopes = self.bags.context @ slopes
-            of_relevance = self._sizes(topics) * (self.relevance.T @ slopes)
-            gradient = np.vstack([of_relevance, self.features.transposed_times(slopes)])
-            away = weights - usual
-            return loss + penalty * np.einsum("ij,ij->j", away, away), gradient + 2 * penalty * away
-
-        return minimize_columns(objective, usual, STEPS)
-
-    def _sizes(self, topics: Ints) -> Floats:
-        own = np.arange(self.relevance.shape[1])[:, None] == topics
-        return np.where(own, SIZE_OF_RELEVANCE, SIZE_OF_OTHER_TOPICS).astype(np.float32)
+    return start + sizes * minimize_columns(objective, np.zeros_like(start), STEPS)
 
 
 class _CrossEntropy:
@@ -80,13 +68,3 @@ class _CrossEntropy:
         """Each column's loss, and its slope at each logit."""
         loss = (self.known * (np.logaddexp(0, logits) - self.wanted * logits)).sum(axis=0)
         return loss, self.known * (sigmoid(logits) - self.wanted)
-
-
-def softness(targets: Floats) -> Floats:
-    return FIRST_SOFTNESS + (LAST_SOFTNESS - FIRST_SOFTNESS) * _experience(targets)
-
-
-def _experience(targets: Floats) -> Floats:
-    """From 0 with no scores toward 1 with many."""
-    count: Floats = (~np.isnan(targets)).sum(axis=0, dtype=np.float32)
-    return count / (count + HALF_EXPERIENCED_AT)

@@ -9,9 +9,9 @@ from rubricate.calibration import Rounding
 from rubricate.numeric import Floats, sigmoid
 from rubricate.scale import Scale
 
-STIFFNESS = (8.0, 2.0)  # how firmly the slope stays at 1 and the shift at 0: few scores must not bend them far
+STIFFNESS = (25.0, 5.0)  # how firmly the slope stays at 1 and the shift at 0: few scores must not bend them far
 LEAST_SLOPE = 0.25  # stronger evidence always means a higher score
-DOUBT = 5
+DOUBT = 2
 
 
 @dataclass(frozen=True)
@@ -24,7 +24,10 @@ class Link:
 
     @classmethod
     def fit(cls, scale: Scale, held_out: Floats, scores: Floats) -> Self:
-        """`held_out` are pooled logits of essays that were not learned from. A NaN in `scores` is "not scored"."""
+        """`held_out` are pooled logits of essays that were not learned from. A NaN in `scores` is "not scored".
+
+        Unscored essays still show how far the estimates spread.
+        """
         known = ~np.isnan(scores)
         if not known.any():
             return cls(Rounding(scale))

@@ -8,17 +8,16 @@ import numpy as np
 
 from rubricate.content.pooled.bags import BaggedEssays
 from rubricate.content.pooled.features import Space
-from rubricate.content.pooled.learning import Problem, softness
+from rubricate.content.pooled.learning import cross_fit
 from rubricate.content.pooled.link import Link
+from rubricate.content.pooled.problem import Problem
 from rubricate.content.pooled.wording import Wording
 from rubricate.content.scorer import Lesson, Marks, marked_sentences
-from rubricate.numeric import Floats, Ints, sigmoid
-from rubricate.progress import Progress
+from rubricate.numeric import Floats, sigmoid
 from rubricate.text.document import Document
 from rubricate.text.encoder import Encoder
 
 EVIDENCE = 0.35  # a sentence is shown when it has this share of the strongest one's strength
-COLUMNS = 16  # problems solved side by side; more would cost memory
 
 
 @dataclass(frozen=True)
@@ -32,13 +31,16 @@ class PooledMil:
     @classmethod
     def fit(cls, lesson: Lesson) -> tuple[Self, Floats]:
         topics, documents, scores, folds = lesson.topics, lesson.documents, lesson.scores, lesson.folds
-        encoder, progress = lesson.encoder, lesson.progress
+        encoder = lesson.encoder
         essays = BaggedEssays.of(documents, encoder, np.float32)
-        wording, space = Wording.fit(topics, essays.sentences, encoder), Space.fit(essays.sentences)
+        wording, space = (
+            Wording.fit(topics, essays.sentences, encoder),
+            Space.fit(essays.sentences, encoder.reads(lesson.language)),
+        )
         relevance = wording.relevance(essays.sentences, encoder).astype(np.float32)
         problem = Problem(space.features(essays.sentences), relevance, essays.bags)
         targets = (scores - [t.scale.min for t in topics]) / [t.scale.width for t in topics]
-        weights, pooled = _cross_fit(problem, targets, _marks(lesson, essays, targets), folds, progress)
+        weights, softness, pooled = cross_fit(problem, targets, _marks(lesson, essays, targets), lesson)
 
         links, held_out = [], lesson.nothing_held_out()
         for n, topic in enumerate(topics):
@@ -47,7 +49,7 @@ class PooledMil:
                 test = folds == fold
                 link = Link.fit(topic.scale, pooled[~test, n], scores[~test, n])
                 held_out[:, test, n] = link.score(pooled[test, n]), link.expected(pooled[test, n])
-        return cls(wording, space, weights, softness(targets), tuple(links)), held_out
+        return cls(wording, space, weights, softness, tuple(links)), held_out
 
     def problem(self, documents: Sequence[Document], encoder: Encoder) -> tuple[Problem, BaggedEssays]:
         # In double precision, the last bits that a product owes to its batch are too small to move a score.
@@ -57,7 +59,7 @@ class PooledMil:
 
     def mark(self, documents: Sequence[Document], encoder: Encoder) -> list[Marks]:
         problem, essays = self.problem(documents, encoder)
-        logits = problem.logits(self.weights, np.arange(len(self.links)))
+        logits = problem.logits(self.weights)
         pooled, _ = essays.bags.pool(logits, self.softness)
         expected = np.column_stack([link.expected(own) for link, own in zip(self.links, pooled.T, strict=True)])
         scores = np.column_stack([link.score(own) for link, own in zip(self.links, pooled.T, strict=True)])
@@ -66,8 +68,7 @@ class PooledMil:
         marks = []
         for n, rows in enumerate(essays.rows):
             strength = sigmoid(logits[rows])
-            first = np.diff(np.maximum.accumulate(rows), prepend=-1) > 0
-            evidence = (strength >= EVIDENCE * strength.max(axis=0)) & earned[n] & first[:, None]
+            evidence = (strength >= EVIDENCE * strength.max(axis=0)) & earned[n] & essays.original[n][:, None]
             marks.append(Marks(scores[n], expected[n], strength, evidence))
         return marks
 
@@ -84,26 +85,3 @@ def _marks(lesson: Lesson, essays: BaggedEssays, targets: Floats) -> Floats | No
             unmarked = ~marked.any(axis=0) & (target != 0)
             np.fmax.at(marks, rows, np.where(unmarked, np.nan, marked * np.nan_to_num(target, nan=1)))
     return marks
-
-
-def _cross_fit(
-    problem: Problem, targets: Floats, marks: Floats | None, folds: Ints, progress: Progress
-) -> tuple[Floats, Floats]:
-    """Weights from all the scores, and each essay's pooled logits under weights from the other folds."""
-    weights, pooled = problem.zero_weights(targets.shape[1]), np.zeros_like(targets)
-    everything = -1
-    taught = np.flatnonzero(~np.isnan(targets).all(axis=0))
-    tasks = np.array([(topic, fold) for topic in taught for fold in (everything, *np.unique(folds))])
-    for start in range(0, len(tasks), COLUMNS):
-        progress("Learning", start, len(tasks))
-        topics, left_out = tasks[start : start + COLUMNS].T
-        hidden = folds[:, None] == left_out
-        seen = np.where(hidden, np.nan, targets[:, topics])
-        marked = None if marks is None else np.where(hidden[problem.bags.owner], np.nan, marks[:, topics])
-        learned = problem.learn(seen, marked, topics)
-        weights[:, topics[left_out == everything]] = learned[:, left_out == everything]
-        rows, columns = np.nonzero(hidden)
-        estimates, _ = problem.bags.pool(problem.logits(learned, topics), softness(seen))
-        pooled[rows, topics[columns]] = estimates[rows, columns]
-        progress("Learning", start + len(topics), len(tasks))
-    return weights, pooled

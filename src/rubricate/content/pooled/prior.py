@@ -1,0 +1,81 @@
+"""Where learning starts, and how freely each weight may move from there."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from rubricate.content.pooled.bags import CONTEXT
+from rubricate.content.pooled.outlook import Outlook
+from rubricate.content.pooled.problem import Problem
+from rubricate.numeric import Floats, Ints
+
+BIAS = -3.4  # the logit of a sentence of average relevance
+ECHO, HALF_ECHO_AT = 0.3, 200  # sentences
+ECHO_OVERLAP = 0.8  # the echo mostly repeats the relevance, which makes room for it
+
+# All weights pay the same penalty for moving, in units of these sizes.
+SIZE_OF_BIAS, SIZE_OF_RELEVANCE, SIZE_OF_OTHER_TOPICS, SIZE_OF_TRAITS = 0.6, 0.15, 0.05, 0.85
+TELLING, MOST_TELLING = 0.2, 8
+
+
+@dataclass(frozen=True)
+class Prior:
+    problem: Problem
+    wording: Floats  # weights that give each topic's relevance, in standard deviations
+    has_trait: csr_array  # essays x traits
+
+    @classmethod
+    def of(cls, problem: Problem) -> Self:
+        owner, topics = problem.bags.owner, problem.relevance.shape[1]
+        wording = np.eye(problem.height, topics, k=-1, dtype=np.float32)
+        if len(owner):
+            wording += ECHO * len(owner) / (len(owner) + HALF_ECHO_AT) * (_echo(problem) - ECHO_OVERLAP * wording)
+        shape = len(problem.bags.sizes), len(owner)
+        by_essay = csr_array((np.ones(len(owner), np.float32), (owner, np.arange(len(owner)))), shape)
+        has_trait = by_essay @ problem.features.words @ problem.features.traits
+        has_trait.data[:] = 1
+        return cls(problem, wording, has_trait)
+
+    def weights(self, topics: Ints, outlook: Outlook) -> Floats:
+        weights: Floats = self.wording[:, topics] * outlook.slope
+        weights[0] += BIAS
+        if len(self.problem.bags.sizes):
+            middle = np.median(self.problem.pooled(weights, outlook.softness), axis=0)
+            weights[0] -= outlook.centring * middle / (1 + 2 * CONTEXT)
+        return weights
+
+    def sizes(self, topics: Ints, targets: Floats) -> Floats:
+        own = np.arange(self.wording.shape[1])[:, None] == topics
+        parts = [
+            np.full((1, len(topics)), SIZE_OF_BIAS),
+            np.where(own, SIZE_OF_RELEVANCE, SIZE_OF_OTHER_TOPICS),
+            np.ones((self.problem.features.dense.shape[1], len(topics))),
+            SIZE_OF_TRAITS * np.sqrt(1 + TELLING * np.clip(self._association(targets), 0, MOST_TELLING) ** 2),
+        ]
+        return np.vstack(parts, dtype=np.float32)
+
+    def _association(self, targets: Floats) -> Floats:
+        """Traits x columns: a z-score for going with a high score, beyond what length explains. Few words tell."""
+        known = (~np.isnan(targets)).astype(np.float32)
+        count = np.maximum(known.sum(axis=0), 1)
+        score, length = (
+            ((values - (values * known).sum(axis=0) / count) * known).astype(np.float32)
+            for values in (np.nan_to_num(targets), np.log(self.problem.bags.sizes)[:, None])
+        )
+        score -= length * (length * score).sum(axis=0) / ((length**2).sum(axis=0) + 1e-6)
+        essays, variance = self.has_trait.T @ known, (score**2).sum(axis=0) / count + 1e-6
+        z: Floats = self.has_trait.T @ score / np.sqrt((essays * (1 - essays / count) + 1) * variance)
+        return z
+
+
+def _echo(problem: Problem) -> Floats:
+    """Weights that give a z-score for being like the class's most relevant sentences: the topic in their words."""
+    best = np.maximum(problem.relevance - 1, 0)
+    contrast = best / (best.sum(axis=0) + 1e-6) - best.any(axis=0) / np.float32(len(best))
+    weights = problem.features.transposed_times(contrast)
+    likeness = problem.features.times(weights)
+    rows = [-likeness.mean(axis=0), np.zeros((best.shape[1],) * 2), weights]
+    echo: Floats = np.vstack(rows, dtype=np.float32) / (likeness.std(axis=0) + 1e-3)
+    return echo
