@@ -12,6 +12,7 @@ from rubricate.cli.neighbours import neighbours
 from rubricate.cli.references import references
 from rubricate.cli.serve import serve
 from rubricate.cli.start import demo, init
+from rubricate.cli.suggest import suggest
 from rubricate.cli.train import train
 
 
@@ -21,6 +22,7 @@ from rubricate.cli.train import train
         demo,
         init,
         serve,
+        suggest,
         train,
         assess,
         compare,
