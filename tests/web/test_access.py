@@ -43,7 +43,7 @@ def furnish(workspace, teacher, word):
     workspace.student(link.token).submit(f"{word} trees give much shade.")
     bearer = {"Authorization": f"Bearer {accounts.issue_api_token(teacher, word)}"}
     names = {"assignment_id": work.id, "essay_id": link.essay_id, "upload_id": upload.id, "token": link.token}
-    return Owned(teacher, bearer, names | {"token_id": accounts.api_tokens(teacher)[0].id})
+    return Owned(teacher, bearer, names | {"token_id": accounts.api_tokens(teacher)[0].id, "file": "report.html"})
 
 
 @pytest.fixture
