@@ -16,8 +16,8 @@ PATH = click.Path(path_type=Path, readable=False)  # the readers say what is wro
 
 encoder_option = click.option(
     "--encoder",
-    metavar="FOLDER|none",
-    help="A folder that holds the sentence encoder, or `none` for character n-grams alone.",
+    metavar="NAME|FOLDER|none",
+    help="The sentence encoder: OWNER/NAME[@REVISION] on Hugging Face, a folder, or `none` for n-grams alone.",
 )
 scores_option = click.option("--scores", type=PATH, metavar="SHEET", help="A score sheet to join to the essays by id.")
 RUBRIC_HELP = "The rubric: YAML, JSON, a spreadsheet or Canvas's rubric CSV."

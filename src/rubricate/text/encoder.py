@@ -1,11 +1,11 @@
 """The sentence encoder: where it comes from, and how it is run."""
 
-import hashlib
 import os
-from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property, lru_cache
+from itertools import islice
 from pathlib import Path
 from typing import Protocol
 
@@ -15,15 +15,18 @@ from rubricate.errors import InputError
 from rubricate.numeric import Floats, unit
 from rubricate.progress import Progress, silent
 from rubricate.text.cache import VectorCache, kept_array
+from rubricate.text.encoders.hub import download, downloaded, hub_name
+from rubricate.text.encoders.networks import Network, OnnxNetwork, TorchNetwork
+from rubricate.text.encoders.recipe import NETWORK_FILES, TOKENIZER_FILE, USUAL_LIMIT, Recipe, read_recipe
+from rubricate.text.encoders.tokenizer import Tokenizer
 
 DEFAULT_NAME = "Xenova/all-MiniLM-L6-v2"
 DEFAULT_REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
+DEFAULT_DIGEST = "6ea94d8f890e7e0ec326cd8e75eacdcbed9611a0c3d7cbff4e5eac08969213a8"
 NONE = "none"
-NETWORK_FILES = ("onnx/model_quantized.onnx", "model_quantized.onnx", "onnx/model.onnx", "model.onnx")
-TOKENIZER_FILE = "tokenizer.json"
-WINDOW = 254  # tokens in one pass, besides the two that frame them
 LARGEST_ENGLISH_VOCABULARY = 60_000  # encoders of many languages have 100,000 tokens and more
 CHUNK = 512  # sentences between two writes to the cache, and two reports of progress
+SAMPLE = 256  # tokens whose mean stands for that of a whole vocabulary
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,7 +45,7 @@ class Encoder(Protocol):
         """A row of unit length for each sentence."""
 
     def embed_words(self, words: Sequence[str]) -> Floats:
-        """A row of unit length for each word, out of context. It is looked up, so it costs next to nothing."""
+        """A row of unit length for each word, out of context. A word met before costs next to nothing."""
 
     def reads(self, language: str) -> bool:
         """Whether it can be expected to know this language."""
@@ -69,126 +72,179 @@ class NoEncoder:
         pass
 
 
-class OnnxEncoder:
-    """Quantized weights make a vector depend on its batch, so each sentence goes alone, with a thread per core."""
+class NeuralEncoder:
+    """A word is the sum of its tokens, each run through the network alone, less what all tokens have in common.
 
-    def __init__(self, network: Path, tokenizer: Path, name: str, revision: str | None) -> None:
-        os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # ONNX Runtime reports to its maker unless told before it loads
-        import onnxruntime
-        from tokenizers import Tokenizer
+    Tokens are run when first met: a whole vocabulary would take a large network many minutes.
+    """
 
-        onnxruntime.disable_telemetry_events()
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1
-        options.log_severity_level = 4
-        try:
-            self.id = EncoderId(
-                name, revision, hashlib.sha256(network.read_bytes() + tokenizer.read_bytes()).hexdigest()
-            )
-            self._session = onnxruntime.InferenceSession(network, options, providers=["CPUExecutionProvider"])
-            self._inputs = [given.name for given in self._session.get_inputs()]
-            self._tokenizer = Tokenizer.from_file(str(tokenizer)).compile()
-            self._frame = self._tokenizer.encode("", padding=None).ids
-            self._width = len(self._run([]))
-        except Exception as error:  # both libraries raise plain Exceptions
-            raise InputError(f"{network} and {tokenizer} are not a working sentence encoder: {error}") from error
-        self._table: Floats = np.empty(0)
+    def __init__(self, recipe: Recipe, identity: EncoderId) -> None:
+        self.id = identity
+        self._limit = recipe.limit
+        self._tokenizer = Tokenizer(recipe.folder / TOKENIZER_FILE)
+        self._network: Network = (
+            OnnxNetwork(recipe.network, recipe.pooling)
+            if recipe.network and recipe.pooling
+            else TorchNetwork(recipe.folder)
+        )
+        (self._width,) = self._run([[]])[0].shape
+        self._met: dict[int, Floats] = {}
 
     def encode(self, sentences: Sequence[str], progress: Progress = silent) -> Floats:
-        store = VectorCache(self.id.digest)
-        distinct = dict.fromkeys(sentences)
-        vectors = store.get(distinct)
-        missing = [sentence for sentence in distinct if sentence not in vectors]
-        with ThreadPoolExecutor(_cores()) as pool:
-            for start in range(0, len(missing), CHUNK):
-                chunk = missing[start : start + CHUNK]
-                fresh = dict(zip(chunk, pool.map(self._encode_one, chunk), strict=True))
-                store.put(fresh)
-                vectors |= fresh
-                progress("Reading sentences", start + len(chunk), len(missing))
-        halves = np.frombuffer(b"".join(vectors[sentence] for sentence in sentences), dtype="<f2")
-        return halves.reshape(len(sentences), self._width).astype(np.float32)
+        return self._cached(self.id.digest, sentences, self._tokenizer.split, progress)
 
     def embed_words(self, words: Sequence[str]) -> Floats:
-        self.prepare()
-        pieces = [self._tokens(word) or [self._frame[0]] for word in words]
+        if not words:
+            return np.zeros((0, self._width), dtype=np.float32)
+        pieces = [self._tokenizer.split(word) or self._tokenizer.opening or [0] for word in words]
         starts = np.cumsum([0, *map(len, pieces)])[:-1]
-        rows = self._table[[piece for word in pieces for piece in word]].astype(np.float32)
-        return unit(np.add.reduceat(rows, starts)) if words else rows
+        return unit(np.add.reduceat(self._embed_tokens([piece for word in pieces for piece in word]), starts))
 
     def reads(self, language: str) -> bool:
-        return language.lower().startswith("en") or self._tokenizer.get_vocab_size() > LARGEST_ENGLISH_VOCABULARY
+        return language.lower().startswith("en") or self._tokenizer.size > LARGEST_ENGLISH_VOCABULARY
+
+    def prepare(self, progress: Progress = silent) -> None:
+        pass
+
+    def _embed_tokens(self, tokens: list[int]) -> Floats:
+        if new := sorted({token for token in tokens if token not in self._met}):
+            self._met.update(zip(new, self._alone(new) - self._common, strict=True))
+        return np.array([self._met[token] for token in tokens])
+
+    @cached_property
+    def _common(self) -> Floats:
+        sample = np.linspace(0, self._tokenizer.size - 1, SAMPLE, dtype=int)
+        return np.asarray(self._alone(sample.tolist()).mean(axis=0))
+
+    def _alone(self, tokens: list[int]) -> Floats:
+        return self._cached(f"tokens-{self.id.digest}", list(map(str, tokens)), lambda token: [int(token)], silent)
+
+    def _cached(self, key: str, texts: Sequence[str], split: Callable[[str], list[int]], progress: Progress) -> Floats:
+        """Always in the precision that the cache keeps, so that a warm cache changes nothing."""
+        store, precision = VectorCache(key), self._network.precision
+        distinct = dict.fromkeys(texts)
+        vectors = store.get(distinct)
+        missing = [text for text in distinct if text not in vectors]
+        for start in range(0, len(missing), CHUNK):
+            chunk = missing[start : start + CHUNK]
+            rows = self._run([split(text) for text in chunk])
+            fresh = {text: row.astype(precision).tobytes() for text, row in zip(chunk, rows, strict=True)}
+            store.put(fresh)
+            vectors |= fresh
+            progress("Reading sentences", start + len(chunk), len(missing))
+        stored = np.frombuffer(b"".join(vectors[text] for text in texts), dtype=precision)
+        return stored.reshape(len(texts), self._width).astype(np.float32)
+
+    def _run(self, texts: Sequence[list[int]]) -> list[Floats]:
+        """A long text goes window by window, so that none of it is cut off."""
+        windows = [self._tokenizer.windows(tokens, self._limit) for tokens in texts]
+        pooled = iter(self._network.run([window for own in windows for window in own], _cores()))
+        return [unit(np.sum(list(islice(pooled, len(own))), axis=0)) for own in windows]
+
+
+class TabulatedEncoder(NeuralEncoder):
+    """The default, which is small enough to run its whole vocabulary once and keep the table."""
+
+    _table: Floats = np.empty(0)
 
     def prepare(self, progress: Progress = silent) -> None:
         if not len(self._table):
             self._table = kept_array(f"tokens-{self.id.digest[:16]}", lambda: self._tabulate(progress))
 
+    def _embed_tokens(self, tokens: list[int]) -> Floats:
+        self.prepare()
+        return self._table[tokens].astype(np.float32)
+
     def _tabulate(self, progress: Progress) -> Floats:
-        """Every token of the vocabulary through the network alone, less what they all have in common."""
-        size = self._tokenizer.get_vocab_size()
+        size = self._tokenizer.size
         table = np.empty((size, self._width), dtype=np.float32)
-        with ThreadPoolExecutor(_cores()) as pool:
-            for start in range(0, size, CHUNK):
-                stop = min(start + CHUNK, size)
-                table[start:stop] = list(pool.map(self._run, ([token] for token in range(start, stop))))
-                progress("Preparing the encoder (once only)", stop, size)
+        for start in range(0, size, CHUNK):
+            stop = min(start + CHUNK, size)
+            table[start:stop] = self._run([[token] for token in range(start, stop)])
+            progress("Preparing the encoder (once only)", stop, size)
         return np.asarray(table - table.mean(axis=0), dtype=np.float16)
-
-    def _encode_one(self, sentence: str) -> bytes:
-        """Always in half precision, as the cache keeps it, so that a warm cache changes nothing."""
-        return self._run(self._tokens(sentence)).astype("<f2").tobytes()
-
-    def _tokens(self, text: str) -> list[int]:
-        return self._tokenizer.encode(
-            text, padding=None, truncation=None, add_special_tokens=False, encode_special_tokens=True
-        ).ids
-
-    def _run(self, tokens: list[int]) -> Floats:
-        """The mean of all the token vectors. A long text goes window by window, so that none of it is cut off."""
-        first, last = self._frame
-        states = []
-        for start in range(0, len(tokens) or 1, WINDOW):
-            ids = np.array([[first, *tokens[start : start + WINDOW], last]], dtype=np.int64)
-            feed = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
-            states.append(self._session.run(None, {name: feed[name] for name in self._inputs})[0][0].sum(axis=0))
-        return unit(sum(states[1:], states[0]))
 
 
 def open_encoder(source: str | os.PathLike[str] | None = None) -> Encoder:
-    """The default encoder, the one in a folder, or "none". RUBRICATE_ENCODER stands in for an absent `source`."""
+    """A hub's OWNER/NAME[@REVISION], a folder, or "none". Without `source`, RUBRICATE_ENCODER or else the default."""
     source = source or os.environ.get("RUBRICATE_ENCODER") or DEFAULT_NAME
     if source == NONE:
         return NoEncoder()
-    if source == DEFAULT_NAME:
+    if source in (DEFAULT_NAME, f"{DEFAULT_NAME}@{DEFAULT_REVISION}"):
         return _default()
-    folder = Path(source).expanduser().resolve()
-    network = next((folder / name for name in NETWORK_FILES if (folder / name).is_file()), None)
-    if network is None or not (folder / TOKENIZER_FILE).is_file():
-        raise InputError(
-            f"There is no encoder in {source}. Name a folder that holds {TOKENIZER_FILE} and {NETWORK_FILES[0]} "
-            f"(or model.onnx), or use `--encoder {NONE}`."
-        )
-    return OnnxEncoder(network, folder / TOKENIZER_FILE, str(folder), None)
+    with _blaming(source):
+        if named := hub_name(source):
+            folder = downloaded(*named) or download(*named)
+            return _open_folder(folder, named[0], folder.name)
+        folder = Path(source).expanduser().resolve()
+        return _open_folder(folder, str(folder), None)
 
 
 def reopen_encoder(wanted: EncoderId, source: str | os.PathLike[str] | None = None) -> Encoder:
     """The encoder that a model was trained with: from `source`, or from where it was then."""
     if wanted.name == NONE and source is None:
         return NoEncoder()
-    if source is None and wanted.revision is None:  # trained from a folder, which may not be on this computer
-        source = wanted.name if Path(wanted.name).is_dir() else None
+    if source is None and wanted.revision is None and Path(wanted.name).is_dir():
+        source = Path(wanted.name)
+    source = source or os.environ.get("RUBRICATE_ENCODER") or _source_at_hand(wanted)
+    if source == wanted.name and wanted.revision:
+        source = f"{wanted.name}@{wanted.revision}"
     encoder = open_encoder(source)
     if encoder.id.digest != wanted.digest:
         raise InputError(
-            f"This model was trained with the encoder {wanted.name}, and {encoder.id.name} is a different one. "
-            "Name the right one with `--encoder`, or train again."
+            f"This model was trained with the encoder {_spelled(wanted)}, and {_spelled(encoder.id)} is a different "
+            "one. Name the right one with `--encoder`, or train again."
         )
     return encoder
 
 
+def _source_at_hand(wanted: EncoderId) -> str:
+    """A model file may come from anyone, so it can cause no download but the default's."""
+    if wanted.digest == DEFAULT_DIGEST:
+        return DEFAULT_NAME
+    with _blaming(wanted.name):
+        if downloaded(wanted.name, wanted.revision):
+            return _spelled(wanted)
+    fix = f"To download it, add `--encoder {_spelled(wanted)}`" if wanted.revision else "Add `--encoder FOLDER`"
+    raise InputError(f"This model was trained with the encoder {wanted.name}, which is not on this computer. {fix}.")
+
+
+def _spelled(identity: EncoderId) -> str:
+    return f"{identity.name}@{identity.revision}" if identity.revision else identity.name
+
+
+def _open_folder(folder: Path, name: str, revision: str | None) -> Encoder:
+    recipe = read_recipe(folder)
+    if recipe is None:
+        raise InputError(
+            f"There is no encoder in {name}. It needs {TOKENIZER_FILE}, and {NETWORK_FILES[0]}, model.onnx or "
+            "model.safetensors; pickled weights (.bin) are never loaded. Name such a folder, or OWNER/NAME on "
+            f"Hugging Face, or use `--encoder {NONE}`."
+        )
+    return _load(recipe, EncoderId(name, revision, recipe.digest()))
+
+
+@lru_cache(maxsize=2)
+def _load(recipe: Recipe, identity: EncoderId) -> Encoder:
+    return (TabulatedEncoder if identity.digest == DEFAULT_DIGEST else NeuralEncoder)(recipe, identity)
+
+
+@contextmanager
+def _blaming(source: str | os.PathLike[str]) -> Iterator[None]:
+    try:
+        yield
+    except InputError:
+        raise
+    except Exception as error:  # the libraries raise plain Exceptions
+        raise InputError(f"The files of {source} are not a working sentence encoder: {error}") from error
+
+
 @cache
-def _default() -> OnnxEncoder:
-    return OnnxEncoder(_fetch(NETWORK_FILES[0]), _fetch(TOKENIZER_FILE), DEFAULT_NAME, DEFAULT_REVISION)
+def _default() -> Encoder:
+    network, tokenizer = _fetch(NETWORK_FILES[0]), _fetch(TOKENIZER_FILE)
+    recipe = Recipe(tokenizer.parent, network, "mean", USUAL_LIMIT, (network, tokenizer))
+    with _blaming(recipe.folder):
+        return TabulatedEncoder(recipe, EncoderId(DEFAULT_NAME, DEFAULT_REVISION, recipe.digest()))
 
 
 def _fetch(filename: str) -> Path:

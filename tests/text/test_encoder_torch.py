@@ -1,0 +1,57 @@
+import json
+import shutil
+
+import numpy as np
+import pytest
+
+import rubricate
+from rubricate.text.encoder import open_encoder
+from rubricate.text.encoders import hub
+
+pytest.importorskip("sentence_transformers", reason="These tests need the torch extra.")
+
+NAME = "sentence-transformers/all-MiniLM-L6-v2"
+SENTENCES = ["Warm water bleaches coral.", "Hot seas turn reefs white.", "Late again.", "", "and so on " * 200 + "fin"]
+
+
+@pytest.fixture
+def folder(tmp_path):
+    return shutil.copytree(hub.download(NAME, None), tmp_path / "copy")
+
+
+def test_it_agrees_with_the_same_network_in_onnx():
+    ours, default = open_encoder(NAME), open_encoder()
+    assert (ours.encode(SENTENCES) * default.encode(SENTENCES)).sum(axis=1).min() > 0.95
+    words = ["cheap", "photosynthesis", "zooxanthellae"]
+    assert (ours.embed_words(words) * default.embed_words(words)).sum(axis=1).min() > 0.9
+
+
+def test_neither_batch_nor_cache_matters(monkeypatch):
+    encoder = open_encoder(NAME)
+    together = encoder.encode(SENTENCES)
+    monkeypatch.setenv("RUBRICATE_CACHE", "off")
+    assert np.allclose(np.concatenate([encoder.encode([own]) for own in SENTENCES]), together, atol=1e-6)
+
+
+def test_the_end_of_a_very_long_text_counts():
+    start = "and so on " * 200
+    one, other = open_encoder(NAME).encode([start + "coral reefs bleach " * 30, start + "trains run late " * 30])
+    assert one @ other < 0.99
+
+
+def test_a_model_records_the_commit_and_opens_with_no_request(heat_rubric, tmp_path, monkeypatch):
+    model = rubricate.train([], heat_rubric, encoder=f"{NAME}@main")
+    assert model.encoder.id.name == NAME
+    assert hub.COMMIT.fullmatch(model.encoder.id.revision)
+    model.save(tmp_path / "model")
+    monkeypatch.delattr(hub, "_snapshot")
+    assert rubricate.load(tmp_path / "model").assess(SENTENCES[:3]) == model.assess(SENTENCES[:3])
+
+
+def test_a_folder_gives_what_sentence_transformers_gives(folder):
+    from sentence_transformers import SentenceTransformer
+
+    assert open_encoder(folder).id.digest == open_encoder(NAME).id.digest
+    (folder / "1_Pooling/config.json").write_text(json.dumps({"word_embedding_dimension": 384, "pooling_mode": "max"}))
+    theirs = SentenceTransformer(str(folder)).encode(SENTENCES[:3], normalize_embeddings=True)
+    assert np.allclose(open_encoder(folder).encode(SENTENCES[:3]), theirs, atol=1e-5)
