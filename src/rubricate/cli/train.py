@@ -37,6 +37,9 @@ if TYPE_CHECKING:
     "--organization", default="default", metavar="METHOD", callback=organization_method, help=ORGANIZATION_HELP
 )
 @encoder_option
+@click.option(
+    "--fast", is_flag=True, help="For very large runs: no neural network when it assesses, and weaker evidence."
+)
 def train(
     scored: tuple[Path, ...],
     rubric_path: Path,
@@ -52,6 +55,7 @@ def train(
     background: tuple[Path, ...],
     organization: str,
     encoder: str | None,
+    fast: bool,
 ) -> None:
     """Learn from essays and their scores, and say how far to trust the result.
 
@@ -77,6 +81,7 @@ def train(
             background=settings.background,
             organization=organization,
             encoder=encoder,
+            fast=fast,
             progress=progress,
         )
     model.save(output)

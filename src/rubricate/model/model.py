@@ -29,6 +29,7 @@ from rubricate.result import DECIMALS, Agreement, OrganizationResult, Paragraph,
 from rubricate.rubric import ORGANIZATION, Rubric
 from rubricate.text.document import Document, read_documents, tidy
 from rubricate.text.encoder import Encoder, reopen_encoder
+from rubricate.text.static import StaticEncoder
 
 BATCH_CHARACTERS, BATCH_ESSAYS = 400_000, 500
 
@@ -139,7 +140,8 @@ def load(
     """Open a model file. `encoder` names the folder of the encoder that it was trained with, where that is needed."""
     parts = read_archive(Path(path))
     try:
-        parts["encoder"] = reopen_encoder(parts["encoder"], encoder)
+        fast = parts["encoder"] == StaticEncoder.id
+        parts["encoder"] = StaticEncoder.open(encoder) if fast else reopen_encoder(parts["encoder"], encoder)
         model = Model(**parts)
         model.encoder.prepare(progress)
         model.assess(["A trial."])  # parts that do not fit together fail here, and not in the middle of a class

@@ -15,7 +15,8 @@ from rubricate.organization.methods import DEFAULT, METHODS
 from rubricate.progress import Progress, silent
 from rubricate.rubric import Rubric
 from rubricate.text.document import read_documents
-from rubricate.text.encoder import NONE, open_encoder
+from rubricate.text.encoder import NONE, Encoder, open_encoder
+from rubricate.text.static import StaticEncoder
 
 EXPOSURE = {
     "knn-mil": "the students' sentences, with their essays' ids and scores",
@@ -35,18 +36,21 @@ def train(
     background: Sequence[str] = (),
     organization: str = DEFAULT,
     encoder: str | PathLike[str] | None = None,
+    fast: bool = False,
     progress: Progress = silent,
 ) -> Model:
     """Learn from whatever there is: many scores, a few with gaps, unscored essays, or no essays at all.
 
     `content` and `organization` name methods. The options between them are for the nearest-neighbour content methods.
     `encoder` is a folder that holds a sentence encoder, or "none".
+    A `fast` model needs no neural network when it assesses, and finds evidence less well.
     """
     settings = ContentSettings(content, space, k, aggregate, references, background)
     if organization not in METHODS:
         raise InputError(f"There is no organization method '{organization}'. Use one of {', '.join(METHODS)}.")
     needed = settings.uses_encoder or (rubric.organization is not None and organization == DEFAULT)
-    course = read_course(essays, rubric, encoder or (None if needed else NONE), progress)
+    source = encoder or (None if needed else NONE)
+    course = read_course(essays, rubric, StaticEncoder.open(source) if fast else source, progress)
     with threadpool_limits(1):  # sums in another order would give another model
         labeller, scorer, of_organization = learn_organization(course, organization)
         marker, of_topics = learn_content(course, settings)
@@ -56,11 +60,14 @@ def train(
 
 
 def read_course(
-    essays: Iterable[Essay], rubric: Rubric, encoder: str | PathLike[str] | None = None, progress: Progress = silent
+    essays: Iterable[Essay],
+    rubric: Rubric,
+    encoder: Encoder | str | PathLike[str] | None = None,
+    progress: Progress = silent,
 ) -> Course:
     """Check, segment and encode the essays. One that cannot be read is left out, with a warning."""
     usable = [essay for essay in essays if _usable(essay, rubric)]
-    opened = open_encoder(encoder)
+    opened = open_encoder(encoder) if isinstance(encoder, str | PathLike | None) else encoder
     opened.prepare(progress)
     documents = read_documents([essay.text for essay in usable], rubric.language, opened, progress)
     return Course(rubric, usable, documents, opened, progress)

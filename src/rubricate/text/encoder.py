@@ -5,11 +5,12 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import Protocol
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from rubricate.errors import InputError
 from rubricate.numeric import Floats, unit
@@ -23,6 +24,7 @@ from rubricate.text.encoders.tokenizer import Tokenizer
 DEFAULT_NAME = "Xenova/all-MiniLM-L6-v2"
 DEFAULT_REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
 DEFAULT_DIGEST = "6ea94d8f890e7e0ec326cd8e75eacdcbed9611a0c3d7cbff4e5eac08969213a8"
+TOKEN_TABLE = f"tokens-{DEFAULT_DIGEST[:16]}"
 NONE = "none"
 LARGEST_ENGLISH_VOCABULARY = 60_000  # encoders of many languages have 100,000 tokens and more
 CHUNK = 512  # sentences between two writes to the cache, and two reports of progress
@@ -94,11 +96,7 @@ class NeuralEncoder:
         return self._cached(self.id.digest, sentences, self._tokenizer.split, progress)
 
     def embed_words(self, words: Sequence[str]) -> Floats:
-        if not words:
-            return np.zeros((0, self._width), dtype=np.float32)
-        pieces = [self._tokenizer.split(word) or self._tokenizer.opening or [0] for word in words]
-        starts = np.cumsum([0, *map(len, pieces)])[:-1]
-        return unit(np.add.reduceat(self._embed_tokens([piece for word in pieces for piece in word]), starts))
+        return sum_tokens(words, self._tokenizer, self._embed_tokens) if words else self.encode(())
 
     def reads(self, language: str) -> bool:
         return language.lower().startswith("en") or self._tokenizer.size > LARGEST_ENGLISH_VOCABULARY
@@ -149,13 +147,13 @@ class TabulatedEncoder(NeuralEncoder):
 
     def prepare(self, progress: Progress = silent) -> None:
         if not len(self._table):
-            self._table = kept_array(f"tokens-{self.id.digest[:16]}", lambda: self._tabulate(progress))
+            self._table = kept_array(TOKEN_TABLE, lambda: self.tabulate(progress))
 
     def _embed_tokens(self, tokens: list[int]) -> Floats:
         self.prepare()
         return self._table[tokens].astype(np.float32)
 
-    def _tabulate(self, progress: Progress) -> Floats:
+    def tabulate(self, progress: Progress) -> Floats:
         size = self._tokenizer.size
         table = np.empty((size, self._width), dtype=np.float32)
         for start in range(0, size, CHUNK):
@@ -163,6 +161,15 @@ class TabulatedEncoder(NeuralEncoder):
             table[start:stop] = self._run([[token] for token in range(start, stop)])
             progress("Preparing the encoder (once only)", stop, size)
         return np.asarray(table - table.mean(axis=0), dtype=np.float16)
+
+
+def sum_tokens(texts: Sequence[str], tokenizer: Tokenizer, embed: Callable[[list[int]], Floats]) -> Floats:
+    """Each text as the sum of its tokens' vectors, at unit length."""
+    pieces = [tokenizer.split(text) or tokenizer.opening or [0] for text in texts]
+    tokens, columns = np.unique(np.fromiter(chain.from_iterable(pieces), dtype=np.int64), return_inverse=True)
+    starts = np.cumsum([0, *map(len, pieces)])
+    counts = csr_array((np.ones(len(columns), np.float32), columns, starts), shape=(len(texts), len(tokens)))
+    return unit(counts @ embed(tokens.tolist()))
 
 
 def open_encoder(source: str | os.PathLike[str] | None = None) -> Encoder:
@@ -241,18 +248,23 @@ def _blaming(source: str | os.PathLike[str]) -> Iterator[None]:
 
 @cache
 def _default() -> Encoder:
-    network, tokenizer = _fetch(NETWORK_FILES[0]), _fetch(TOKENIZER_FILE)
+    network, tokenizer = fetch_default(NETWORK_FILES[0]), fetch_default(TOKENIZER_FILE)
     recipe = Recipe(tokenizer.parent, network, "mean", USUAL_LIMIT, (network, tokenizer))
     with _blaming(recipe.folder):
         return TabulatedEncoder(recipe, EncoderId(DEFAULT_NAME, DEFAULT_REVISION, recipe.digest()))
 
 
-def _fetch(filename: str) -> Path:
+def fetch_default(filename: str) -> Path:
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+    from huggingface_hub.constants import HF_HUB_CACHE
+
+    # The hub's documented layout. Asking its client instead would take longer than assessing an essay.
+    here = Path(HF_HUB_CACHE, f"models--{DEFAULT_NAME.replace('/', '--')}", "snapshots", DEFAULT_REVISION, filename)
+    if here.is_file():
+        return here
     from huggingface_hub import hf_hub_download
 
     try:
-        # With a commit for its revision, a file that is already here costs no request.
         return Path(hf_hub_download(DEFAULT_NAME, filename, revision=DEFAULT_REVISION, token=False))
     except Exception as error:  # which errors it raises depends on the HTTP library beneath
         raise InputError(
