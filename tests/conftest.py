@@ -1,4 +1,5 @@
 import os
+import shutil
 from importlib.resources import files
 from pathlib import Path
 
@@ -66,3 +67,14 @@ def run(tmp_path, monkeypatch):
     """Runs the command line in an empty folder. A traceback fails the test."""
     monkeypatch.chdir(tmp_path)
     return lambda *words: CliRunner().invoke(main, list(map(str, words)), catch_exceptions=False)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    api = pytest.importorskip("playwright.sync_api", reason="The browser tests need playwright.")
+    found = filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome")))
+    chromium = os.environ.get("RUBRICATE_CHROMIUM") or next(found, None)
+    if not chromium:
+        pytest.skip("Chromium is not on PATH. Install it, or name it in RUBRICATE_CHROMIUM.")
+    with api.sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium)

@@ -1,6 +1,3 @@
-import os
-import shutil
-
 import pytest
 
 from rubricate.essay import Flag, Span
@@ -54,17 +51,6 @@ def essays():
             algae=TopicResult(0),
         ),
     ]
-
-
-@pytest.fixture(scope="module")
-def browser():
-    api = pytest.importorskip("playwright.sync_api", reason="The browser tests need playwright.")
-    found = filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome")))
-    chromium = os.environ.get("RUBRICATE_CHROMIUM") or next(found, None)
-    if not chromium:
-        pytest.skip("Chromium is not on PATH. Install it, or name it in RUBRICATE_CHROMIUM.")
-    with api.sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium)
 
 
 @pytest.fixture

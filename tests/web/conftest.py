@@ -1,7 +1,5 @@
 """The app on a real workspace. No worker runs: call `workspace.work()`, or `workspace.start_worker()`."""
 
-import os
-import shutil
 import socket
 import threading
 import time
@@ -75,17 +73,6 @@ def server(app):
         yield f"http://127.0.0.1:{listener.getsockname()[1]}"
         running.should_exit = True
         thread.join()
-
-
-@pytest.fixture(scope="module")
-def browser():
-    api = pytest.importorskip("playwright.sync_api", reason="The browser tests need playwright.")
-    found = filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome")))
-    chromium = os.environ.get("RUBRICATE_CHROMIUM") or next(found, None)
-    if not chromium:
-        pytest.skip("Chromium is not on PATH. Install it, or name it in RUBRICATE_CHROMIUM.")
-    with api.sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium)
 
 
 @pytest.fixture

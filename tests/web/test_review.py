@@ -1,3 +1,4 @@
+import html
 import re
 
 import pytest
@@ -142,3 +143,35 @@ def test_unsaved_work_is_not_lost_silently(page, path):
     page.click("#save")
     page.wait_for_selector("#offline")
     assert page.input_value("#comment") == "My words"
+
+
+def test_what_was_on_screen_is_kept_though_the_model_moved_on(client, workspace, classwork, essay, path):
+    seen = html.unescape(re.search(r'name="seen" value="([^"]*)"', client.get(path).text)[1])
+    shown = classwork.reviews.get(essay.id).suggestion
+    for n, other in enumerate(classwork.reviews.queue()[1:4]):
+        classwork.reviews.save(other.id, other.version, Marks(dict.fromkeys(SCORES, n % 2 + 1)))
+    workspace.work()
+    assert classwork.reviews.get(essay.id).suggestion.topics != shown.topics
+    client.post(path, data={"version": essay.version, "seen": seen, **TYPED})
+    workspace.work()
+    kept = classwork.reviews.get(essay.id).suggestion
+    assert (kept.topics, kept.organization, kept.sentences) == (shown.topics, shown.organization, shown.sentences)
+
+
+def test_a_students_other_essay_is_offered_for_deletion(client, scales):
+    scales.intake.upload([File("one.txt", b"A second try.")])
+    scales.intake.upload([File("one.txt", b"A third try."), File("two.txt", b"Someone else.")])
+    first, second, third, other = scales.reviews.entries()
+    path = f"/assignments/{scales.id}/essays/{first.id}/delete"
+    assert re.findall(r'name="also" value="(\w+)"', client.get(path).text) == [second.id, third.id]
+    assert "You kept 1 other essay" in client.post(path, data={"sure": "on", "also": [second.id, other.id]}).text
+    assert [entry.id for entry in scales.reviews.entries()] == [third.id, other.id]
+
+
+def test_accepting_does_not_reword_the_feedback(client, classwork, essay, path):
+    page = client.get(path).text
+    fields = {name: html.unescape(value) for name, value in re.findall(r'name="([^"]*)" value="([^"]*)"', page)}
+    shown = {name: value for name, value in fields.items() if name.startswith(("shown:", "seen", "version"))}
+    client.post(path, data=shown)
+    offered = {line for name, value in fields.items() if name.startswith("offered:") for line in value.splitlines()}
+    assert {item.message for item in classwork.reviews.get(essay.id).result.feedback} == offered

@@ -60,3 +60,23 @@ def test_the_pages_speak_the_rubrics_language(workspace, teacher, stranger):
     work.update(draft_limit=1)
     page = stranger.get(link).text
     assert all(words in page for words in ('<html lang="es">', "Comentarios sobre tu texto", "otro borrador"))
+    assert "Tu borrador está vacío" in stranger.post(f"{link}/drafts", data={"text": " "}).text
+
+
+def test_the_teachers_comment_has_its_own_place(stranger, classwork, link):
+    classwork.releases.publish()
+    before, steps = stranger.get(link).text.split("Start with these")
+    assert "From your teacher" in before
+    assert "Well argued." not in steps
+
+
+def test_the_teacher_reads_each_draft(client, workspace, classwork, link):
+    classwork.releases.publish()
+    classwork.update(draft_limit=2)
+    for text in ("Roofs soak up heat.", "Parks are cool."):
+        workspace.student(link.removeprefix("/s/")).submit(text)
+    (essay,) = (entry for entry in classwork.reviews.entries() if entry.drafts)
+    path = f"/assignments/{classwork.id}/students/{essay.id}/drafts"
+    assert path in client.get(f"/assignments/{classwork.id}/students").text
+    assert all(words in client.get(path).text for words in ("Parks are cool.", "<h3>Draft 3"))
+    assert "Parks are cool." not in client.get(f"{path}?number=2").text

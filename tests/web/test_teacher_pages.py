@@ -6,6 +6,7 @@ from zipfile import ZipFile
 import pytest
 from starlette.datastructures import FormData
 
+from rubricate.essay import Essay, Flag
 from rubricate.rubric import Rubric
 from rubricate.web.rubric_form import RubricFields
 from rubricate.workspace import File, Marks
@@ -149,3 +150,13 @@ def test_the_pages_pass_axe_and_fit_a_phone(page, workspace, work, here):
         page.goto(path)
         assert not [found["id"] for found in axe.run(page).response["violations"]], path
         assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), path
+
+
+def test_an_unreadable_essay_that_the_teacher_scored_gets_its_grade(client, workspace, teacher):
+    desk = workspace.desk(teacher)
+    work = desk.open(desk.create("Heat", Rubric.from_dict({"topics": [{"id": "sun", "description": "Sun."}]})).id)
+    work.intake.add([Essay("1", "", flags=(Flag("unreadable", "It is a scan."),))])
+    (essay,) = work.reviews.entries()
+    work.reviews.save(essay.id, essay.version, Marks({"sun": 2}))
+    page = client.post(f"/assignments/{work.id}/export", files={"sheet": ("Grades.csv", WORKSHEET)})
+    assert "Grades for 1 student" in page.text

@@ -117,6 +117,10 @@ def test_from_a_moodle_zip_to_the_filled_worksheet(page, browser, workspace, exa
         student.click("button.primary")
         audit(student, "mark.added")
         assert "not your teacher's grade" in student.inner_text("main")
+        page.reload()
+        page.click("text=1 draft")
+        audit(page, "mark.added")
+        tab("Students")
         press(f"Revoke link: {first}")
         page.get_by_role("button", name=f"Make link: {first}").wait_for()
         student.reload()
@@ -125,7 +129,6 @@ def test_from_a_moodle_zip_to_the_filled_worksheet(page, browser, workspace, exa
     tab("Export")
     audit(page, "#grades")
     page.set_input_files("[name=sheet]", worksheet)
-    page.check("[name=allow][value=flagged]")
     page.click("#grades button.primary")
     audit(page, "[data-download]")
     with page.expect_download() as download:

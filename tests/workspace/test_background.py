@@ -1,10 +1,10 @@
 import subprocess
 import sys
-import time
 
 import pytest
 
 from rubricate.workspace import learning
+from tests.serving import wait_until
 
 SERVER = """
 import sys, time
@@ -27,9 +27,7 @@ def test_a_killed_server_loses_nothing_takes_its_worker_along_and_resumes(worksp
     assert work.reviews.get(ids[0]).marks.scores == {"plants": 2}
 
     workspace.start_worker()
-    deadline = time.monotonic() + 120
-    while work.status().busy and time.monotonic() < deadline:
-        time.sleep(0.05)
+    wait_until(lambda: not work.status().busy)
     assert (work.get().assessed, work.learning().taught) == (4, 1)
 
 
@@ -42,3 +40,13 @@ def test_a_failure_is_reported_and_can_be_retried(workspace, work, monkeypatch):
     assert work.retrain().busy
     workspace.work()
     assert work.status().error is None
+
+
+@pytest.mark.parametrize("database", [None])
+def test_a_crashed_worker_is_replaced(workspace, work):
+    workspace.start_worker()
+    crashed = workspace.worker.process
+    crashed.kill()
+    wait_until(lambda: not work.status().busy)
+    assert workspace.worker.process is not crashed
+    assert work.get().assessed == 4

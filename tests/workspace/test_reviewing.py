@@ -2,7 +2,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from rubricate import Essay
+from rubricate import Essay, Rubric
 from rubricate.essay import Span
 from rubricate.workspace import ConflictError, InputError, Marks, learning
 
@@ -95,3 +95,18 @@ def test_the_queue_leads_with_flags_and_then_what_would_teach_most(workspace, wo
     unflagged = [entry.key for entry in queue if not entry.flags]
     assert len(unflagged) > 1
     assert unflagged == sorted(unflagged, reverse=True)
+
+
+def test_a_checked_essay_stays_as_it_was_through_learning_and_a_rename(workspace, work, ids, mark, rubric):
+    workspace.work()
+    checked = mark(ids[0], Marks({"surfaces": 2, "plants": 1})).result
+    mark(ids[3], Marks({"surfaces": 0, "plants": 0}))
+    workspace.work()
+    assert work.reviews.get(ids[0]).result == checked
+    renamed = rubric.model_dump()
+    renamed["topics"][1]["id"] = "trees"
+    work.change_rubric(Rubric.from_dict(renamed), 0, renames={"plants": "trees"})
+    workspace.work()
+    after = work.reviews.get(ids[0]).result
+    assert after.topics["trees"] == checked.topics["plants"]
+    assert [item.message for item in after.feedback] == [item.message for item in checked.feedback]

@@ -1,6 +1,7 @@
 """`rubricate serve`: the web app and the HTTP API."""
 
 import errno
+import gc
 import logging
 import socket
 from contextlib import suppress
@@ -55,6 +56,7 @@ def serve(
             ws="none",
             timeout_graceful_shutdown=5,
         )
+        gc.freeze()  # or each full collection walks every imported module, and holds up a page for 80 ms
         uvicorn.Server(config).run([listener])
 
 

@@ -3,11 +3,11 @@
 import re
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from rubricate.exports.gradebook import Gradebook, Seat
-from rubricate.report.authors import author, label
+from rubricate.report.authors import author, label, plain_id
 from rubricate.report.scores import Scorecard, columns_of
 from rubricate.result import Result
 from rubricate.rubric import Rubric
@@ -63,16 +63,23 @@ class Release:
 
 
 def release(
-    results: Iterable[Result], rubric: Rubric, book: Gradebook | None = None, consent: Consent | None = None
+    results: Iterable[Result],
+    rubric: Rubric,
+    book: Gradebook | None = None,
+    consent: Consent | None = None,
+    checked: Collection[str] = (),
 ) -> Release:
-    """Join results to the gradebook's students by id, and hold back those that should not be grades."""
+    """Join results to the gradebook's students by id, and hold back those that should not be grades.
+
+    `checked` are the ids of results that the teacher has read and scored. No flag or lack of text holds those back.
+    """
     consent, columns = consent or Consent(), columns_of(rubric)
     pairs = list(_pairs(list(results), book))
-    essays = Counter(_key(seat.id if seat else _id(result)) for result, seat in pairs if seat or not book)
+    essays = Counter(_key(seat.id if seat else plain_id(result.id)) for result, seat in pairs if seat or not book)
     rows = Counter(_key(seat.id) for seat in book.seats) if book else Counter()
     awards, omissions = [], []
     for result, seat in pairs:
-        id, name = (seat.id, seat.name) if seat else (_id(result), author(result))
+        id, name = (seat.id, seat.name) if seat else (plain_id(result.id), author(result))
         card = Scorecard.of(result, columns)
         if book and not seat:
             why = f"No student in {book.grid.path.name} has this id, or is in this group."
@@ -81,7 +88,9 @@ def release(
         elif essays[_key(id)] > 1:
             why = f"Essay {result.id} is one of {essays[_key(id)]} for this student. Keep the one that counts."
         else:
-            why = _unfit(result, card, consent) or (_barred(book, seat, card, consent) if book and seat else "")
+            vouched = result.id in checked and card.share is not None and not (card.missing or card.provisional)
+            why = "" if vouched else _unfit(result, card, consent)
+            why = why or (_barred(book, seat, card, consent) if book and seat else "")
         if why:
             omissions.append(Omission(_who(seat) if seat else label(result), why))
         else:
@@ -99,7 +108,7 @@ def _pairs(results: Sequence[Result], book: Gradebook | None) -> Iterator[tuple[
         if seat.group:
             groups[_group_key(seat.group)].append(seat)
     for result in results:
-        seats = students.get(_key(_id(result)), [])
+        seats = students.get(_key(plain_id(result.id)), [])
         if book and (result.extra.get("lms") or book.lms) != book.lms:
             seats = []
         elif book and book.lms == "moodle":
@@ -139,11 +148,6 @@ def _barred(book: Gradebook, seat: Seat, card: Scorecard, consent: Consent) -> s
     if book.would_change(seat, card.share or 0) and not consent.replace_grades:
         return "There is a different grade already. To change it, add --replace grades."
     return ""
-
-
-def _id(result: Result) -> str:
-    """Without the " (2)" that tells a repeated id apart."""
-    return re.sub(r" \(\d+\)$", "", result.id).strip()
 
 
 def _who(seat: Seat) -> str:

@@ -26,7 +26,7 @@ def word_document(handout: Handout) -> bytes:
         document.add_paragraph().add_run(handout.total).bold = True
     if handout.provisional:
         document.add_paragraph().add_run(words["provisional_note"]).italic = True
-    for heading, notes in (handout.grouped(handout.steps) | handout.general).items():
+    for heading, notes in (handout.grouped(handout.opening) | handout.general).items():
         document.add_heading(heading, 2)
         for note in notes:
             document.add_paragraph(_text(note.quoted), style="List Number" if note.first else "List Bullet")

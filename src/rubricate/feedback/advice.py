@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from rubricate.feedback.phrases import phrases_for
-from rubricate.feedback.remarks import STRENGTH, Remark
+from rubricate.feedback.remarks import COMMENT, STRENGTH, Remark
 from rubricate.feedback.structure_advice import structure_remarks
 from rubricate.feedback.topic_advice import topic_remarks
 from rubricate.result import Feedback, Result
@@ -21,7 +21,7 @@ def advise(rubric: Rubric, result: Result) -> tuple[Feedback, ...]:
 
 def first_steps(feedback: Sequence[Feedback]) -> list[int]:
     """The positions of the changes to start with."""
-    return [n for n, item in enumerate(feedback) if item.kind != STRENGTH][:MOST_STEPS]
+    return [n for n, item in enumerate(feedback) if item.kind not in (STRENGTH, COMMENT)][:MOST_STEPS]
 
 
 def _remarks(rubric: Rubric, result: Result, phrases: Mapping[str, str]) -> Iterator[Remark]:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from rubricate.result import Feedback
 
 STRENGTH, PARTIAL, MISSING, MISCONCEPTION = "strength", "partial", "missing", "misconception"
+COMMENT = "comment"  # the teacher's own, on the whole essay
 
 
 class Remark(NamedTuple):

@@ -1,5 +1,7 @@
 """Whose essay it is."""
 
+import re
+
 from rubricate.result import Result
 
 
@@ -11,3 +13,8 @@ def author(result: Result) -> str:
 def label(result: Result) -> str:
     name = author(result)
     return f"{name} ({result.id})" if name and name != result.id else result.id if result.id.strip() else "(no id)"
+
+
+def plain_id(id: str) -> str:
+    """Without the " (2)" that tells a repeated id apart."""
+    return re.sub(r" \(\d+\)$", "", id).strip()

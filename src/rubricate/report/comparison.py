@@ -7,12 +7,13 @@ from dataclasses import asdict, dataclass, replace
 from typing import Self
 
 from rubricate.feedback.edits import Edit
-from rubricate.feedback.phrases import phrases_for
+from rubricate.feedback.phrases import words_for
 from rubricate.feedback.revision import Revision, Shift, compare
 from rubricate.report.handout import Handout
 from rubricate.report.highlights import Piece, highlight
 from rubricate.report.outline import Entry
 from rubricate.report.rendering import Asset, number, render
+from rubricate.report.scores import Column, columns_of
 from rubricate.result import Result
 from rubricate.rubric import Rubric
 
@@ -28,19 +29,20 @@ class Comparison:
     words: Mapping[str, str]
 
     @classmethod
-    def of(cls, before: Result, after: Result, rubric: Rubric) -> Self:
-        phrases = phrases_for(rubric.language)
-        words = {
-            key.removeprefix(table): phrase
-            for table in ("export.", "revision.")
-            for key, phrase in phrases.items()
-            if key.startswith(table)
-        }
+    def of(cls, before: Result, after: Result, rubric: Rubric, number: int = 2) -> Self:
+        """`number` is the later draft's."""
+        words = words_for(rubric.language, "export", "revision")
+        if number > 2:
+            words["before"], words["after"] = (words["numbered"].format(number=n) for n in (number - 1, number))
         return cls(before, after, rubric, compare(before, after, rubric), words)
 
     @property
     def provisional(self) -> bool:
         return any(shift.provisional for shift in self.revision.scores)
+
+    @property
+    def columns(self) -> dict[str, Column]:
+        return {column.id: column for column in columns_of(self.rubric)}
 
     @property
     def changes(self) -> str:
@@ -53,13 +55,18 @@ class Comparison:
             return self.words["not_scored"]
         return f"{number(score)}{'*' if shift.provisional else ''} / {number(shift.max)}"
 
-    def html(self) -> str:
-        """A page that has no script and loads nothing."""
-        drafts = [
+    @property
+    def drafts(self) -> list[tuple[str, str, list[list[Piece]]]]:
+        """The name, total and paragraphs of each."""
+        return [
             (self.words[side], Handout.of(result, self.rubric).total, self._paragraphs(result, side))
             for side, result in (("before", self.before), ("after", self.after))
         ]
-        return "".join(render("comparison.html", page=self, words=self.words, drafts=drafts, style=STYLE))
+
+    def html(self) -> str:
+        """A page that has no script and loads nothing."""
+        language = self.rubric.language
+        return "".join(render("comparison.html", comparison=self, words=self.words, language=language, style=STYLE))
 
     def json(self) -> str:
         drafts = {

@@ -6,8 +6,8 @@ from typing import Self
 
 from rubricate.essay import Span
 from rubricate.feedback.advice import first_steps
-from rubricate.feedback.phrases import phrases_for
-from rubricate.feedback.remarks import STRENGTH
+from rubricate.feedback.phrases import words_for
+from rubricate.feedback.remarks import COMMENT, STRENGTH
 from rubricate.report.authors import label
 from rubricate.report.highlights import Piece, highlight
 from rubricate.report.outline import Entry
@@ -42,6 +42,10 @@ class Note:
         return self.kind == STRENGTH
 
     @property
+    def comment(self) -> bool:
+        return self.kind == COMMENT
+
+    @property
     def text(self) -> str:
         return " ".join(filter(None, (self.heading and f"{self.heading}:", self.message, self.link)))
 
@@ -70,7 +74,7 @@ class Handout:
 
     @classmethod
     def of(cls, result: Result, rubric: Rubric) -> Self:
-        words = {key.removeprefix("export."): phrase for key, phrase in phrases_for(rubric.language).items()}
+        words = words_for(rubric.language, "export")
         names = {topic.id: topic.name for topic in rubric.topics} | {ORGANIZATION: words["organization"]}
         untitled = {topic.id: topic.description for topic in rubric.topics if not topic.title}
         columns = [
@@ -97,15 +101,21 @@ class Handout:
         return [note for note in self.notes if note.first]
 
     @property
+    def opening(self) -> list[Note]:
+        """The teacher's comment, and the steps."""
+        return [note for note in self.notes if note.comment or note.first]
+
+    @property
     def general(self) -> dict[str, list[Note]]:
-        """The notes that are neither steps nor shown in the essay."""
-        return self.grouped([note for note in self.notes if not note.first and note not in self.placed.values()])
+        """The notes that are neither in the opening nor shown in the essay."""
+        return self.grouped(note for note in self.notes if note not in (*self.opening, *self.placed.values()))
 
     def grouped(self, notes: Iterable[Note]) -> dict[str, list[Note]]:
         """The notes under their headings."""
-        groups: dict[str, list[Note]] = {"steps": [], "advice": [], "strengths": []}
+        groups: dict[str, list[Note]] = {"comment": [], "steps": [], "advice": [], "strengths": []}
         for note in notes:
-            groups["strengths" if note.praise else "steps" if note.first else "advice"].append(note)
+            key = "comment" if note.comment else "strengths" if note.praise else "steps" if note.first else "advice"
+            groups[key].append(note)
         return {self.words[key]: group for key, group in groups.items() if group}
 
     @property
@@ -137,7 +147,8 @@ class Handout:
 
     def html(self) -> str:
         """A page that has no script and loads nothing."""
-        return "".join(render("student.html", handout=self, words=self.words, style=STUDENT_STYLE))
+        page = render("student.html", handout=self, words=self.words, language=self.language, style=STUDENT_STYLE)
+        return "".join(page)
 
 
 def _note(item: Feedback, text: str, about: str, untitled: Mapping[str, str], first: bool) -> Note:

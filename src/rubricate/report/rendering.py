@@ -48,7 +48,7 @@ def signed(points: float) -> str:
     return f"{points:+.2f}".replace("-", "−")
 
 
-_environment = Environment(
+environment = Environment(
     loader=PackageLoader("rubricate.report"),
     autoescape=True,
     undefined=StrictUndefined,
@@ -56,9 +56,9 @@ _environment = Environment(
     lstrip_blocks=True,
     auto_reload=False,
 )
-_environment.filters.update(number=number, percent=percent, signed=signed, label=label, first_steps=first_steps)
+environment.filters.update(number=number, percent=percent, signed=signed, label=label, first_steps=first_steps)
 
 
 def render(template: str, **context: object) -> Iterator[str]:
-    for chunk in _environment.get_template(template).generate(context):
+    for chunk in environment.get_template(template).generate(context):
         yield UNSHOWABLE.sub("\ufffd", chunk)

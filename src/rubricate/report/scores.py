@@ -23,6 +23,11 @@ class Column:
     manual: bool = False
 
     @property
+    def gloss(self) -> str:
+        """The description of a topic that has no title, whose id alone may tell a reader nothing."""
+        return self.description if self.name == self.id else ""
+
+    @property
     def is_content(self) -> bool:
         """Whether its score is earned by sentences."""
         return not self.manual and self.id != ORGANIZATION

@@ -44,6 +44,7 @@ def _signed_in(request: Request) -> Teacher:
 
 
 Text = Annotated[str, Form()]
+Chosen = Annotated[list[str] | None, Form()]
 Ticked = Annotated[bool, Form()]
 Work = Annotated[Workspace, Depends(_workspace)]
 SignedIn = Annotated[Teacher, Depends(_signed_in)]

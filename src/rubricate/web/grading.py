@@ -48,7 +48,8 @@ class Choices(BaseModel):
     def release(self, reviews: Sequence[Review], rubric: Rubric, book: exports.Gradebook | None) -> exports.Release:
         """Beyond the library's rules, a suggestion that nobody has checked becomes a grade only if asked for."""
         consent = exports.Consent(**{name: True for name in self.allow if name != "unchecked"})
-        released = exports.release([review.result for review in reviews], rubric, book, consent)
+        checked = {review.key for review in reviews if review.checked}
+        released = exports.release([review.result for review in reviews], rubric, book, consent, checked)
         held = {review.key for review in reviews if not (review.checked or "unchecked" in self.allow)}
         waiting = [
             exports.Omission(label(each.result), UNCHECKED) for each in released.awards if each.result.id in held

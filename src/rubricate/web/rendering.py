@@ -5,10 +5,9 @@ from urllib.parse import quote, unquote
 
 from fastapi import Request
 from fastapi.responses import HTMLResponse, RedirectResponse
-from jinja2 import ChoiceLoader, Environment, PackageLoader, PrefixLoader, StrictUndefined
+from jinja2 import ChoiceLoader, PackageLoader, PrefixLoader
 
-from rubricate.report.authors import label
-from rubricate.report.rendering import UNSHOWABLE, number, percent, signed
+from rubricate.report.rendering import UNSHOWABLE, environment
 from rubricate.web.cookies import CSRF, NOTICE
 from rubricate.web.csrf import token_for
 from rubricate.web.wording import columns_offered, for_page
@@ -23,17 +22,12 @@ def day(moment: datetime) -> str:
 
 
 _report = PackageLoader("rubricate.report")
-templates = Environment(
-    # The report's templates import each other by bare name, so they are also the last resort.
-    loader=ChoiceLoader([PackageLoader("rubricate.web"), PrefixLoader({"report": _report}), _report]),
-    autoescape=True,
-    undefined=StrictUndefined,
-    trim_blocks=True,
-    lstrip_blocks=True,
-    auto_reload=False,
+# The report's templates import each other by bare name, so they are also the last resort.
+_loader = ChoiceLoader([PackageLoader("rubricate.web"), PrefixLoader({"report": _report}), _report])
+templates = environment.overlay(loader=_loader)
+templates.filters = dict(
+    environment.filters, counted=counted, day=day, for_page=for_page, columns_offered=columns_offered
 )
-templates.filters.update(number=number, percent=percent, signed=signed, label=label, counted=counted)
-templates.filters.update(day=day, for_page=for_page, columns_offered=columns_offered)
 
 
 def render(request: Request, template: str, status: int = 200, **context: object) -> HTMLResponse:

@@ -1,13 +1,17 @@
 """What the teacher entered for one essay, kept as typed so that a refused form can be shown again."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Self
+
+from pydantic import ValidationError
 
 from rubricate.essay import Span
 from rubricate.result import Result
 from rubricate.scale import Scale
 from rubricate.workspace import Marks, Review
+from rubricate.workspace.merging import RESULT
 
 
 @dataclass(frozen=True, slots=True)
@@ -15,6 +19,7 @@ class ReviewForm:
     """By column. `shown` are the suggestions that were on screen, which the model may since have revised.
 
     `sentences` are the teacher's own highlights, by position. `feedback` holds only what the teacher reworded.
+    `seen` is the whole suggestion behind the page, as JSON.
     """
 
     version: int
@@ -23,6 +28,7 @@ class ReviewForm:
     sentences: Mapping[str, frozenset[int]]
     feedback: Mapping[str, str]
     comment: str
+    seen: str = ""
 
     @classmethod
     def saved(cls, review: Review) -> Self:
@@ -47,6 +53,7 @@ class ReviewForm:
             {column: _whole_numbers(listed) for column, listed in of("sentences").items()},
             {column: words for column, words in of("feedback").items() if words != offered.get(column)},
             fields.get("comment", ""),
+            fields.get("seen", ""),
         )
 
     def accepting(self) -> Self:
@@ -61,7 +68,16 @@ class ReviewForm:
             sentences={**saved.sentences, **self.sentences},
             feedback={**saved.feedback, **self.feedback},
             comment=self.comment or saved.comment,
+            seen="",
         )
+
+    def suggestion(self, review: Review) -> Result | None:
+        """The one that the page opened with. The model often has another by the time that the essay is read."""
+        if (latest := review.suggestion) and self.version == review.version:
+            with suppress(ValidationError):
+                seen = RESULT.validate_json(self.seen)
+                return replace(latest, topics=seen.topics, organization=seen.organization, sentences=seen.sentences)
+        return latest
 
     def wrong(self, scales: Mapping[str, Scale]) -> set[str]:
         return {c for c, typed in self.scores.items() if c in scales and _score(typed, scales[c]) is None}
@@ -78,6 +94,12 @@ class ReviewForm:
                 )
         scores = {column: _score(self.scores.get(column, ""), scale) for column, scale in scales.items()}
         return Marks({c: s for c, s in scores.items() if s is not None}, highlights, self.feedback, self.comment)
+
+
+def as_seen(suggestion: Result | None) -> str:
+    """For the form to send back."""
+    bare = suggestion and replace(suggestion, id="", text="", paragraphs=(), flags=(), feedback=(), extra={})
+    return RESULT.dump_json(bare).decode() if bare else ""
 
 
 def figure(score: float | None) -> str:

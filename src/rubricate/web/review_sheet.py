@@ -11,9 +11,9 @@ from rubricate.report.outline import Entry
 from rubricate.report.scores import Column, Score, Scorecard, columns_of
 from rubricate.result import Result, TopicResult
 from rubricate.rubric import ORGANIZATION
-from rubricate.web.review_form import ReviewForm, figure, sentences_at
+from rubricate.web.review_form import ReviewForm, as_seen, figure, sentences_at
 from rubricate.workspace import Review
-from rubricate.workspace.merging import merge
+from rubricate.workspace.merging import merge, scores_in
 
 MOST_BUTTONS = 11
 
@@ -57,15 +57,20 @@ class Sheet:
     rows: list[Row]
     notes: list[Note]
     paragraphs: list[list[Passage]]
+    seen: str
 
     @classmethod
     def of(cls, review: Review, form: ReviewForm) -> Self:
+        review = replace(review, suggestion=form.suggestion(review))
         columns = columns_of(review.rubric)
         marks = replace(form.marks(review), feedback={}, comment="")
         result = merge(review.rubric, review.suggestion or review.result, marks)
         rows = [_row(review, form, result, column) for column in columns]
-        notes = list(_notes(review, form, result, columns))
-        return cls(result, Scorecard.of(result, columns), rows, notes, _paragraphs(result, columns))
+        # Saving accepts the suggested scores, which firms up provisional wording. The teacher reads it as it will be.
+        accepted = merge(review.rubric, result, replace(marks, scores=scores_in(result)))
+        notes = list(_notes(review, form, accepted, columns))
+        card, paragraphs = Scorecard.of(result, columns), _paragraphs(result, columns)
+        return cls(result, card, rows, notes, paragraphs, as_seen(review.suggestion))
 
 
 def _row(review: Review, form: ReviewForm, result: Result, column: Column) -> Row:
@@ -75,7 +80,7 @@ def _row(review: Review, form: ReviewForm, result: Result, column: Column) -> Ro
     return Row(
         column,
         own=form.scores.get(id, ""),
-        suggested=figure(review.scores[id].suggested),
+        suggested=figure(scores_in(suggestion).get(id) if suggestion else None),
         found=found,
         wrong=id in form.wrong(review.rubric.scales),
         sentences=sentences_at(result, result.topics[id].evidence) if markable else None,

@@ -1,10 +1,10 @@
 """Asking for background work. The request commits with the change that caused it, so a restart cannot lose it."""
 
-from sqlalchemy import delete, select
+from sqlalchemy import delete
 from sqlalchemy.orm import Session
 
 from rubricate.workspace.scope import learners_from
-from rubricate.workspace.tables import AssignmentRow, EssayRow, ModelRow, SuggestionRow
+from rubricate.workspace.tables import AssignmentRow, ModelRow
 
 
 def ask_to_learn(db: Session, assignment: AssignmentRow) -> None:
@@ -18,8 +18,3 @@ def discard_model(db: Session, assignment: AssignmentRow) -> None:
     db.execute(delete(ModelRow).filter_by(assignment_id=assignment.id))
     assignment.epoch += 1
     assignment.wanted += 1
-
-
-def discard_suggestions(db: Session, assignment: AssignmentRow) -> None:
-    own = select(EssayRow.id).filter_by(assignment_id=assignment.id)
-    db.execute(delete(SuggestionRow).where(SuggestionRow.essay_id.in_(own)))

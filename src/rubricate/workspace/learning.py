@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 
-from sqlalchemy import delete, select, update
+from sqlalchemy import select, update
 from sqlalchemy.orm import Session
 
 from rubricate.errors import InputError
@@ -16,11 +16,11 @@ from rubricate.result import Result
 from rubricate.workspace.deletion import forget_vectors
 from rubricate.workspace.errors import ConflictError, NotFoundError
 from rubricate.workspace.ledger import FLAGS, Ledger
-from rubricate.workspace.merging import scores_in
 from rubricate.workspace.models import Models, to_bytes
 from rubricate.workspace.notes import noted
 from rubricate.workspace.scope import Scope, essays_of
 from rubricate.workspace.store import Store
+from rubricate.workspace.suggestions import filled, store_suggestions
 from rubricate.workspace.tables import AssignmentRow, EssayRow, ModelRow, SuggestionRow, new_id
 
 FIRST_PASS_BATCH = 15
@@ -81,7 +81,7 @@ class Round:
             batch = fresh[start : start + FIRST_PASS_BATCH]
             rows = _suggestions(model, batch)
             with self._writing() as (db, assignment):
-                _store(db, assignment, rows)
+                store_suggestions(db, assignment, rows)
                 assignment.progress = ["Reading the essays", start + len(batch), len(fresh)]
 
     def _learn(self) -> Model:
@@ -92,7 +92,7 @@ class Round:
         rows = _suggestions(model, self._own)
         file = to_bytes(self._scope.store, model)
         with self._writing() as (db, assignment):
-            _store(db, assignment, rows)
+            store_suggestions(db, assignment, rows)
             learned = {"taught": len(self._lessons), "agreement": model.agreement, "file": file}
             db.merge(ModelRow(assignment_id=assignment.id, stamp=new_id(), **learned))
             assignment.finished, assignment.progress, assignment.error = self._wanted, [], None
@@ -145,20 +145,5 @@ def _suggestions(model: Model, essays: Sequence[Essay]) -> list[SuggestionRow]:
 
 
 def _suggestion(essay: Essay, result: Result) -> SuggestionRow:
-    return SuggestionRow(
-        essay_id=essay.id,
-        result=result,
-        scores=scores_in(result),
-        provisional=[id for id, topic in result.topics.items() if topic.provisional],
-        flags=[flag for flag in result.flags if flag not in essay.flags],
-        priority=result.priority,
-    )
-
-
-def _store(db: Session, assignment: AssignmentRow, rows: Sequence[SuggestionRow]) -> None:
-    old = delete(SuggestionRow).where(SuggestionRow.essay_id.in_([row.essay_id for row in rows]))
-    ranks = {row.essay_id: row.rank for row in db.execute(old.returning(SuggestionRow.essay_id, SuggestionRow.rank))}
-    for row in rows:
-        row.rank = ranks.get(row.essay_id)
-    db.add_all(rows)
-    assignment.round += 1
+    flags = [flag for flag in result.flags if flag not in essay.flags]
+    return filled(SuggestionRow(essay_id=essay.id, flags=flags, priority=result.priority), result)

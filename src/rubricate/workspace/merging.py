@@ -6,12 +6,11 @@ from dataclasses import replace
 from pydantic import TypeAdapter
 
 from rubricate.feedback.advice import advise
-from rubricate.feedback.remarks import PARTIAL
+from rubricate.feedback.remarks import COMMENT, PARTIAL
 from rubricate.result import Feedback, Result, TopicResult
 from rubricate.rubric import ORGANIZATION, Rubric
 from rubricate.workspace.records import Marks
 
-COMMENT = "comment"
 RESULT = TypeAdapter(Result)
 
 

@@ -11,6 +11,7 @@ from rubricate.workspace.ledger import Ledger
 from rubricate.workspace.queue import BLIND_SAMPLE, blind_candidates, in_queue_order
 from rubricate.workspace.records import Entry, Marks, Review
 from rubricate.workspace.scope import Scope, essay_of
+from rubricate.workspace.suggestions import filled
 from rubricate.workspace.tables import AssignmentRow, EssayRow, SuggestionRow
 from rubricate.workspace.views import entry_of, joined, review_of
 
@@ -44,10 +45,13 @@ class Reviews:
         """For the class overview and the exports."""
         return [review.result for review in self.all()]
 
-    def save(self, essay_id: str, version: int, marks: Marks, *, checked: bool = True) -> Review:
+    def save(
+        self, essay_id: str, version: int, marks: Marks, *, checked: bool = True, seen: Result | None = None
+    ) -> Review:
         """Replace the teacher's marks, if the essay is still at `version`; otherwise raise ConflictError.
 
-        To accept a suggestion, put it in `marks`. Checking a blind essay reveals its suggestions.
+        To accept a suggestion, put it in `marks`. Checking a blind essay reveals its suggestions. Checking any
+        other keeps its highlights and feedback as they are: as in `seen`, if the teacher had an earlier suggestion.
         """
         with self._scope.writing() as (db, assignment):
             essay, ledger = essay_of(db, assignment, essay_id), Ledger.of(assignment)
@@ -55,6 +59,10 @@ class Reviews:
                 raise ConflictError(
                     "This essay or its rubric was changed elsewhere, perhaps in another tab, so this was not saved."
                 )
+            if (suggestion := db.get(SuggestionRow, essay.id)) and not essay.blind:
+                suggestion.kept = checked
+                if seen:
+                    filled(suggestion, seen)
             before, was_checked = ledger.read(essay), essay.checked
             ledger.write(essay, marks)
             after = ledger.read(essay)

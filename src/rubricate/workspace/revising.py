@@ -8,11 +8,12 @@ from sqlalchemy.orm import Session
 from rubricate.errors import InputError
 from rubricate.rubric import Rubric
 from rubricate.scale import Scale
-from rubricate.workspace.jobs import ask_to_learn, discard_model, discard_suggestions
+from rubricate.workspace.jobs import ask_to_learn, discard_model
 from rubricate.workspace.ledger import Ledger
 from rubricate.workspace.records import Conversion, RubricChange
 from rubricate.workspace.rubrics import rubric_to_data
 from rubricate.workspace.scope import essays_of
+from rubricate.workspace.suggestions import carry_suggestions
 from rubricate.workspace.tables import AssignmentRow
 
 
@@ -35,6 +36,7 @@ class Revising:
         self._new = new
         by_key = {new.keys[column]: column for column in new.slots}
         heirs = {column: by_key[old.keys[column]] for column in old.slots if old.keys[column] in by_key}
+        self._heirs = heirs
         scales, new_scales = old.rubric.scales, rubric.scales
         self._essays = essays_of(db, assignment.id)
         self._scores = [dict(essay.scores) for essay in self._essays]
@@ -73,7 +75,7 @@ class Revising:
         assignment.rubric, assignment.keys = rubric_to_data(new.rubric), self._keys | new.keys
         assignment.version += 1
         discard_model(self._db, assignment)
-        discard_suggestions(self._db, assignment)
+        carry_suggestions(self._db, assignment, None if fresh else self._heirs)
         ask_to_learn(self._db, assignment)
 
 

@@ -5,6 +5,7 @@ from sqlalchemy.orm import Session
 
 from rubricate.errors import InputError
 from rubricate.essay import Essay
+from rubricate.feedback.phrases import words_for
 from rubricate.feedback.revision import compare
 from rubricate.rubric import Rubric
 from rubricate.text.document import tidy
@@ -47,12 +48,16 @@ class Student:
         text = storable(text)
         with self._scope.reading() as (db, assignment):
             key, previous, number = self._turn(db, assignment, text)
-        model = self._models.get(self._scope)
+            refusal = _refusals(assignment)
+        try:
+            model = self._models.get(self._scope)
+        except ConflictError as error:
+            raise ConflictError(refusal["not_ready"]) from error
         before, after = self._models.assess(model, [Essay(key, previous), Essay(key, text)])
         try:
             with self._scope.writing() as (db, assignment):
                 if self._turn(db, assignment, text)[2] != number:
-                    raise ConflictError("Another draft of yours came in just now. Look at its feedback first.")
+                    raise ConflictError(refusal["crossed"])
                 row = DraftRow(essay_id=self._essay(db).id, number=number, rubric=students_rubric(model.rubric))
                 row.before, row.result = students_result(before), students_result(after)
                 db.add(row)
@@ -69,21 +74,23 @@ class Student:
     def _turn(self, db: Session, assignment: AssignmentRow, text: str) -> tuple[str, str, int]:
         """The essay's key, its latest text, and the number of the next draft, if that may be `text`."""
         essay = self._essay(db)
-        drafts = draft_rows(db, essay)
+        drafts, refusal = draft_rows(db, essay), _refusals(assignment)
         if not assignment.draft_limit or db.get(ReleaseRow, essay.id) is None:
-            raise ConflictError("Your teacher is not taking new drafts for this assignment.")
+            raise ConflictError(refusal["closed"])
         if len(drafts) >= assignment.draft_limit:
-            raise LimitError("You have sent all the drafts that your teacher allows for this assignment.")
+            raise LimitError(refusal["used_up"])
         if len(text) > LONGEST_DRAFT:
-            raise LimitError(
-                f"Your draft has {len(text):,} characters, and the limit is {LONGEST_DRAFT:,}. Shorten it."
-            )
+            raise LimitError(refusal["long"].format(count=len(text), limit=LONGEST_DRAFT))
         previous = drafts[-1].result["text"] if drafts else essay.text
         if not tidy(text):
-            raise InputError("Your draft is empty. Write or paste it, then send it.")
+            raise InputError(refusal["empty"])
         if text.strip().splitlines() == previous.strip().splitlines():
-            raise InputError("This is the same as your last draft. Change something, then send it.")
+            raise InputError(refusal["same"])
         return essay.key, previous, len(drafts) + 2
+
+
+def _refusals(assignment: AssignmentRow) -> dict[str, str]:
+    return words_for(Rubric.from_dict(assignment.rubric).language, "refusal")
 
 
 def draft_rows(db: Session, essay: EssayRow) -> list[DraftRow]:

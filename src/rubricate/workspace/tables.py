@@ -116,7 +116,7 @@ class EssayRow(Base):
 
 
 class SuggestionRow(Base):
-    """All but `result` is there so that a list need not read every result."""
+    """All but `result` is there so that a list need not read every result. One that is `kept` was checked."""
 
     __tablename__ = "suggestions"
     essay_id: Mapped[str] = _child_of("essays", only=True)
@@ -126,6 +126,7 @@ class SuggestionRow(Base):
     flags: Mapped[Items]
     priority: Mapped[float]
     rank: Mapped[int | None]
+    kept: Mapped[bool] = mapped_column(default=False)
 
 
 class ReleaseRow(Base):

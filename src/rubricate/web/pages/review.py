@@ -90,7 +90,7 @@ def save(here: Here, essay_id: str, form: Sent) -> Response:
         return here.show(review, form, 422, "Nothing was saved, because a score is not on its scale.")
     missing = [column.name for column in Sheet.of(review, accepted).card.missing]
     try:
-        reviews.save(essay_id, form.version, accepted.marks(review), checked=not missing)
+        reviews.save(essay_id, form.version, accepted.marks(review), checked=not missing, seen=form.suggestion(review))
     except ConflictError:
         review = reviews.get(essay_id)
         return here.show(review, form.over(ReviewForm.saved(review)), 409)

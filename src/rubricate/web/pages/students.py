@@ -7,12 +7,11 @@ from typing import Annotated
 from fastapi import APIRouter, Form, Request, Response
 
 from rubricate.formats.results import safe_cell
-from rubricate.web.dependencies import OwnClasswork, Ticked
+from rubricate.report.comparison import Comparison
+from rubricate.web.dependencies import Chosen, OwnClasswork, Ticked
 from rubricate.web.rendering import absolute, counted, redirect, render
 from rubricate.workspace import Classwork
 from rubricate.workspace.desk import MOST_DRAFTS
-
-Chosen = Annotated[list[str] | None, Form()]
 
 router = APIRouter(prefix="/assignments/{assignment_id}/students")
 
@@ -62,3 +61,19 @@ def revoke_links(request: Request, classwork: OwnClasswork, essay: Chosen = None
 def allow_drafts(request: Request, classwork: OwnClasswork, limit: Annotated[int, Form()]) -> Response:
     classwork.update(draft_limit=limit)
     return _back(request, classwork, f"Each student may send {counted(limit, 'draft') if limit else 'no drafts'}.")
+
+
+@router.get("/{essay_id}/drafts")
+def drafts(request: Request, classwork: OwnClasswork, essay_id: str, number: int = 0) -> Response:
+    """The latest, unless one has that number."""
+    sent = classwork.drafts(essay_id)
+    draft = next((draft for draft in sent if draft.number == number), sent[-1] if sent else None)
+    return render(
+        request,
+        "student_drafts.html",
+        assignment=classwork.get(),
+        essay=classwork.reviews.get(essay_id),
+        drafts=sent,
+        draft=draft,
+        comparison=draft and Comparison.of(draft.before, draft.result, draft.rubric, draft.number),
+    )

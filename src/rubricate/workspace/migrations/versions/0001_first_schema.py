@@ -144,6 +144,7 @@ def upgrade() -> None:
         sa.Column("flags", sa.Text(), nullable=False),
         sa.Column("priority", sa.Double(), nullable=False),
         sa.Column("rank", sa.Integer(), nullable=True),
+        sa.Column("kept", sa.Boolean(), nullable=False),
         sa.ForeignKeyConstraint(["essay_id"], ["essays.id"], name=op.f("fk_suggestions_essay_id"), ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("essay_id", name=op.f("pk_suggestions")),
     )
