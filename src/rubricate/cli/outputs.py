@@ -10,7 +10,6 @@ from pathlib import Path
 import click
 
 import rubricate
-from rubricate.exports import write_workbook
 from rubricate.files import replacing
 from rubricate.formats import WRITERS, JsonLinesWriter, Writer
 from rubricate.result import Result
@@ -64,5 +63,7 @@ def write_outputs(
         for copy in reports[1:]:
             shutil.copyfile(reports[0], copy)
     for path in workbooks:
+        from rubricate.exports import write_workbook
+
         write_workbook(path, kept, model.rubric)
     return kept

@@ -49,7 +49,8 @@ class Document:
 
 def tidy(text: str) -> str:
     """The text as it reads: ligatures spelled out, invisible characters gone, single spaces."""
-    return " ".join(unicodedata.normalize("NFKC", _UNSEEN.sub("", text)).split())
+    seen = text if text.isprintable() else _UNSEEN.sub("", text)
+    return " ".join(unicodedata.normalize("NFKC", seen).split())
 
 
 def language_code(language: str) -> str:

@@ -2,8 +2,10 @@
 
 import sys
 import zlib
+from array import array
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import chain
 from typing import Self, TypeVar
 
@@ -17,14 +19,14 @@ from rubricate.text.encoder import Encoder
 Item = TypeVar("Item", bound=Hashable)
 
 _UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]"
-_WORD = regex.compile(
-    rf"(?=({_UNSPACED}{{1,2}})).|([[\p{{L}}\p{{M}}]--{_UNSPACED}]{{1,40}}|\p{{N}}{{1,40}}|[\p{{S}}%?!])", regex.VERSION1
-)
+_WORD = regex.compile(r"[\p{L}\p{M}]{1,40}|\p{N}{1,40}|[\p{S}%?!]")
+_PAIR = regex.compile(rf"(?=({_UNSPACED}{{1,2}})).")
 
 
 def split_words(sentence: str) -> tuple[str, ...]:
     """Lower-case words, numbers and signs. A script without spaces gives overlapping pairs of characters."""
-    return tuple(sys.intern(pair or word) for pair, word in _WORD.findall(sentence.casefold()))
+    spaced = sentence if sentence.isascii() else _PAIR.sub(r" \1 ", sentence)
+    return tuple(map(sys.intern, _WORD.findall(spaced.casefold())))
 
 
 def incidence(groups: Iterable[Iterable[Item]]) -> tuple[csr_array, list[Item]]:
@@ -40,9 +42,18 @@ def incidence(groups: Iterable[Iterable[Item]]) -> tuple[csr_array, list[Item]]:
 
 def spell(words: Sequence[str]) -> tuple[csr_array, Ints]:
     """Each word's character 3- to 5-grams, and the number that stands for each column's n-gram."""
-    padded = [f" {word} " for word in words]
-    matrix, grams = incidence([w[i : i + n] for n in (3, 4, 5) for i in range(len(w) - n + 1)] + [w] for w in padded)
-    return matrix, np.array([zlib.crc32(gram.encode()) for gram in grams], dtype=np.int64)
+    grams = list(map(_gram_codes, words))
+    codes, columns = np.unique(np.frombuffer(b"".join(grams), dtype=np.uint32), return_inverse=True)
+    starts = np.cumsum([0, *map(len, grams)], dtype=np.int32) // 4
+    parts = np.ones(len(columns), dtype=np.float32), columns.astype(np.int32), starts
+    return csr_array(parts, shape=(len(words), len(codes))), codes.astype(np.int64)
+
+
+@lru_cache(maxsize=50_000)
+def _gram_codes(word: str) -> bytes:
+    padded = f" {word} "
+    grams = [padded[i : i + n] for n in (3, 4, 5) for i in range(len(padded) - n + 1)] + [padded]
+    return array("I", dict.fromkeys(map(zlib.crc32, map(str.encode, grams)))).tobytes()
 
 
 def locate(codes: Ints, vocabulary: Ints) -> csr_array:

@@ -13,6 +13,7 @@ from rubricate.text.words import Sentences, locate
 MOST_ANCHORS = 1500
 SYNONYMOUS = 0.35  # the least cosine at which a word counts toward an anchor
 SYNONYM_WEIGHT = 1.0
+GRID = 2048
 BLOCK = 2048  # rows of a large product that are held at a time
 
 # A feature's size sets how freely its weight moves, since all weights pay the same penalty.
@@ -77,17 +78,25 @@ class Space:
         precision = sentences.vectors.dtype
         damping = np.diff(sentences.has_gram.indptr) ** -0.25  # or long words would outweigh short ones
         spelling = diags_array(damping) @ sentences.has_gram @ locate(sentences.gram_codes, self.grams)
-        anchors = self.anchors.astype(precision).T
-        synonyms = [
-            csr_array(np.maximum(sentences.word_vectors[block] @ anchors - SYNONYMOUS, 0) * self.anchor_weights)
-            for block in _blocks(len(sentences.words))
-        ]
+        anchors = _on_grid(self.anchors).T
+        synonyms = [self._synonyms(sentences.word_vectors[block], anchors) for block in _blocks(len(sentences.words))]
         traits = hstack([spelling * self.gram_weights, vstack(synonyms)], format="csr", dtype=precision)
         norms = np.concatenate([_norms(sentences.has_word[block] @ traits) for block in _blocks(len(sentences))])
         words = diags_array(SIZE_OF_WORDS / np.maximum(norms, 1e-9)) @ sentences.has_word
         vectors = self.size_of_vector * unit(sentences.vectors - self.centre)
         length = SIZE_OF_LENGTH * log_length(sentences)
         return Features(np.hstack([vectors, length], dtype=precision), words, traits)
+
+    def _synonyms(self, word_vectors: Floats, anchors: Floats) -> csr_array:
+        products = _on_grid(word_vectors) @ anchors
+        rows, columns = np.divmod(np.flatnonzero(products > SYNONYMOUS * GRID**2), max(anchors.shape[1], 1))
+        nearness = (products[rows, columns] / GRID**2 - SYNONYMOUS) * self.anchor_weights[columns]
+        return csr_array((nearness, (rows, columns)), shape=products.shape)
+
+
+def _on_grid(vectors: Floats) -> Floats:
+    """Small whole numbers multiply exactly in single precision, so the product is quick and the same in any batch."""
+    return np.rint(vectors.astype(np.float32) * GRID)
 
 
 def _blocks(count: int) -> list[slice]:
