@@ -95,10 +95,12 @@ class Exports:
 
     @cached_property
     def book(self) -> "Gradebook | None":
+        if self.gradebook is None:
+            return None
         from rubricate.exports import Layout, read_gradebook
 
         layout = Layout(self.assignment, self.headers, self.points, self.scale)
-        return read_gradebook(self.gradebook, layout) if self.gradebook else None
+        return read_gradebook(self.gradebook, layout)
 
     def check(self, outputs: Sequence[Path]) -> None:
         """Find what is wrong before any essay is scored."""
@@ -113,6 +115,8 @@ class Exports:
             raise click.UsageError(f"{twice[0]} is named for two outputs. Give each its own name.")
 
     def write(self, results: Sequence["Result"], rubric: "Rubric") -> None:
+        if not self.paths:
+            return
         from rubricate import exports
 
         formats = tuple(dict.fromkeys(self.formats))

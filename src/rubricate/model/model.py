@@ -137,7 +137,7 @@ class Model:
 def load(
     path: str | PathLike[str], *, encoder: str | PathLike[str] | None = None, progress: Progress = silent
 ) -> Model:
-    """Open a model file. `encoder` names the folder of the encoder that it was trained with, where that is needed."""
+    """Open a model file. `encoder` says where to find the encoder that it was trained with, where that is needed."""
     parts = read_archive(Path(path))
     try:
         fast = parts["encoder"] == StaticEncoder.id

@@ -42,7 +42,7 @@ def train(
     """Learn from whatever there is: many scores, a few with gaps, unscored essays, or no essays at all.
 
     `content` and `organization` name methods. The options between them are for the nearest-neighbour content methods.
-    `encoder` is a folder that holds a sentence encoder, or "none".
+    `encoder` is a sentence encoder's folder or OWNER/NAME on Hugging Face, or "none".
     A `fast` model needs no neural network when it assesses, and finds evidence less well.
     """
     settings = ContentSettings(content, space, k, aggregate, references, background)

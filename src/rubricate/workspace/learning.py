@@ -100,6 +100,9 @@ class Round:
 
     def _rank(self, model: Model) -> None:
         """After the round has finished, since new suggestions need not wait for it. Till then the old order holds."""
+        with self._scope.reading() as (_, assignment):
+            if assignment.wanted > self._wanted:  # the next round would only have to do it again
+                return
         best = suggest(model, self._own, RANKED)
         with self._scope.writing() as (db, assignment):
             own = select(EssayRow.id).filter_by(assignment_id=assignment.id)

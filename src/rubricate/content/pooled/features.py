@@ -49,7 +49,7 @@ class Space:
     centre: Floats
     grams: Ints
     gram_weights: Floats
-    anchors: Floats  # the vectors of the class's commonest words
+    anchors: Ints  # the vectors of the class's commonest words, times GRID
     anchor_weights: Floats
 
     @classmethod
@@ -70,7 +70,7 @@ class Space:
             sentences.vectors.sum(axis=0) / max(len(sentences), 1),
             grams[repeated],
             1 + idf(gram_counts[repeated]),
-            sentences.word_vectors[common].astype(np.float16),
+            _on_grid(sentences.word_vectors[common]).astype(np.int16),
             SYNONYM_WEIGHT * idf(word_counts[common]),
         )
 
@@ -78,7 +78,7 @@ class Space:
         precision = sentences.vectors.dtype
         damping = np.diff(sentences.has_gram.indptr) ** -0.25  # or long words would outweigh short ones
         spelling = diags_array(damping) @ sentences.has_gram @ locate(sentences.gram_codes, self.grams)
-        anchors = _on_grid(self.anchors).T
+        anchors = self.anchors.astype(np.float32).T
         synonyms = [self._synonyms(sentences.word_vectors[block], anchors) for block in _blocks(len(sentences.words))]
         traits = hstack([spelling * self.gram_weights, vstack(synonyms)], format="csr", dtype=precision)
         norms = np.concatenate([_norms(sentences.has_word[block] @ traits) for block in _blocks(len(sentences))])
