@@ -2,11 +2,16 @@
 
 import io
 import re
+from functools import cache
 
 from rubricate.report.handout import Handout
 
 AUTHOR = "rubricate"
 NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+STYLES = (
+    *("Normal", "Default Paragraph Font", "Normal Table", "No List"),  # the defaults
+    *("Heading 1", "Heading 1 Char", "Heading 2", "Heading 2 Char", "List Bullet", "List Number"),
+)
 
 
 def word_document(handout: Handout) -> bytes:
@@ -14,8 +19,7 @@ def word_document(handout: Handout) -> bytes:
     from docx.enum.text import WD_COLOR_INDEX
 
     words = handout.words
-    document = docx.Document()
-    document.core_properties.author, document.core_properties.comments = AUTHOR, ""
+    document = docx.Document(io.BytesIO(_blank()))
     document.add_heading(words["heading"], 1)
     document.add_paragraph(_text(handout.name))
     for score in handout.card.scores:
@@ -50,6 +54,27 @@ def word_document(handout: Handout) -> bytes:
             end = entry.span.end if entry.span else 0
             covered = [other for later, other in runs if piece.start <= later.start < end]
             document.add_comment(covered or run, _text(handout.placed[entry.key].text), AUTHOR)
+    saved = io.BytesIO()
+    document.save(saved)
+    return saved.getvalue()
+
+
+@cache
+def _blank() -> bytes:
+    """python-docx's template, less the styles that are never used, which would take most of each file's time."""
+    import docx
+
+    document = docx.Document()
+    document.core_properties.author, document.core_properties.comments = AUTHOR, ""
+    for style in list(document.styles):
+        if style.name not in STYLES:
+            style.delete()
+    for link in document.part.numbering_part.element.xpath("//w:pStyle"):
+        if link.val not in (style.style_id for style in document.styles):
+            link.getparent().remove(link)
+    for key, related in list(document.part.rels.items()):
+        if related.reltype.endswith("/stylesWithEffects"):  # a second copy of them all, for Word 2010
+            del document.part.rels[key]
     saved = io.BytesIO()
     document.save(saved)
     return saved.getvalue()
