@@ -66,7 +66,7 @@ class Comparison:
     def html(self) -> str:
         """A page that has no script and loads nothing."""
         language = self.rubric.language
-        return "".join(render("comparison.html", comparison=self, words=self.words, language=language, style=STYLE))
+        return render("comparison.html", comparison=self, words=self.words, language=language, style=STYLE)
 
     def json(self) -> str:
         drafts = {

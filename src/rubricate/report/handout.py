@@ -147,8 +147,7 @@ class Handout:
 
     def html(self) -> str:
         """A page that has no script and loads nothing."""
-        page = render("student.html", handout=self, words=self.words, language=self.language, style=STUDENT_STYLE)
-        return "".join(page)
+        return render("student.html", handout=self, words=self.words, language=self.language, style=STUDENT_STYLE)
 
 
 def _note(item: Feedback, text: str, about: str, untitled: Mapping[str, str], first: bool) -> Note:

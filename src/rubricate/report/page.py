@@ -9,7 +9,7 @@ from markupsafe import Markup
 
 from rubricate.report.highlights import highlight
 from rubricate.report.outline import Outline
-from rubricate.report.rendering import SCRIPT, STYLE, render
+from rubricate.report.rendering import SCRIPT, STYLE, render, stream
 from rubricate.report.scores import Scorecard, columns_of
 from rubricate.report.summary import Summary
 from rubricate.result import Agreement, Result
@@ -31,12 +31,12 @@ def write_report(
             outline = Outline.of(result) if rubric.organization else Outline()
             summary.add(result, card)
             essay = {"anchor": f"essay-{number}", "result": result, "card": card, "rubric": rubric}
-            rows.writelines(render("row.html", **essay))
+            rows.write(render("row.html", **essay))
             paragraphs = highlight(result, columns, outline.entries)
-            essays.writelines(render("essay.html", paragraphs=paragraphs, outline=outline, **essay))
+            essays.write(render("essay.html", paragraphs=paragraphs, outline=outline, **essay))
             if result.flags:
-                flagged.writelines(render("flagged.html", **essay))
-        page = render(
+                flagged.write(render("flagged.html", **essay))
+        page = stream(
             "page.html",
             rubric=rubric,
             columns=columns,

@@ -59,6 +59,11 @@ environment = Environment(
 environment.filters.update(number=number, percent=percent, signed=signed, label=label, first_steps=first_steps)
 
 
-def render(template: str, **context: object) -> Iterator[str]:
+def render(template: str, **context: object) -> str:
+    return UNSHOWABLE.sub("\ufffd", environment.get_template(template).render(context))
+
+
+def stream(template: str, **context: object) -> Iterator[str]:
+    """Slower than `render`, but never holds the whole page."""
     for chunk in environment.get_template(template).generate(context):
         yield UNSHOWABLE.sub("\ufffd", chunk)

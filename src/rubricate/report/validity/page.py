@@ -20,4 +20,4 @@ def write_validity_report(
     topics = [(name, validity, list(evidence(validity))) for name, validity in validities.items()]
     page = render("validity/page.html", title=title, topics=topics, draw=drawing, sections=sections, style=STYLE)
     with replacing(path) as scratch:
-        scratch.write_text("".join(page), encoding="utf-8")
+        scratch.write_text(page, encoding="utf-8")
