@@ -6,7 +6,7 @@ import zlib
 from collections.abc import Iterator
 from contextlib import closing, suppress
 from dataclasses import replace
-from itertools import chain, pairwise
+from itertools import chain, pairwise, repeat
 from threading import Lock
 from typing import Any
 
@@ -83,9 +83,9 @@ def _is_picture(page: Any) -> bool:
 
 def _lines(text: Any, page: tuple[float, float, float, float], number: int) -> Iterator[Line]:
     """Read a character at a time: PDFium's own text leaves out those that are lost, and then indices shift."""
-    codes = (raw.FPDFText_GetUnicode(text.raw, index) for index in range(text.count_chars()))
+    codes = map(raw.FPDFText_GetUnicode, repeat(text.raw), range(text.count_chars()))
     west, south, east, north = page
-    for found in _LINE.finditer("".join(chr(code if code < 0x110000 else 0) for code in codes)):
+    for found in _LINE.finditer("".join([chr(code if code < 0x110000 else 0) for code in codes])):
         words = found[0].rstrip(" \t")
         left, bottom, _, top = text.get_charbox(found.start(), loose=True)
         right = text.get_charbox(found.start() + len(words) - 1, loose=True)[2]
