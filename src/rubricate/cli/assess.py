@@ -1,7 +1,7 @@
 """`rubricate assess`"""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -14,33 +14,42 @@ from rubricate.cli.options import PATH, chosen_model, column_options, encoder_op
 from rubricate.progress import Progress
 
 if TYPE_CHECKING:
-    from rubricate.result import Result
+    from rubricate.runs.checkpoint import Checkpoint
+    from rubricate.runs.parts import Part
+    from rubricate.runs.tally import Tally
 
-MOST_NAMED = 20
+PATH_OR_URL = click.Path(readable=False)  # a Path would fold the two slashes of a URL into one
+FEWEST_RESUMED = 200  # essays; a smaller run is soon repeated
 
 
 @click.command(short_help="Score essays and show the evidence.")
-@click.argument("essays", nargs=-1, required=True, type=PATH)
+@click.argument("essays", nargs=-1, required=True, type=PATH_OR_URL)
 @click.option("--model", "model_path", type=PATH, help="A model from `rubricate train`.")
 @click.option("--rubric", "rubric_path", type=PATH, help="A rubric alone, for provisional scores.")
 @click.option(
     "-o",
     "--output",
     "outputs",
-    type=PATH,
+    type=PATH_OR_URL,
     multiple=True,
     metavar="OUT",
-    help="A .html, .xlsx, .csv or .jsonl file; may repeat. With no file to write, JSON Lines go to standard output.",
+    help="A .html, .xlsx, .csv, .jsonl or .parquet file; may repeat. With none, JSON Lines go to standard output.",
 )
+@click.option(
+    "--workers", type=click.IntRange(min=1), metavar="N", help="Processes for a fast model.  [default: all cores]"
+)
+@click.option("--cluster", metavar="ADDRESS", help="A Dask scheduler, whose workers read ESSAYS and write OUT.")
 @scores_option
 @column_options
 @encoder_option
 @export_options
 def assess(
-    essays: tuple[Path, ...],
+    essays: tuple[str, ...],
     model_path: Path | None,
     rubric_path: Path | None,
-    outputs: tuple[Path, ...],
+    outputs: tuple[str, ...],
+    workers: int | None,
+    cluster: str | None,
     scores: Path | None,
     id_column: str | None,
     text_column: str | None,
@@ -49,59 +58,94 @@ def assess(
 ) -> None:
     """Score essays, and show the sentences that earned each score.
 
-    ESSAYS are tables of essays, text files or folders.
+    ESSAYS are tables of essays, text files or folders. If a large run is stopped, the same command resumes it.
     """
     from rubricate.cli.outputs import STANDARD_OUTPUT, check_suffixes, write_outputs
     from rubricate.formats import count_essays, essay_files
+    from rubricate.runs.local import crew_for
+    from rubricate.runs.sinks import SINKS
+    from rubricate.runs.tally import Tally
 
-    outputs = outputs if outputs or exports.paths else (STANDARD_OUTPUT,)
-    check_suffixes(outputs)
-    protect_inputs(
-        [*outputs, *exports.at_risk], [*essay_files(essays), model_path, rubric_path, scores, exports.gradebook]
-    )
-    exports.check(outputs)
-    tally = Tally()
+    sources = [Path(source) for source in essays]
+    paths = [Path(output) for output in outputs] if outputs or exports.paths else [STANDARD_OUTPUT]
+    files = [path for path in (*paths, *exports.paths) if path != STANDARD_OUTPUT]
+    check_suffixes(paths)
+    if cluster and (scores or workers or exports.paths or len(paths) > 1 or paths[0].suffix.lower() not in SINKS):
+        raise click.UsageError(
+            "--cluster needs one -o, ending in .jsonl or .parquet, and takes no --scores, --workers or LMS options."
+        )
+    inputs = sources if cluster else essay_files(sources)
+    protect_inputs([*paths, *exports.at_risk], [*inputs, model_path, rubric_path, scores, exports.gradebook])
+    exports.check(paths)
     with progress_bar() as progress:
         model = chosen_model(model_path, rubric_path, encoder, progress)
-        results = model.stream(
-            rubricate.iter_essays(essays, model.rubric, scores=scores, id_column=id_column, text_column=text_column)
-        )
-        watched = tally.watch(
-            results, count_essays(essays, id_column=id_column, text_column=text_column) or 0, progress, essays
-        )
-        kept = write_outputs(outputs, watched, model, keep=bool(exports.paths))
-    tally.summarize()
+    if cluster:
+        from rubricate import cluster as dask
+
+        with dask.connect(cluster) as client, progress_bar() as progress:
+            tally = dask.assess(
+                client,
+                essays,
+                model,
+                outputs[0],
+                id_column=id_column,
+                text_column=text_column,
+                encoder=encoder,
+                progress=progress,
+            )
+        _summarize(tally, model)
+        say(f"Wrote {outputs[0]}.")
+        return
+    tally, total = Tally(), count_essays(sources, id_column=id_column, text_column=text_column)
+    resumable = files if total is None or total >= FEWEST_RESUMED else []
+    with _checkpoint(resumable, model, model_path) as checkpoint:
+        with crew_for(model, total, workers) as crew, progress_bar() as progress:
+            read = rubricate.iter_essays(
+                sources, model.rubric, scores=scores, id_column=id_column, text_column=text_column
+            )
+            parts = _watched(crew.assess(read, checkpoint), tally, total or 0, progress, sources)
+            kept = write_outputs(paths, parts, model, bool(exports.paths), checkpoint)
+        _summarize(tally, model)
+        exports.write(kept, model.rubric)
+    if files:
+        say(f"Wrote {', '.join(map(str, files))}.")
+
+
+@contextmanager
+def _checkpoint(outputs: Sequence[Path], model: "rubricate.Model", file: Path | None) -> Iterator["Checkpoint | None"]:
+    if not outputs:
+        yield None
+        return
+    from rubricate.runs.checkpoint import Checkpoint
+
+    source = file.read_bytes() if file else model.rubric.model_dump_json()
+    checkpoint = Checkpoint(outputs[0].absolute(), source, model.encoder.id)
+    try:
+        yield checkpoint
+    except BaseException:
+        checkpoint.remove_if_unused()
+        raise
+    checkpoint.remove()
+
+
+def _watched(
+    parts: Iterable["Part"], tally: "Tally", total: int, progress: Progress, sources: Iterable[Path]
+) -> Iterator["Part"]:
+    progress("Assessing essays", 0, total)
+    for part in parts:
+        tally.add(part.tally)
+        progress("Assessing essays", tally.essays, total)
+        yield part
+    if not tally.essays:
+        raise rubricate.InputError(f"There are no essays in {', '.join(map(str, sources))}. Check the file.")
+
+
+def _summarize(tally: "Tally", model: "rubricate.Model") -> None:
+    if tally.resumed:
+        say(f"Resumed: {tally.resumed:,} were already done.")
+    trouble = f" {tally.flagged:,} flagged, of which {tally.unscored:,} could not be scored:" if tally.flagged else ""
+    say("\n  ".join([f"Assessed {counted(tally.essays, 'essay')}.{trouble}", *tally.named]))
+    if tally.flagged > len(tally.named):
+        say(f"  and {tally.flagged - len(tally.named):,} more: see the flags in the results.")
     if model.provisional:
         say(f"Provisional, from the rubric's wording alone: {', '.join(model.provisional)}.")
-    exports.write(kept, model.rubric)
-    if written := [str(path) for path in (*outputs, *exports.paths) if path != STANDARD_OUTPUT]:
-        say(f"Wrote {', '.join(written)}.")
-
-
-@dataclass
-class Tally:
-    essays: int = 0
-    flagged: int = 0
-    unscored: int = 0
-    named: list[str] = field(default_factory=list)
-
-    def watch(
-        self, results: Iterable["Result"], total: int, progress: Progress, sources: Iterable[Path]
-    ) -> Iterator["Result"]:
-        progress("Assessing essays", 0, total)
-        for result in results:
-            self.essays += 1
-            self.flagged += bool(result.flags)
-            self.unscored += not result.sentences
-            if result.flags and len(self.named) < MOST_NAMED:
-                self.named.append(f"  {result.id}: {result.flags[0].message}")
-            progress("Assessing essays", self.essays, total)
-            yield result
-        if not self.essays:
-            raise rubricate.InputError(f"There are no essays in {', '.join(map(str, sources))}. Check the file.")
-
-    def summarize(self) -> None:
-        trouble = f" {self.flagged:,} flagged, of which {self.unscored:,} could not be scored:" if self.flagged else ""
-        say("\n".join([f"Assessed {counted(self.essays, 'essay')}.{trouble}", *self.named]))
-        if self.flagged > len(self.named):
-            say(f"  and {self.flagged - len(self.named):,} more: see the flags in the results.")

@@ -6,13 +6,19 @@ from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 import rubricate
 from rubricate.files import replacing
-from rubricate.formats import WRITERS, JsonLinesWriter, Writer
+from rubricate.formats import WRITERS, Writer
 from rubricate.result import Result
+from rubricate.runs.sinks import SINKS, Sink, open_sink
+
+if TYPE_CHECKING:
+    from rubricate.runs.checkpoint import Checkpoint
+    from rubricate.runs.parts import Part
 
 STANDARD_OUTPUT = Path("-")
 REPORTS = (".html", ".htm")
@@ -21,40 +27,52 @@ WORKBOOK = ".xlsx"
 
 def check_suffixes(outputs: Iterable[Path]) -> None:
     for path in outputs:
-        if path != STANDARD_OUTPUT and path.suffix.lower() not in (*REPORTS, WORKBOOK, *WRITERS):
+        if path != STANDARD_OUTPUT and path.suffix.lower() not in (*REPORTS, WORKBOOK, *WRITERS, *SINKS):
             raise click.UsageError(
-                f"Cannot tell which format {path} should have. End it in .html, .xlsx, .csv or .jsonl."
+                f"Cannot tell which format {path} should have. End it in .html, .xlsx, .csv, .jsonl or .parquet."
             )
 
 
 def write_outputs(
-    outputs: Sequence[Path], results: Iterable[Result], model: "rubricate.Model", keep: bool = False
+    outputs: Sequence[Path],
+    parts: Iterable["Part"],
+    model: "rubricate.Model",
+    keep: bool = False,
+    checkpoint: "Checkpoint | None" = None,
 ) -> list[Result]:
     """Returns the results if asked to `keep` them, or if a workbook needed them all."""
     workbooks = [path for path in outputs if path.suffix.lower() == WORKBOOK]
+    keep = keep or bool(workbooks)
     kept: list[Result] = []
     with ExitStack() as stack:
+        sinks: list[Sink] = []
         writers: list[Writer] = []
         reports: list[Path] = []
-        for path in dict.fromkeys(outputs):
+        for path in dict.fromkeys(path for path in outputs if path not in workbooks):
             if path == STANDARD_OUTPUT:
-                stream = stack.enter_context(open(sys.stdout.fileno(), "w", encoding="utf-8", closefd=False))
-                writers.append(JsonLinesWriter(stream, model.rubric))
-            elif path.suffix.lower() in REPORTS:
-                reports.append(stack.enter_context(replacing(path)))
-            elif path not in workbooks:
-                stream = stack.enter_context(
-                    stack.enter_context(replacing(path)).open("w", encoding="utf-8", newline="")
-                )
-                writers.append(WRITERS[path.suffix.lower()](stream, model.rubric))
+                sinks.append(stack.enter_context(open(sys.stdout.fileno(), "wb", closefd=False)))
+                continue
+            scratch, suffix = stack.enter_context(replacing(path)), path.suffix.lower()
+            if checkpoint:
+                checkpoint.note(scratch)
+            if suffix in REPORTS:
+                reports.append(scratch)
+            elif suffix in SINKS:
+                sinks.append(stack.enter_context(open_sink(stack.enter_context(scratch.open("wb")), suffix)))
+            else:
+                stream = stack.enter_context(scratch.open("w", encoding="utf-8", newline=""))
+                writers.append(WRITERS[suffix](stream, model.rubric))
 
         def written() -> Iterator[Result]:
-            for result in results:
-                for writer in writers:
-                    writer.write(result)
-                if keep or workbooks:
-                    kept.append(result)
-                yield result
+            for part in parts:
+                for sink in sinks:
+                    sink.write(part.lines)
+                for result in part.results() if writers or reports or keep else ():
+                    for writer in writers:
+                        writer.write(result)
+                    if keep:
+                        kept.append(result)
+                    yield result
 
         if reports:
             rubricate.write_report(reports[0], written(), model.rubric, model.agreement)

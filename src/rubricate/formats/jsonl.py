@@ -2,7 +2,7 @@
 
 import json
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -16,8 +16,14 @@ LINES_TRIED = 100
 
 
 def read_jsonl(path: Path, columns: Headers) -> Iterator[Row]:
+    # JSON is always Unicode. Guessing among other encodings would let one stray byte garble every line.
+    with explained(path, "read"), path.open("rb") as file:
+        encoding = json.detect_encoding(file.read(4))
+    yield from vetted(parse_lines(path, read_lines(path, encoding, "surrogateescape"), columns))
+
+
+def vetted(rows: Iterator[Row]) -> Iterator[Row]:
     """A bad line is a row with a fault, but a file that opens with nothing else is the wrong file."""
-    rows = _rows(path, columns)
     opening = []
     for row in islice(rows, LINES_TRIED):
         opening.append(row)
@@ -30,11 +36,8 @@ def read_jsonl(path: Path, columns: Headers) -> Iterator[Row]:
     yield from rows
 
 
-def _rows(path: Path, columns: Headers) -> Iterator[Row]:
-    # JSON is always Unicode. Guessing among other encodings would let one stray byte garble every line.
-    with explained(path, "read"), path.open("rb") as file:
-        encoding = json.detect_encoding(file.read(4))
-    for number, line in enumerate(read_lines(path, encoding, "surrogateescape"), 1):
+def parse_lines(path: Path, lines: Iterable[str], columns: Headers, first: int = 1) -> Iterator[Row]:
+    for number, line in enumerate(lines, first):
         if line := line.lstrip("\ufeff").strip():
             cells: dict[str, Any] = {"unread": line}
             try:

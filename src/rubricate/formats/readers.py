@@ -18,11 +18,19 @@ from rubricate.formats.submissions.entries import Entry, opened
 from rubricate.formats.submissions.submission import Submission
 from rubricate.formats.workbook import read_workbook
 
+
+def _read_parquet(path: Path, columns: Headers) -> Iterator[Row]:
+    from rubricate.formats.parquet import read_parquet
+
+    return read_parquet(path, columns)
+
+
 TABLES: dict[str, Callable[[Path, Headers], Iterator[Row]]] = {
     ".csv": read_delimited,
     ".tsv": read_delimited,
     ".jsonl": read_jsonl,
     ".ndjson": read_jsonl,
+    ".parquet": _read_parquet,
     ".xlsx": read_workbook,
     ".xlsm": read_workbook,
     ".xls": read_workbook,
@@ -69,9 +77,14 @@ def _read_zipped_table(path: Path, columns: Headers) -> Iterator[Row]:
     with opened(Entry.of(Source(path))) as (table,), TemporaryDirectory() as folder:
         copy = Path(folder, Path(path.stem).stem + table.suffix)
         copy.write_bytes(table.read())
-        try:
-            for row in TABLES[table.suffix](copy, columns):
-                fault = row.fault and replace(row.fault, message=row.fault.message.replace(str(copy), table.place))
-                yield replace(row, place=row.place.replace(str(copy), table.place), fault=fault)
-        except InputError as error:
-            raise InputError(str(error).replace(str(copy), table.place)) from error
+        yield from read_copy(copy, table.place, columns)
+
+
+def read_copy(copy: Path, place: str, columns: Headers) -> Iterator[Row]:
+    """Read a table's temporary copy, with messages that name the `place` it came from."""
+    try:
+        for row in read_table(copy, columns):
+            fault = row.fault and replace(row.fault, message=row.fault.message.replace(str(copy), place))
+            yield replace(row, place=row.place.replace(str(copy), place), fault=fault)
+    except InputError as error:
+        raise InputError(str(error).replace(str(copy), place)) from error

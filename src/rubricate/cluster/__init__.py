@@ -1,0 +1,12 @@
+"""The same assessment on Dask distributed. Workers read and write; the client only keeps count."""
+
+from rubricate.errors import InputError
+
+try:
+    from rubricate.cluster.run import assess, connect
+except ModuleNotFoundError as error:
+    raise InputError(
+        f"A cluster run needs Dask, and {error.name} is missing. Install it with: pip install 'rubricate[cluster]'"
+    ) from error
+
+__all__ = ["assess", "connect"]

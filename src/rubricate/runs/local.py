@@ -1,0 +1,68 @@
+"""A run on this computer: parts in input order, with only a few batches in memory."""
+
+import os
+import sys
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import partial
+from typing import TYPE_CHECKING
+
+from rubricate.essay import Essay
+from rubricate.model import Model
+from rubricate.runs.parts import Part, assess_batch, batches, runs_a_network
+
+if TYPE_CHECKING:
+    from rubricate.runs.checkpoint import Checkpoint
+
+CAN_FORK = sys.platform == "linux"
+ESSAYS_PER_WORKER = 75 if CAN_FORK else 1000  # fewer do not repay its start
+
+
+@dataclass(frozen=True)
+class Crew:
+    """`start` takes a batch, and gives a function that waits for its part. `ahead` batches are started early."""
+
+    model: Model
+    start: Callable[[Sequence[Essay]], Callable[[], Part]]
+    ahead: int = 0
+
+    def assess(self, essays: Iterable[Essay], checkpoint: "Checkpoint | None" = None) -> Iterator[Part]:
+        waiting: deque[Callable[[], Part]] = deque()
+        for batch in batches(self.model, essays):
+            waiting.append(self._resumed(batch, checkpoint) if checkpoint else self.start(batch))
+            if len(waiting) > self.ahead:
+                yield waiting.popleft()()
+        while waiting:
+            yield waiting.popleft()()
+
+    def _resumed(self, batch: Sequence[Essay], checkpoint: "Checkpoint") -> Callable[[], Part]:
+        key = checkpoint.key(batch)
+        if kept := checkpoint.get(key):
+            return lambda: kept
+        wait = self.start(batch)
+
+        def wait_and_keep() -> Part:
+            part = wait()
+            checkpoint.put(key, part)
+            return part
+
+        return wait_and_keep
+
+
+@contextmanager
+def crew_for(model: Model, essays: int | None, workers: int | None = None) -> Iterator[Crew]:
+    """`essays` is None where there are too many to count. A network has threads of its own, and gets no workers."""
+    workers = workers or min(_cores(), _cores() if essays is None else essays // ESSAYS_PER_WORKER)
+    if workers < 2 or runs_a_network(model):
+        yield Crew(model, lambda batch: partial(assess_batch, model, batch))
+        return
+    from rubricate.runs.pool import process_pool
+
+    with process_pool(model, workers, CAN_FORK) as start:
+        yield Crew(model, start, ahead=2 * workers)
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
