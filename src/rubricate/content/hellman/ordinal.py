@@ -8,6 +8,7 @@ from scipy.sparse import csr_array
 from rubricate.numeric import Floats, sigmoid
 
 USUAL_CURVATURE = 0.02  # of the loss at one essay; it only sets the solver's units
+COMMON = 0.04  # the share of essays above which a feature is multiplied faster as a dense column
 
 
 @dataclass(frozen=True)
@@ -50,7 +51,7 @@ class _Basis:
 
     def __init__(self, features: csr_array) -> None:
         self.features = features.multiply(features.sum(axis=0) >= 2).tocsr()
-        gram = (self.features @ self.features.T).toarray()
+        gram = _gram(self.features)
         sizes, axes = np.linalg.eigh(gram - gram.mean(axis=0) - gram.mean(axis=1)[:, None] + gram.mean())
         self.sizes, self.axes = sizes[sizes > 1e-6], axes[:, sizes > 1e-6]
 
@@ -72,3 +73,11 @@ class _Basis:
         best = minimize(objective, np.zeros(len(units)), jac=True, method="L-BFGS-B", tol=1e-12).x * units
         weights = self.features.T @ (self.axes @ (best[:cut] / np.sqrt(self.sizes)))
         return Ordinal(levels, np.sort(best[cut:]) + (self.features @ weights).mean(), weights)
+
+
+def _gram(features: csr_array) -> Floats:
+    """Each pair of essays' dot product."""
+    common = np.bincount(features.indices, minlength=features.shape[1]) > COMMON * features.shape[0]
+    dense, rare = features[:, common].toarray(), features[:, ~common]
+    gram: Floats = dense @ dense.T + (rare @ rare.T).toarray()
+    return gram
