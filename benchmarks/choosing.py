@@ -10,9 +10,9 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-from quality import read_corpus
 
 import rubricate
+from benchmarks.quality import read_corpus
 from rubricate.numeric import quadratic_weighted_kappa
 
 CLASS_SIZE, ROUND, CHOSEN, FEWEST_EXAMPLES = 150, 10, 30, 10

@@ -4,9 +4,9 @@ import argparse
 from pathlib import Path
 
 import numpy as np
-from quality import read_corpus
 
 import rubricate
+from benchmarks.quality import read_corpus
 
 
 def measure(folder):

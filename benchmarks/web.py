@@ -20,11 +20,11 @@ from tempfile import TemporaryDirectory
 
 import httpx2
 
+from benchmarks.hosting import hosted, post_form, settle
 from benchmarks.quality import read_corpus
 from rubricate import Essay
-from rubricate.web.cookies import CSRF
-from rubricate.workspace import Classwork, Workspace
-from tests.serving import connect, serving, wait_until
+from rubricate.workspace import Classwork
+from tests.serving import connect, wait_until
 
 ESSAYS, STUDENTS, SCORED, TRIES, ROUNDS = 150, 30, 40, 20, 3
 
@@ -47,25 +47,20 @@ class Bench:
 
     def run(self) -> Iterator[tuple[str, float, list[float]]]:
         yield f"First pass on {ESSAYS} essays", 20, [timed(self.first_pass)]
-        self.settle()
+        settle(self.work)
         yield "Next essay, idle", 0.15, [timed(self.next_essay) for _ in range(TRIES)]
         for n in range(SCORED):
             self.score(n)
-        self.settle()
+        settle(self.work)
         rounds = [timed(partial(self.retrain, SCORED + n)) for n in range(ROUNDS)]
         yield f"Retraining on {SCORED} scored essays, until all suggestions are new", 3, rounds
         yield "Next essay, while retraining", 0.15, list(self.while_retraining())
-        self.settle()
+        settle(self.work)
         yield f"{STUDENTS} students submitting at once", 5, self.submit_together()
 
     @property
     def api(self) -> str:
         return f"/api/v1/assignments/{self.work.id}"
-
-    def settle(self) -> None:
-        wait_until(lambda: not self.work.status().busy)
-        if error := self.work.status().error:
-            raise RuntimeError(error)
 
     def first_pass(self) -> None:
         essays = [{"id": essay.id, "text": essay.text} for essay in self.essays]
@@ -82,7 +77,7 @@ class Bench:
 
     def retrain(self, n: int) -> None:
         self.score(n)
-        self.settle()
+        settle(self.work)
 
     def while_retraining(self) -> Iterator[float]:
         for n in range(TRIES):
@@ -99,13 +94,8 @@ class Bench:
             for link, draft in zip(links, self.drafts, strict=True):
                 student, path = stack.enter_context(connect(self.address)), f"/s/{link.token}/drafts"
                 student.get(path).raise_for_status()
-                sends.append(partial(submit, student, path, draft.text))
+                sends.append(partial(post_form, student, path, {"text": draft.text}))
             return list(pool.map(timed, sends))
-
-
-def submit(student: httpx2.Client, path: str, text: str) -> None:
-    form = {"text": text, "csrf": student.cookies[f"rubricate_{CSRF.purpose}"]}
-    student.post(path, data=form, follow_redirects=True).raise_for_status()
 
 
 def main() -> None:
@@ -115,15 +105,12 @@ def main() -> None:
     if len(essays) < ESSAYS + STUDENTS:
         parser.error(f"the corpus has {len(essays)} essays, and needs {ESSAYS + STUDENTS}")
     essays = random.Random(0).sample(essays, ESSAYS + STUDENTS)
-    with TemporaryDirectory() as scratch, Workspace(Path(scratch, "data")) as workspace:
+    with TemporaryDirectory() as scratch:
         os.environ["RUBRICATE_CACHE"] = str(Path(scratch, "cache"))
-        accounts, desk = workspace.accounts, workspace.desk(workspace.accounts.add("Teacher One"))
-        bearer = {"Authorization": f"Bearer {accounts.issue_api_token(desk.teacher, 'benchmark')}"}
-        with serving(workspace.folder) as (_, address), connect(address, headers=bearer) as teacher:
-            teacher.get(f"/sign-in/{accounts.issue_link(desk.teacher)}")
+        with hosted(Path(scratch, "data")) as (address, teacher, desk):
             work = desk.open(desk.create("Benchmark", rubric).id)
             bench = Bench(address, teacher, work, essays[:ESSAYS], essays[ESSAYS:])
-            bench.settle()  # as it would while the teacher finds their files
+            settle(work)  # as it would while the teacher finds their files
             print(
                 f"{os.cpu_count()} cores, {median(len(e.text.split()) for e in essays):.0f} words in the median essay\n"
             )

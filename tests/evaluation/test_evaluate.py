@@ -133,5 +133,5 @@ def test_the_benchmark_prints_a_table(tmp_path):
     (folder / "rubric.json").write_text(json.dumps(RUBRIC))
     rows = (row(n) | {"fold": n % 5, "scores": {"heat": row(n)["heat"], "algae": row(n)["algae"]}} for n in range(30))
     (folder / "essays.jsonl").write_text("".join(json.dumps(own) + "\n" for own in rows))
-    script = Path(__file__).parents[2] / "benchmarks" / "quality.py"
-    assert f"| `{KNN}` | " in subprocess.check_output([sys.executable, script, tmp_path, "--methods", KNN], text=True)
+    command = [sys.executable, "-m", "benchmarks.quality", tmp_path, "--methods", KNN]
+    assert f"| `{KNN}` | " in subprocess.check_output(command, cwd=Path(__file__).parents[2], text=True)

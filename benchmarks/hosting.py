@@ -1,0 +1,34 @@
+"""A real server on SQLite, with one teacher signed in."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import httpx2
+
+from rubricate.web.cookies import CSRF
+from rubricate.workspace import Classwork, Workspace
+from rubricate.workspace.desk import Desk
+from tests.serving import connect, serving, wait_until
+
+
+@contextmanager
+def hosted(folder: Path) -> Iterator[tuple[str, httpx2.Client, Desk]]:
+    """The address, a client for both the pages and the API, and the teacher's desk."""
+    with Workspace(folder) as workspace:
+        accounts, desk = workspace.accounts, workspace.desk(workspace.accounts.add("Teacher One"))
+        bearer = {"Authorization": f"Bearer {accounts.issue_api_token(desk.teacher, 'benchmark')}"}
+        with serving(workspace.folder) as (_, address), connect(address, headers=bearer) as teacher:
+            teacher.get(f"/sign-in/{accounts.issue_link(desk.teacher)}")
+            yield address, teacher, desk
+
+
+def settle(work: Classwork) -> None:
+    wait_until(lambda: not work.status().busy)
+    if error := work.status().error:
+        raise RuntimeError(error)
+
+
+def post_form(client: httpx2.Client, path: str, fields: dict[str, object], **options: object) -> None:
+    form = fields | {"csrf": client.cookies[f"rubricate_{CSRF.purpose}"]}
+    client.post(path, data=form, follow_redirects=True, **options).raise_for_status()

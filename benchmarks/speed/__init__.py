@@ -1,0 +1,1 @@
+"""Time every feature through every way in, on essays of each number and length."""

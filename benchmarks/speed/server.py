@@ -1,0 +1,151 @@
+"""Pages and API calls, over HTTP. Each column has an assignment that holds its essays."""
+
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import ExitStack
+from functools import cached_property, partial
+from pathlib import Path
+from unittest.mock import patch
+
+import httpx2
+
+from benchmarks.hosting import hosted, post_form, settle
+from benchmarks.speed.batches import RUBRIC, Batch
+from benchmarks.speed.rows import CLASSES, FEW, Action, Row
+from rubricate import Essay
+from rubricate.text.cache import VectorCache
+from rubricate.workspace import Classwork
+from rubricate.workspace.desk import Desk
+
+MOST_ADDED, MOST_ASSESSED, SCORED = 500, 100, 40
+PAGES = (
+    "",
+    "/review",
+    "/essays/{essay}",
+    "/learning",
+    "/rubric",
+    "/uploads",
+    "/students",
+    "/students/{essay}/drafts",
+    "/export",
+    "/settings",
+)
+CALLS = ("", "/essays", "/essays/{essay}", "/training", "/results")
+SLOW = {"sizes": FEW, "slow": ("1500",)}
+
+
+class Server:
+    """Starts when first needed, with a copy of the vector cache, since deleting an assignment empties it."""
+
+    def __init__(self, stack: ExitStack, scratch: Path) -> None:
+        self._stack, self._scratch = stack, scratch
+        self._assignments: dict[Batch, Classwork] = {}
+        self._links: dict[Batch, str] = {}
+
+    def rows(self) -> Iterator[Row]:
+        yield Row(f"`POST API/essays`, until trained on {SCORED} and all assessed", self._first_pass, once=True)
+        for path in ("/", "/new", "/account", "/api/v1/assignments"):
+            yield Row(f"`GET {path}`", partial(self._get, path))
+        for path in (*(f"A{page}" for page in PAGES), *(f"API{call}" for call in CALLS)):
+            yield Row(f"`GET {path}`", partial(self._get, path))
+        for file in ("scores.xlsx", "report.html", "feedback.zip"):
+            yield Row(f"`GET A/export/{file}`", partial(self._get, f"A/export/{file}"), **SLOW)
+        yield Row("`POST A/export`, a grade sheet", self._grades)
+        yield Row(f"`POST API/assess`, {MOST_ASSESSED} at a time", self._assess, **SLOW)
+        yield Row("`POST API/assess-draft`", lambda b: self._post(b, "assess-draft", text=b.texts[0]), ("1", "long"))
+        yield Row(
+            "`POST API/compare`", lambda b: self._post(b, "compare", before=b.revised, after=b.texts[0]), ("1", "long")
+        )
+        yield Row("`GET /s/{token}`", lambda b: self._get(self._link(b), b))
+        yield Row(
+            "`POST /s/{token}/drafts`", self._draft, ("1", *CLASSES), once=True
+        )  # the long essay is over its limit
+        yield Row("`PATCH API/essays/{essay}`, until retrained", self._score, **SLOW, once=True)
+        yield Row("`POST A/uploads`, a Moodle zip, until assessed", self._upload, **SLOW, once=True)
+        yield Row("`DELETE API`", lambda b: partial(self._send, "DELETE", self._path("API", b)), once=True)
+
+    @cached_property
+    def _host(self) -> tuple[httpx2.Client, Desk]:
+        (cache := self._scratch / "cache").mkdir()
+        for file in VectorCache("").folder.glob("vectors.sqlite*"):
+            shutil.copy(file, cache)
+        with patch.dict(os.environ, RUBRICATE_CACHE=str(cache)):
+            _, teacher, desk = self._stack.enter_context(hosted(self._scratch / "data"))
+        teacher.get("/")  # for the cookie that forms need
+        return teacher, desk
+
+    def _send(self, method: str, path: str, **options: object) -> httpx2.Response:
+        return self._host[0].request(method, path, follow_redirects=True, **options).raise_for_status()
+
+    def _create(self) -> Classwork:
+        desk = self._host[1]
+        settle(work := desk.open(desk.create("Benchmark", RUBRIC).id))
+        return work
+
+    def _work(self, batch: Batch) -> Classwork:
+        if batch not in self._assignments:
+            self._first_pass(batch)()
+        return self._assignments[batch]
+
+    def _path(self, pattern: str, batch: Batch) -> str:
+        work, (head, slash, rest) = self._work(batch), pattern.partition("/")
+        root = {"A": f"/assignments/{work.id}", "API": f"/api/v1/assignments/{work.id}", "": ""}[head]
+        return root + slash + rest.format(essay=work.reviews.entries()[0].id)
+
+    def _link(self, batch: Batch) -> str:
+        if batch not in self._links:
+            (work := self._work(batch)).update(draft_limit=1)
+            work.releases.publish()
+            (link,) = work.releases.issue_links([work.reviews.entries()[0].id])
+            self._links[batch] = f"/s/{link.token}"
+        return self._links[batch]
+
+    def _first_pass(self, batch: Batch) -> Action:
+        work = self._assignments[batch] = self._create()
+        essays = [_body(essay) | {"scores": essay.scores if n < SCORED else {}} for n, essay in enumerate(batch.essays)]
+
+        def action() -> None:
+            for n in range(0, len(essays), MOST_ADDED):
+                self._send("POST", f"/api/v1/assignments/{work.id}/essays", json={"essays": essays[n : n + MOST_ADDED]})
+            settle(work)
+
+        return action
+
+    def _get(self, pattern: str, batch: Batch) -> Action:
+        return partial(self._send, "GET", self._path(pattern, batch))
+
+    def _post(self, batch: Batch, call: str, **body: object) -> Action:
+        return partial(self._send, "POST", self._path(f"API/{call}", batch), json=body)
+
+    def _assess(self, batch: Batch) -> Action:
+        essays = list(map(_body, batch.essays))
+        calls = [
+            self._post(batch, "assess", essays=essays[n : n + MOST_ASSESSED])
+            for n in range(0, len(essays), MOST_ASSESSED)
+        ]
+        return lambda: [call() for call in calls]
+
+    def _grades(self, batch: Batch) -> Action:
+        form = {"allow": ["unchecked", "provisional", "flagged"], "download": True}
+        files = {"sheet": ("worksheet.csv", batch.file("worksheet.csv").read_bytes())}
+        return partial(post_form, self._host[0], self._path("A/export", batch), form, files=files)
+
+    def _draft(self, batch: Batch) -> Action:
+        return partial(post_form, self._host[0], f"{self._link(batch)}/drafts", {"text": batch.revised})
+
+    def _score(self, batch: Batch) -> Action:
+        work, path, topic = self._work(batch), self._path("API/essays/{essay}", batch), RUBRIC.topics[0].id
+        change = {
+            "version": self._send("GET", path).json()["version"],
+            "scores": {topic: (batch.essays[0].scores[topic] + 1) % 3},
+        }
+        return lambda: (self._send("PATCH", path, json=change), settle(work))
+
+    def _upload(self, batch: Batch) -> Action:
+        work, files = self._create(), {"files": ("moodle.zip", batch.file("moodle.zip").read_bytes())}
+        return lambda: (post_form(self._host[0], f"/assignments/{work.id}/uploads", {}, files=files), settle(work))
+
+
+def _body(essay: Essay) -> dict[str, object]:
+    return {"id": essay.id, "text": essay.text}
