@@ -40,7 +40,12 @@ def rows() -> Iterator[Row]:
     yield Row("`compare`", _compare, ("1", "long"))
     yield Row("`suggest`", partial(_command, "suggest txt --model MODEL"), CLASS, ("1500",))
     yield Row("`references`", partial(_command, "references essays.csv --rubric RUBRIC"), CLASS, ("1500",))
-    yield Row("`evaluate`", partial(_command, "evaluate essays.csv --rubric RUBRIC -o out.html"), CLASS, ("1500",))
+    yield Row(
+        "`evaluate --no-curve`",
+        partial(_command, "evaluate --no-curve essays.csv --rubric RUBRIC -o out.html"),
+        CLASS,
+        ("1500",),
+    )
     yield Row("`agreement`", partial(_command, f"{AGREEMENT} -o out.html"), CLASSES)
 
 

@@ -46,7 +46,10 @@ def rows() -> Iterator[Row]:
         ("1", "long"),
     )
     yield Row(
-        "suggest", lambda b: partial(rubricate.suggest, b.corpus.model, [replace(e, scores={}) for e in b.essays])
+        "suggest",
+        lambda b: partial(rubricate.suggest, b.corpus.model, [replace(e, scores={}) for e in b.essays]),
+        FEW,
+        ("1500",),
     )
     yield Row("write .jsonl", lambda b: partial(_write, JsonLinesWriter, b, b.results))
     yield Row("write .csv", lambda b: partial(_write, CsvWriter, b, b.results))
