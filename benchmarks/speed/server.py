@@ -52,17 +52,18 @@ class Server:
         for file in ("scores.xlsx", "report.html", "feedback.zip"):
             yield Row(f"`GET A/export/{file}`", partial(self._get, f"A/export/{file}"), **SLOW)
         yield Row("`POST A/export`, a grade sheet", self._grades)
-        yield Row(f"`POST API/assess`, {MOST_ASSESSED} at a time", self._assess, **SLOW)
-        yield Row("`POST API/assess-draft`", lambda b: self._post(b, "assess-draft", text=b.texts[0]), ("1", "long"))
-        yield Row(
-            "`POST API/compare`", lambda b: self._post(b, "compare", before=b.revised, after=b.texts[0]), ("1", "long")
-        )
         yield Row("`GET /s/{token}`", lambda b: self._get(self._link(b), b))
         yield Row(
             "`POST /s/{token}/drafts`", self._draft, ("1", *CLASSES), once=True
         )  # the long essay is over its limit
         yield Row("`PATCH API/essays/{essay}`, until retrained", self._score, **SLOW, once=True)
         yield Row("`POST A/uploads`, a Moodle zip, until assessed", self._upload, **SLOW, once=True)
+        # The rest come last, since they drop their essays' vectors from the cache.
+        yield Row(f"`POST API/assess`, {MOST_ASSESSED} at a time", self._assess, **SLOW)
+        yield Row("`POST API/assess-draft`", lambda b: self._post(b, "assess-draft", text=b.texts[0]), ("1", "long"))
+        yield Row(
+            "`POST API/compare`", lambda b: self._post(b, "compare", before=b.revised, after=b.texts[0]), ("1", "long")
+        )
         yield Row("`DELETE API`", lambda b: partial(self._send, "DELETE", self._path("API", b)), once=True)
 
     @cached_property
