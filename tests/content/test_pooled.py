@@ -83,6 +83,17 @@ def test_any_scale(keys, scores, scored_essays):
     assert kappa(model, essays[40:], ["t"]) > 0.6
 
 
+@pytest.mark.parametrize("top", [1, 2, 5])
+def test_a_topic_that_nobody_wrote_about_is_not_graded_on_a_curve(top, scored_essays, heat_rubric):
+    claims = [*(t.description for t in heat_rubric.topics), "Satellites measure temperature with infrared sensors."]
+    topics = [{"id": n, "description": claim, "scale": {"max": top, "step": 1}} for n, claim in enumerate(claims)]
+    model = rubricate.train(
+        [replace(e, scores={}) for e in scored_essays], rubricate.Rubric.from_dict({"topics": topics})
+    )
+    written, absent = np.mean([[r.topics[id].score / top for id in "05"] for r in model.assess(scored_essays)], axis=0)
+    assert absent < 0.15 < 0.35 < written
+
+
 def test_forty_topics(scored_essays, heat_rubric):
     topics = [t.model_dump() | {"id": f"{t.id}{n}"} for n in range(8) for t in heat_rubric.topics]
     essays = [replace(e, scores={t["id"]: e.scores[t["id"][:-1]] for t in topics}) for e in scored_essays]

@@ -4,7 +4,6 @@ import numpy as np
 
 from rubricate.content.pooled.outlook import Outlook, holism
 from rubricate.content.pooled.prior import Prior
-from rubricate.content.pooled.problem import Problem
 from rubricate.content.scorer import Lesson
 from rubricate.descent import minimize_columns
 from rubricate.numeric import Floats, Ints, sigmoid
@@ -15,13 +14,13 @@ WORTH_OF_MARK = 0.5  # a marked or unmarked sentence, against a scored essay
 NO_FOLD = -1
 
 
-def cross_fit(problem: Problem, targets: Floats, marks: Floats | None, lesson: Lesson) -> tuple[Floats, Floats, Floats]:
+def cross_fit(prior: Prior, targets: Floats, marks: Floats | None, lesson: Lesson) -> tuple[Floats, Floats, Floats]:
     """Weights and softness from all the scores; and each essay's pooled logits, by weights that never saw its score.
 
     `targets` lie in 0 to 1, with NaN for "not known". `marks` are the same for sentences, where people marked spans.
     """
-    folds, prior = lesson.folds, Prior.of(problem)
-    graded = np.array([len(topic.scale.levels) not in (2, 3) for topic in lesson.topics])
+    folds, problem = lesson.folds, prior.problem
+    graded = np.array([len(topic.scale.levels) not in (2, 3) for topic in lesson.topics]) * prior.presence
     holisms = {fold: holism(targets[folds != fold]) for fold in (NO_FOLD, *np.unique(folds))}
     outlook = Outlook.of(targets, graded, np.array(holisms[NO_FOLD]))
     weights, pooled = prior.weights(np.arange(len(graded)), outlook), np.zeros_like(targets)

@@ -10,6 +10,7 @@ from rubricate.content.pooled.bags import BaggedEssays
 from rubricate.content.pooled.features import Space
 from rubricate.content.pooled.learning import cross_fit
 from rubricate.content.pooled.link import Link
+from rubricate.content.pooled.prior import Prior
 from rubricate.content.pooled.problem import Problem
 from rubricate.content.pooled.wording import Wording
 from rubricate.content.scorer import Lesson, Marks, marked_sentences
@@ -34,13 +35,15 @@ class PooledMil:
         encoder = lesson.encoder
         essays = BaggedEssays.of(documents, encoder, np.float32)
         wording, space = (
-            Wording.fit(topics, essays.sentences, encoder),
+            Wording.fit(topics, essays, encoder),
             Space.fit(essays.sentences, encoder.reads(lesson.language)),
         )
         relevance = wording.relevance(essays.sentences, encoder).astype(np.float32)
         problem = Problem(space.features(essays.sentences), relevance, essays.bags)
         targets = (scores - [t.scale.min for t in topics]) / [t.scale.width for t in topics]
-        weights, softness, pooled = cross_fit(problem, targets, _marks(lesson, essays, targets), lesson)
+        weights, softness, pooled = cross_fit(
+            Prior.of(problem, wording.presence), targets, _marks(lesson, essays, targets), lesson
+        )
 
         links, held_out = [], lesson.nothing_held_out()
         for n, topic in enumerate(topics):

@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from rubricate.numeric import Bools, Floats
+from rubricate.numeric import Floats
 
 HALF_EXPERIENCED_AT, HALF_A_CLASS = 10, 20  # scored essays, and essays of any kind
 FIRST_SLOPE, LAST_SLOPE, HOLISTIC_SLOPE = 2.0, 0.9, -0.5
@@ -25,7 +25,7 @@ class Outlook:
     penalty: Floats
 
     @classmethod
-    def of(cls, targets: Floats, graded: Bools, holism: Floats) -> Self:
+    def of(cls, targets: Floats, graded: Floats, holism: Floats) -> Self:
         """With more scores, the wording's pull fades, and sentences add up where at first the best one decided.
 
         They also add up on a `graded` scale, and for a teacher whose topics move together (see `holism`).
@@ -40,7 +40,7 @@ class Outlook:
         return cls(
             blend(FIRST_SLOPE, LAST_SLOPE + HOLISTIC_SLOPE * holistic),
             blend(FIRST_SOFTNESS + GRADED_SOFTNESS * graded * company, LAST_SOFTNESS + HOLISTIC_SOFTNESS * holistic),
-            blend(company * np.where(graded, 1, LEAST_CENTRING), 0),
+            blend(company * np.maximum(graded, LEAST_CENTRING), 0),
             (PENALTY * (1 + count / PENALTY_DOUBLES_AT) * (1 + holistic)).astype(np.float32),
         )
 

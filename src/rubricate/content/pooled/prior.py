@@ -11,7 +11,7 @@ from rubricate.content.pooled.outlook import Outlook
 from rubricate.content.pooled.problem import Problem
 from rubricate.numeric import Floats, Ints
 
-BIAS = -3.4  # the logit of a sentence of average relevance
+BIAS = -3.0  # the logit of a sentence of average relevance
 ECHO, HALF_ECHO_AT = 0.3, 200  # sentences
 ECHO_OVERLAP = 0.8  # the echo mostly repeats the relevance, which makes room for it
 
@@ -23,27 +23,30 @@ TELLING, MOST_TELLING = 0.2, 8
 @dataclass(frozen=True)
 class Prior:
     problem: Problem
+    presence: Floats  # of each topic in the class
     wording: Floats  # weights that give each topic's relevance, in standard deviations
     has_trait: csr_array  # essays x traits
 
     @classmethod
-    def of(cls, problem: Problem) -> Self:
+    def of(cls, problem: Problem, presence: Floats) -> Self:
         owner, topics = problem.bags.owner, problem.relevance.shape[1]
         wording = np.eye(problem.height, topics, k=-1, dtype=np.float32)
         if len(owner):
-            wording += ECHO * len(owner) / (len(owner) + HALF_ECHO_AT) * (_echo(problem) - ECHO_OVERLAP * wording)
+            wording += (
+                ECHO * presence * len(owner) / (len(owner) + HALF_ECHO_AT) * (_echo(problem) - ECHO_OVERLAP * wording)
+            )
         shape = len(problem.bags.sizes), len(owner)
         by_essay = csr_array((np.ones(len(owner), np.float32), (owner, np.arange(len(owner)))), shape)
         has_trait = by_essay @ problem.features.words @ problem.features.traits
         has_trait.data[:] = 1
-        return cls(problem, wording, has_trait)
+        return cls(problem, presence, wording, has_trait)
 
     def weights(self, topics: Ints, outlook: Outlook) -> Floats:
         weights: Floats = self.wording[:, topics] * outlook.slope
         weights[0] += BIAS
         if len(self.problem.bags.sizes):
             middle = np.median(self.problem.pooled(weights, outlook.softness), axis=0)
-            weights[0] -= outlook.centring * middle / (1 + 2 * CONTEXT)
+            weights[0] -= outlook.centring * np.where(middle < 0, self.presence[topics], 1) * middle / (1 + 2 * CONTEXT)
         return weights
 
     def sizes(self, topics: Ints, targets: Floats) -> Floats:

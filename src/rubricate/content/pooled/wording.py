@@ -7,6 +7,7 @@ from typing import Self
 import numpy as np
 from scipy.sparse import csr_array, diags_array
 
+from rubricate.content.pooled.bags import BaggedEssays, Bags
 from rubricate.numeric import Floats, unit
 from rubricate.rubric import Topic
 from rubricate.text.document import tidy
@@ -19,6 +20,8 @@ COMMONEST_IDF = 4.0  # words rarer than this in the class all weigh the same
 LENGTH_WEIGHT, USUAL_LENGTH = 0.3, 18
 # Closeness in typical writing. It counts for this many sentences, and a class's own sentences soon outweigh it.
 TYPICAL_MEAN, TYPICAL_SPREAD, TYPICAL_SENTENCES = 0.15, 0.18, 60
+BETTER_ESSAYS = 0.9  # a quantile
+ABSENT_TO_PRESENT = (0.9, 2.0)  # the closest sentence of the better essays, in typical spreads
 TYPICAL_OF_SPELLING = 0.3  # without an encoder, the mean is this much of that, and the spread its square root
 
 
@@ -31,10 +34,12 @@ class Wording:
     word_weights: Floats  # topics x words; a row sums to 1
     mean: Floats
     spread: Floats
+    presence: Floats  # from 0 to 1: whether the class wrote about the topic at all
 
     @classmethod
-    def fit(cls, topics: Sequence[Topic], sentences: Sentences, encoder: Encoder) -> Self:
-        """`sentences` are the class's, scored or not. There may be none."""
+    def fit(cls, topics: Sequence[Topic], essays: BaggedEssays, encoder: Encoder) -> Self:
+        """`essays` are the class's, scored or not. There may be none."""
+        sentences = essays.sentences
         texts = [[tidy(text) for text in (t.description, *(r.text for r in t.references))] for t in topics]
         meanings = unit(np.array([encoder.encode(own).mean(axis=0) for own in texts]))
         queries = meanings - CONTRAST * meanings.mean(axis=0)
@@ -47,11 +52,17 @@ class Wording:
 
         share = 1 if queries.size else TYPICAL_OF_SPELLING
         mean, spread = np.full(len(topics), TYPICAL_MEAN * share), np.full(len(topics), TYPICAL_SPREAD * share**0.5)
-        typical = cls(queries, tuple(words), weights, mean, spread)
-        closeness, count = typical.closeness(sentences, encoder), len(sentences) + TYPICAL_SENTENCES
-        mean = (closeness.sum(axis=0) + TYPICAL_SENTENCES * mean) / count
-        spread = np.sqrt((((closeness - mean) ** 2).sum(axis=0) + TYPICAL_SENTENCES * spread**2) / count)
-        return replace(typical, mean=mean, spread=spread)
+        typical = cls(queries, tuple(words), weights, mean, spread, np.zeros(len(topics)))
+        return typical._adapted(typical.closeness(sentences, encoder), essays.bags) if len(sentences) else typical
+
+    def _adapted(self, closeness: Floats, bags: Bags) -> Self:
+        """Judge closeness against the class's own, but not for a topic that nobody wrote about: some would earn it."""
+        best = np.quantile(np.maximum.reduceat(closeness, bags.starts), BETTER_ESSAYS, axis=0)
+        presence = np.interp((best - self.mean) / self.spread, ABSENT_TO_PRESENT, (0, 1))
+        share = presence * len(closeness) / (len(closeness) + TYPICAL_SENTENCES)
+        mean = self.mean + share * (closeness.mean(axis=0) - self.mean)
+        spread = np.sqrt(self.spread**2 + share * (((closeness - mean) ** 2).mean(axis=0) - self.spread**2))
+        return replace(self, mean=mean, spread=spread, presence=presence)
 
     def relevance(self, sentences: Sentences, encoder: Encoder) -> Floats:
         """Sentences x topics, in standard deviations. A longer sentence has room to say more."""
