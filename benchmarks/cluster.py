@@ -1,6 +1,6 @@
 """Speed and memory of a fast model on one and on two one-core workers, locally and on Dask. For Linux.
 
-    python benchmarks/cluster.py CORPUS --essays 100000
+    python -m benchmarks.cluster CORPUS --essays 100000
 
 CORPUS is a folder with rubric.json and essays.jsonl, whose rows have their scores as columns or under `scores`.
 """
@@ -85,6 +85,8 @@ def main():
     parser.add_argument("corpus", type=Path)
     parser.add_argument("--essays", type=int, default=4000)
     parser.add_argument("--format", choices=("jsonl", "parquet"), default="jsonl", help="of the results")
+    parser.add_argument("--ways", nargs="+", choices=("local", "dask"), default=("local", "dask"))
+    parser.add_argument("--workers", nargs="+", type=int, default=(1, 2))
     options = parser.parse_args()
     os.environ["RUBRICATE_CACHE"] = "off"
     with TemporaryDirectory() as folder:
@@ -102,10 +104,10 @@ def main():
             "local": lambda n: command("assess", essays, "--model", model, "-o", output, cores=CORES[:n]),
             "dask": lambda n: on_dask(n, essays, few, rubricate.load(model), output),
         }
-        for name, run in runs.items():
-            measured = [run(1), run(2)]
-            for workers, (seconds, peak) in enumerate(measured, 1):
-                speed = f"{options.essays / seconds:.0f} essays/s, {measured[0][0] / seconds:.2f} times one"
+        for name in options.ways:
+            measured = [runs[name](workers) for workers in options.workers]
+            for workers, (seconds, peak) in zip(options.workers, measured, strict=True):
+                speed = f"{options.essays / seconds:.0f} essays/s, {measured[0][0] / seconds:.2f} times the first"
                 print(f"{name}, {workers} core: {seconds:.1f} s, {speed}, peak {peak:.0f} MB", flush=True)
 
 

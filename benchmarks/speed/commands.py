@@ -19,6 +19,7 @@ def rows() -> Iterator[Row]:
     yield Row("`--help`", partial(_command, "--help"), ("1",))
     yield Row("`train`", partial(_command, "train essays.csv --rubric RUBRIC -o out.rubricate"), CLASS, ("1500",))
     yield Row("`assess` to .jsonl", partial(_command, f"{ASSESS} -o out.jsonl"))
+    yield Row("`assess` to .parquet", partial(_command, f"{ASSESS} -o out.parquet"), CLASS, ("1", "1500", "long"))
     yield Row(
         "`assess --rubric`",
         partial(_command, "assess essays.csv --rubric RUBRIC -o out.jsonl"),

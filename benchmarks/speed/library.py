@@ -32,6 +32,10 @@ def rows() -> Iterator[Row]:
     yield Row(
         "assess from the rubric alone", lambda b: partial(rubricate.train([], RUBRIC).assess, b.essays), FEW, ("1500",)
     )
+    yield Row("train --fast", lambda b: partial(rubricate.train, b.pupils, RUBRIC, fast=True), FEW, ("1500",))
+    yield Row(
+        "assess, fast model", lambda b: partial(rubricate.train(b.pupils[:150], RUBRIC, fast=True).assess, b.essays)
+    )
     yield from methods.rows()
     yield Row(
         "screen for gaming",

@@ -41,7 +41,7 @@ def test_a_result_depends_on_the_essay_and_the_model_alone(model, new_essays, sc
     together = model.assess(new_essays)
     assert model.assess(scored_essays + new_essays[::-1])[:-13:-1] == together
     monkeypatch.setenv("RUBRICATE_CACHE", "off")
-    monkeypatch.setattr(encoder, "_cores", lambda: 1)
+    monkeypatch.setattr("rubricate.cores.limit", 1)
     assert [model.assess([essay])[0] for essay in new_essays] == together
 
 

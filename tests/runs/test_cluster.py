@@ -58,9 +58,9 @@ def test_a_network_takes_one_thread(client, model, example, tmp_path):
     def threads():
         from threadpoolctl import threadpool_info
 
-        from rubricate.text.encoder import _cores
+        from rubricate.cores import cores
 
-        return {_cores(), *(pool["num_threads"] for pool in threadpool_info())}
+        return {cores(), *(pool["num_threads"] for pool in threadpool_info())}
 
     assert cluster.assess(client, example / "new.csv", model, tmp_path / "out.jsonl").essays == 12
     assert {1} in client.run(threads).values()

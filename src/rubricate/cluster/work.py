@@ -12,14 +12,14 @@ from tempfile import TemporaryDirectory
 from distributed import WorkerPlugin, get_worker
 from threadpoolctl import threadpool_limits
 
+from rubricate import cores
 from rubricate.cluster.partitions import Partition
 from rubricate.cluster.storage import Location
 from rubricate.formats.rows import Columns
 from rubricate.model import Model, load
-from rubricate.runs.parts import assess_batch, batches
+from rubricate.runs.parts import assess_batch
 from rubricate.runs.sinks import PARQUET, open_sink
 from rubricate.runs.tally import Tally
-from rubricate.text import encoder as encoders
 
 _LOADING = threading.Lock()
 
@@ -46,7 +46,7 @@ class ModelPlugin(WorkerPlugin):
 def _limit_threads() -> None:
     """Dask runs a task on each core, so a task takes one thread, in BLAS and in the network."""
     threadpool_limits(1)
-    encoders._cores = lambda: 1
+    cores.limit = 1
 
 
 @dataclass(frozen=True)
@@ -72,7 +72,7 @@ def assess_partition(partition: Partition, name: str, job: Job) -> Tally:
     model, tally = plugin.model(), Tally()
     columns = Columns(model.rubric, id_column=job.id_column, text_column=job.text_column)
     with (job.folder / (name + job.suffix)).replacing(job.folder) as file, open_sink(file, job.suffix) as sink:
-        for batch in batches(model, map(columns.essay, partition.rows(columns))):
+        for batch in model.batches(map(columns.essay, partition.rows(columns))):
             part = assess_batch(model, batch)
             tally.add(part.tally)
             sink.write(part.lines)

@@ -28,10 +28,11 @@ from rubricate.progress import Progress, silent
 from rubricate.result import DECIMALS, Agreement, OrganizationResult, Paragraph, Result, Sentence, TopicResult
 from rubricate.rubric import ORGANIZATION, Rubric
 from rubricate.text.document import Document, read_documents, tidy
-from rubricate.text.encoder import Encoder, reopen_encoder
+from rubricate.text.encoder import Encoder, NeuralEncoder, reopen_encoder
 from rubricate.text.static import StaticEncoder
 
-BATCH_CHARACTERS, BATCH_ESSAYS = 400_000, 500
+# Essays and characters. Small batches share out evenly among workers; a network's threads need large ones.
+SMALL_BATCH, LARGE_BATCH = (50, 200_000), (500, 400_000)
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,11 +61,28 @@ class Model:
         if isinstance(essays, str):
             raise TypeError("Give a list of essays, even for one: assess([text]).")
         named = (Essay(str(n), essay) if isinstance(essay, str) else essay for n, essay in enumerate(essays, 1))
-        for batch in _batches(named):
+        for batch in self.batches(named):
             obstacles = [obstacle(essay) for essay in batch]
             results = iter(self._assess([essay for essay, flag in zip(batch, obstacles, strict=True) if not flag]))
             for essay, flag in zip(batch, obstacles, strict=True):
                 yield self._unscored(essay, flag) if flag else next(results)
+
+    @property
+    def runs_a_network(self) -> bool:
+        return isinstance(self.encoder, NeuralEncoder)
+
+    def batches(self, essays: Iterable[Essay]) -> Iterator[list[Essay]]:
+        """The essays in lots of the size that this model handles best."""
+        most_essays, most_characters = LARGE_BATCH if self.runs_a_network else SMALL_BATCH
+        batch, size = [], 0
+        for essay in essays:
+            batch.append(essay)
+            size += len(essay.text)
+            if len(batch) >= most_essays or size >= most_characters:
+                yield batch
+                batch, size = [], 0
+        if batch:
+            yield batch
 
     def neighbours(self, sentence: str, topic: str, count: int = 5) -> list[Neighbour]:
         """The scored sentences nearest to `sentence`, such as a piece of evidence. Only knn-mil keeps any."""
@@ -126,7 +144,17 @@ class Model:
     def _unscored(self, essay: Essay, flag: Flag) -> Result:
         flags = tuple(dict.fromkeys((*essay.flags, flag)))
         return Result(
-            essay.id, essay.text, self._by_teacher(essay), (), (), OrganizationResult(), None, flags, (), essay.extra, 1
+            essay.id,
+            essay.text,
+            self._by_teacher(essay),
+            (),
+            (),
+            OrganizationResult(),
+            None,
+            flags,
+            (),
+            essay.extra,
+            1.0,
         )
 
     def _by_teacher(self, essay: Essay) -> dict[str, TopicResult]:
@@ -148,15 +176,3 @@ def load(
     except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError) as error:
         raise damaged(Path(path), error) from error
     return model
-
-
-def _batches(essays: Iterable[Essay]) -> Iterator[list[Essay]]:
-    batch, size = [], 0
-    for essay in essays:
-        batch.append(essay)
-        size += len(essay.text)
-        if size >= BATCH_CHARACTERS or len(batch) >= BATCH_ESSAYS:
-            yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch

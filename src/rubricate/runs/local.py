@@ -1,6 +1,5 @@
 """A run on this computer: parts in input order, with only a few batches in memory."""
 
-import os
 import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -9,9 +8,10 @@ from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING
 
+from rubricate.cores import cores
 from rubricate.essay import Essay
 from rubricate.model import Model
-from rubricate.runs.parts import Part, assess_batch, batches, runs_a_network
+from rubricate.runs.parts import Part, assess_batch
 
 if TYPE_CHECKING:
     from rubricate.runs.checkpoint import Checkpoint
@@ -30,7 +30,7 @@ class Crew:
 
     def assess(self, essays: Iterable[Essay], checkpoint: "Checkpoint | None" = None) -> Iterator[Part]:
         waiting: deque[Callable[[], Part]] = deque()
-        for batch in batches(self.model, essays):
+        for batch in self.model.batches(essays):
             waiting.append(self._resumed(batch, checkpoint) if checkpoint else self.start(batch))
             if len(waiting) > self.ahead:
                 yield waiting.popleft()()
@@ -54,15 +54,11 @@ class Crew:
 @contextmanager
 def crew_for(model: Model, essays: int | None, workers: int | None = None) -> Iterator[Crew]:
     """`essays` is None where there are too many to count. A network has threads of its own, and gets no workers."""
-    workers = workers or min(_cores(), _cores() if essays is None else essays // ESSAYS_PER_WORKER)
-    if workers < 2 or runs_a_network(model):
+    workers = workers or min(cores(), cores() if essays is None else essays // ESSAYS_PER_WORKER)
+    if workers < 2 or model.runs_a_network:
         yield Crew(model, lambda batch: partial(assess_batch, model, batch))
         return
     from rubricate.runs.pool import process_pool
 
     with process_pool(model, workers, CAN_FORK) as start:
         yield Crew(model, start, ahead=2 * workers)
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

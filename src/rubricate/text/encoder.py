@@ -12,6 +12,7 @@ from typing import Protocol
 import numpy as np
 from scipy.sparse import csr_array
 
+from rubricate.cores import cores
 from rubricate.errors import InputError
 from rubricate.numeric import Floats, unit
 from rubricate.progress import Progress, silent
@@ -136,7 +137,7 @@ class NeuralEncoder:
     def _run(self, texts: Sequence[list[int]]) -> list[Floats]:
         """A long text goes window by window, so that none of it is cut off."""
         windows = [self._tokenizer.windows(tokens, self._limit) for tokens in texts]
-        pooled = iter(self._network.run([window for own in windows for window in own], _cores()))
+        pooled = iter(self._network.run([window for own in windows for window in own], cores()))
         return [unit(np.sum(list(islice(pooled, len(own))), axis=0)) for own in windows]
 
 
@@ -274,7 +275,3 @@ def fetch_default(filename: str) -> Path:
             f"and add `--encoder FOLDER`. Or use `--encoder {NONE}`, which works on character n-grams alone and is "
             "less accurate."
         ) from error
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
