@@ -21,12 +21,15 @@ _BLOCK = re.compile(
 _HIDING = re.compile(
     r"(?:^|;)(?:display:none|visibility:hidden|(?:opacity|font-size):0(?:\.0+)?[a-z%]*)(?:!important)?(?:;|$)"
 )
+_REPORT = b'<meta name="generator" content="rubricate report">'
 _MOST_DEPTH = 2_000
 _MOST_MARKDOWN_DEPTH = 100
 
 
 def read_html(data: bytes, place: str, *, skip_heading: bool = False) -> Reading:
     within(len(data), limits.MOST_MARKUP_BYTES, "bytes", place)
+    if _REPORT in data[:200]:  # read as an essay, it would put the whole class's work in one student file
+        raise InputError(f"{place} is a report that rubricate wrote, and not an essay. Move it away from the essays.")
     return Reading(html_text(decode(data, place), place, skip_heading=skip_heading))
 
 
