@@ -1,7 +1,10 @@
 """`rubricate assess`"""
 
+import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -58,7 +61,7 @@ def assess(
 ) -> None:
     """Score essays, and show the sentences that earned each score.
 
-    ESSAYS are tables of essays, text files or folders. If a large run is stopped, the same command resumes it.
+    ESSAYS are tables of essays, documents, folders or zips. If a large run is stopped, the same command resumes it.
     """
     from rubricate.cli.outputs import STANDARD_OUTPUT, check_suffixes, write_outputs
     from rubricate.formats import count_essays, essay_files
@@ -76,7 +79,7 @@ def assess(
         )
     inputs = sources if cluster else essay_files(sources)
     protect_inputs([*paths, *exports.at_risk], [*inputs, model_path, rubric_path, scores, exports.gradebook])
-    exports.check(paths)
+    exports.check(paths, sources)
     with progress_bar() as progress:
         model = chosen_model(model_path, rubric_path, encoder, progress)
     if cluster:
@@ -98,17 +101,34 @@ def assess(
         return
     tally, total = Tally(), count_essays(sources, id_column=id_column, text_column=text_column)
     resumable = files if total is None or total >= FEWEST_RESUMED else []
+    read = partial(
+        rubricate.iter_essays, sources, model.rubric, scores=scores, id_column=id_column, text_column=text_column
+    )
     with _checkpoint(resumable, model, model_path) as checkpoint:
         with crew_for(model, total, workers) as crew, progress_bar() as progress:
-            read = rubricate.iter_essays(
-                sources, model.rubric, scores=scores, id_column=id_column, text_column=text_column
-            )
-            parts = _watched(crew.assess(read, checkpoint), tally, total or 0, progress, sources)
+            parts = _watched(crew.assess(read(), checkpoint), tally, total or 0, progress, sources)
             kept = write_outputs(paths, parts, model, bool(exports.paths), checkpoint)
         _summarize(tally, model)
-        exports.write(kept, model.rubric)
+        if exports.paths:
+            exports.write(_as_the_teacher_scored(kept, read(), model.rubric), model.rubric)
     if files:
         say(f"Wrote {', '.join(map(str, files))}.")
+
+
+def _as_the_teacher_scored(
+    results: Sequence["rubricate.Result"], essays: Iterable["rubricate.Essay"], rubric: "rubricate.Rubric"
+) -> list["rubricate.Result"]:
+    """What goes to students never contradicts a score that the teacher gave."""
+    from rubricate.feedback.advice import advise
+    from rubricate.feedback.overruling import overrule
+
+    with warnings.catch_warnings(action="ignore"):  # the first reading gave them
+        given = [essay.scores for essay in essays]
+    manual = {topic.id for topic in rubric.topics if topic.manual}
+    if count := sum(len(scores.keys() - manual) for scores in given):
+        say(f"The grades and students' files have your own {counted(count, 'score')} in place of the model's.")
+    merged = (overrule(rubric, result, scores) for result, scores in zip(results, given, strict=True))
+    return [replace(result, feedback=advise(rubric, result)) for result in merged]
 
 
 @contextmanager

@@ -85,8 +85,8 @@ def evaluate(
 ) -> None:
     """Score essays without having learned from them, and compare with your scores.
 
-    SCORED are tables of essays, text files or folders. For each topic, it says whether the scores can be trusted and
-    how many more essays to score. Give several methods to see them side by side; the verdicts are on the first.
+    SCORED are tables of essays, documents, folders or zips. For each topic, it says whether the scores can be
+    trusted and how many more essays to score. Several methods stand side by side; the verdicts are on the first.
     """
     from rubricate.cli.outputs import REPORTS
     from rubricate.evaluation.naming import SPOKEN, parse_content

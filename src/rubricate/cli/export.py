@@ -102,7 +102,7 @@ class Exports:
         layout = Layout(self.assignment, self.headers, self.points, self.scale)
         return read_gradebook(self.gradebook, layout)
 
-    def check(self, outputs: Sequence[Path]) -> None:
+    def check(self, outputs: Sequence[Path], sources: Sequence[Path]) -> None:
         """Find what is wrong before any essay is scored."""
         if not self.book and (
             self.filled or self.assignment or self.points or self.headers or self.scale or self.replace
@@ -110,13 +110,15 @@ class Exports:
             raise click.UsageError(
                 "--filled, --assignment, --points, --header, --scale and --replace need --gradebook."
             )
+        if self.student_files and any(self.student_files.resolve().is_relative_to(own.resolve()) for own in sources):
+            raise click.UsageError(
+                "--student-files lies among the essays, and would be read as more. Put it elsewhere."
+            )
         taken = [path.resolve() for path in (*outputs, *self.paths)]
         if twice := [path for path in self.paths if taken.count(path.resolve()) > 1]:
             raise click.UsageError(f"{twice[0]} is named for two outputs. Give each its own name.")
 
     def write(self, results: Sequence["Result"], rubric: "Rubric") -> None:
-        if not self.paths:
-            return
         from rubricate import exports
 
         formats = tuple(dict.fromkeys(self.formats))

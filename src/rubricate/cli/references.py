@@ -28,7 +28,7 @@ def references(
 ) -> None:
     """Print, as YAML, varied sentences from the top-scored essays of each topic. The rubric is not changed.
 
-    SCORED are tables of essays, text files or folders.
+    SCORED are tables of essays, documents, folders or zips.
     """
     from ruamel.yaml import YAML
 

@@ -59,7 +59,7 @@ def train(
 ) -> None:
     """Learn from essays and their scores, and say how far to trust the result.
 
-    SCORED are tables of essays, text files or folders. Scores may have gaps, and essays with no scores help too.
+    SCORED are tables of essays, documents, folders or zips. Scores may have gaps, and essays with no scores help too.
     """
     from rubricate.formats import essay_files
 

@@ -1,6 +1,5 @@
 """Learning each half of a model from essays that have been read."""
 
-import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -28,7 +27,7 @@ from rubricate.progress import Progress
 from rubricate.result import Agreement
 from rubricate.rubric import ORGANIZATION, Rubric
 from rubricate.text.document import Document, language_code
-from rubricate.text.encoder import NONE, Encoder
+from rubricate.text.encoder import Encoder
 
 FOLDS = 5
 
@@ -81,13 +80,6 @@ def fit_content(course: Course, settings: ContentSettings) -> ContentScorer:
     return method_for(settings, measured=False)(content_lesson(_suited(course, settings)))[0]
 
 
-def _beyond_encoder(course: Course) -> bool:
-    """To an English encoder, all sentences in another script look alike. The rubric may not state its language."""
-    letters = [letter for topic in course.rubric.content_topics for letter in topic.description if letter.isalpha()]
-    latin = sum("LATIN" in unicodedata.name(letter, "") for letter in letters)
-    return 2 * latin < len(letters) and course.encoder.id.name != NONE and not course.encoder.reads("und")
-
-
 def learn_content(course: Course, settings: ContentSettings) -> tuple[TopicMarker | None, dict[str, Agreement]]:
     if not (topics := course.rubric.content_topics):
         return None, {}
@@ -101,11 +93,6 @@ def learn_content(course: Course, settings: ContentSettings) -> tuple[TopicMarke
     basis = f"the {material}" if material else "the rubric's wording"
     if course.essays and unscored:
         warn(f"No scores, or all the same, for {', '.join(unscored)}: falling back on {basis}.")
-    if unscored and _beyond_encoder(course):
-        warn(
-            "The rubric is not in Latin letters and the encoder knows only English, so unrelated sentences may earn "
-            "provisional scores. Use --encoder none, or an encoder that knows the language."
-        )
     if material and worded:
         warn(f"Too few {material} to learn from for {', '.join(worded)}: falling back on the rubric's wording.")
     fallback = f"Its scores rest on {basis}, and are provisional."

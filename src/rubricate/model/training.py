@@ -1,5 +1,6 @@
 """From essays, scored or not, to a model."""
 
+import unicodedata
 from collections.abc import Iterable, Sequence
 from os import PathLike
 
@@ -68,9 +69,16 @@ def read_course(
     """Check, segment and encode the essays. One that cannot be read is left out, with a warning."""
     usable = [essay for essay in essays if _usable(essay, rubric)]
     opened = open_encoder(encoder) if isinstance(encoder, str | PathLike | None) else encoder
+    if not _in_latin_letters(rubric) and not opened.reads("und"):
+        opened = open_encoder(NONE)  # to an English encoder, all sentences in another script look alike
     opened.prepare(progress)
     documents = read_documents([essay.text for essay in usable], rubric.language, opened, progress)
     return Course(rubric, usable, documents, opened, progress)
+
+
+def _in_latin_letters(rubric: Rubric) -> bool:
+    letters = [letter for topic in rubric.content_topics for letter in topic.description if letter.isalpha()]
+    return 2 * sum("LATIN" in unicodedata.name(letter, "") for letter in letters) >= len(letters)
 
 
 def _usable(essay: Essay, rubric: Rubric) -> bool:

@@ -6,6 +6,7 @@ from itertools import groupby
 from typing import Self
 
 from rubricate.essay import Span
+from rubricate.feedback.overruling import scores_in
 from rubricate.report.highlights import Piece, highlight
 from rubricate.report.outline import Entry
 from rubricate.report.scores import Column, Score, Scorecard, columns_of
@@ -13,7 +14,7 @@ from rubricate.result import Result, TopicResult
 from rubricate.rubric import ORGANIZATION
 from rubricate.web.review_form import ReviewForm, as_seen, figure, sentences_at
 from rubricate.workspace import Review
-from rubricate.workspace.merging import merge, scores_in
+from rubricate.workspace.merging import merge
 
 MOST_BUTTONS = 11
 

@@ -7,8 +7,9 @@ from typing import Any
 from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
+from rubricate.feedback.overruling import scores_in
 from rubricate.result import Result
-from rubricate.workspace.merging import RESULT, scores_in
+from rubricate.workspace.merging import RESULT
 from rubricate.workspace.tables import AssignmentRow, EssayRow, SuggestionRow
 
 
