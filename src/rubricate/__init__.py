@@ -14,8 +14,9 @@ if TYPE_CHECKING:
     from rubricate.formats.rubrics import read_rubric as read_rubric
     from rubricate.model import Model as Model
     from rubricate.model import load as load
-    from rubricate.model import suggest as suggest
-    from rubricate.model import train as train
+    from rubricate.model.references import suggest_references as suggest_references
+    from rubricate.model.suggesting import suggest as suggest
+    from rubricate.model.training import train as train
     from rubricate.report import write_report as write_report
     from rubricate.result import Result as Result
     from rubricate.rubric import Rubric as Rubric
@@ -34,8 +35,9 @@ _HOMES = {
     "load": "model",
     "read_essays": "formats",
     "read_rubric": "formats.rubrics",
-    "suggest": "model",
-    "train": "model",
+    "suggest": "model.suggesting",
+    "suggest_references": "model.references",
+    "train": "model.training",
     "write_report": "report",
 }
 

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from rubricate import Rubric
 from rubricate.essay import PARAGRAPH_FUNCTIONS, SENTENCE_FUNCTIONS, LabelledSpan
 from rubricate.model import archive
-from rubricate.organization.labelling import RECORDS, fit_labeller, has_cues
+from rubricate.organization.labelling import fit_labeller, has_cues
 from rubricate.text.document import read_documents
 from rubricate.text.encoder import NoEncoder
 
@@ -124,8 +124,7 @@ def learned():
     return fit(LABELS, 5, prompt="Should the library stay open late?")
 
 
-def test_a_saved_labeller_gives_the_same_labels(learned, tmp_path, monkeypatch):
-    monkeypatch.setattr(archive, "RECORDS", {kind.__name__: kind for kind in RECORDS})
+def test_a_saved_labeller_gives_the_same_labels(learned, tmp_path):
     archive.write_archive(tmp_path / "model", {"labeller": learned})
     documents = read(ESSAY, POINT)
     assert archive.read_archive(tmp_path / "model")["labeller"].label(documents) == learned.label(documents)

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from rubricate.errors import InputError
 from rubricate.model import archive
-from rubricate.organization.persing import FEATURE_GROUPS, METHODS, RECORDS, HeuristicLabeller, Regression, study
+from rubricate.organization.persing import FEATURE_GROUPS, METHODS, HeuristicLabeller, Regression, study
 from rubricate.organization.persing.alignment import align
 from rubricate.organization.persing.kernels import alignment_kernel, string_kernel, triples
 from rubricate.organization.persing.neighbours import Precedents
@@ -136,7 +136,7 @@ def test_training_predictions_leave_the_essay_out(lesson, kind):
 
 
 @every_method
-def test_contract(name, lesson, unusual, tmp_path, monkeypatch):
+def test_contract(name, lesson, unusual, tmp_path):
     scorer, _ = METHODS[name](lesson)
     estimates = scorer.estimate(*unusual)
     assert all(e.score in ICLE and 1 <= e.expected <= 4 for e in estimates)
@@ -146,7 +146,6 @@ def test_contract(name, lesson, unusual, tmp_path, monkeypatch):
     assert [e.score for e in alone] == [e.score for e in estimates]
     assert [e.expected for e in alone] == pytest.approx([e.expected for e in estimates])
 
-    monkeypatch.setattr(archive, "RECORDS", {kind.__name__: kind for kind in (*RECORDS, Scale)})
     archive.write_archive(tmp_path / "model", {"scorer": scorer, "labeller": LABELLER})
     loaded = archive.read_archive(tmp_path / "model")
     assert loaded["scorer"].estimate(*unusual) == estimates

@@ -32,12 +32,10 @@ def references(
     """
     from ruamel.yaml import YAML
 
-    from rubricate.model import suggest_references
-
     rubric = rubricate.read_rubric(rubric_path)
     essays = rubricate.read_essays(scored, rubric, scores=scores, id_column=id_column, text_column=text_column)
     with progress_bar() as progress:
-        found = suggest_references(essays, rubric, count, encoder=encoder, progress=progress)
+        found = rubricate.suggest_references(essays, rubric, count, encoder=encoder, progress=progress)
     yaml = YAML(pure=True)
     yaml.width = sys.maxsize
     yaml.indent(sequence=4, offset=2)

@@ -4,6 +4,7 @@ import dataclasses
 import json
 import zipfile
 from collections.abc import Mapping
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -11,42 +12,50 @@ import numpy as np
 from pydantic import BaseModel
 from safetensors import numpy as safetensors
 
-from rubricate.calibration import Rounding
-from rubricate.content import methods as content
-from rubricate.content.pooled.features import Space
-from rubricate.content.pooled.link import Link
-from rubricate.content.pooled.model import PooledMil
-from rubricate.content.pooled.wording import Wording
-from rubricate.doubt import Doubt
 from rubricate.errors import InputError
-from rubricate.feedback import gaming
 from rubricate.files import explained, replacing
-from rubricate.model.topics import TopicMarker
-from rubricate.organization import labelling, persing
-from rubricate.organization.coherence.model import Coherence, Description
-from rubricate.organization.coherence.order import Order
-from rubricate.organization.coherence.places import Places
-from rubricate.organization.coherence.terms import Vocabulary
-from rubricate.result import Agreement
-from rubricate.rubric import Rubric
-from rubricate.scale import Scale
-from rubricate.text.encoder import EncoderId
 
 FORMAT_VERSION = 1
 LARGEST_UNPACKED = 4 * 2**30
 
-# All that a file can ask to have built. These names and their fields are part of the format.
+# All that a file can ask to have built, and where each lives. The names and their fields are part of the format.
 RECORDS = {
-    kind.__name__: kind
-    for kind in (
-        *(Agreement, Doubt, EncoderId, Rounding, Rubric, Scale, TopicMarker),
-        *(Link, PooledMil, Space, Wording),
-        *(Coherence, Description, Order, Places, Vocabulary),
-        *content.RECORDS,
-        *gaming.RECORDS,
-        *labelling.RECORDS,
-        *persing.RECORDS,
-    )
+    "Rounding": "calibration",
+    "Patched": "content.hellman.fallback",
+    "Line": "content.hellman.grading",
+    "Knn": "content.hellman.knn",
+    "Olr": "content.hellman.olr",
+    "Removal": "content.hellman.olr",
+    "Ordinal": "content.hellman.ordinal",
+    "Index": "content.hellman.search",
+    "Lsa": "content.hellman.spaces",
+    "Sbert": "content.hellman.spaces",
+    "Tfidf": "content.hellman.spaces",
+    "Space": "content.pooled.features",
+    "Link": "content.pooled.link",
+    "PooledMil": "content.pooled.model",
+    "Wording": "content.pooled.wording",
+    "Doubt": "doubt",
+    "Screen": "feedback.gaming.screen",
+    "Usage": "feedback.gaming.usage",
+    "TopicMarker": "model.topics",
+    "Coherence": "organization.coherence.model",
+    "Description": "organization.coherence.model",
+    "Order": "organization.coherence.order",
+    "Places": "organization.coherence.places",
+    "Vocabulary": "organization.coherence.terms",
+    "RuleLabeller": "organization.labelling.labeller",
+    "Corrections": "organization.labelling.learning",
+    "AlignmentScorer": "organization.persing.baselines",
+    "AverageScorer": "organization.persing.baselines",
+    "HeuristicLabeller": "organization.persing.labeller",
+    "Precedents": "organization.persing.neighbours",
+    "LinearTerm": "organization.persing.regression",
+    "RegressionScorer": "organization.persing.regression",
+    "Agreement": "result",
+    "Rubric": "rubric",
+    "Scale": "scale",
+    "EncoderId": "text.encoder",
 }
 
 
@@ -106,10 +115,15 @@ def _unpack(value: Any, arrays: Mapping[str, Any]) -> Any:
         case {"array": name}:
             return arrays[name]
         case {"record": kind, "json": fields}:
-            return RECORDS[kind](**fields)
+            return _build(kind, fields)
         case {"fields": packed}:
             fields = {key: _unpack(item, arrays) for key, item in packed.items()}
-            return RECORDS[value["record"]](**fields) if "record" in value else fields
+            return _build(value["record"], fields) if "record" in value else fields
         case list():
             return tuple(_unpack(item, arrays) for item in value)
     return value
+
+
+def _build(kind: str, fields: Mapping[str, Any]) -> Any:
+    """A model imports only the methods that it uses."""
+    return getattr(import_module(f"rubricate.{RECORDS[kind]}"), kind)(**fields)

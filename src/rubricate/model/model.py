@@ -4,11 +4,10 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from os import PathLike
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from rubricate.content.hellman.examples import Sample
-from rubricate.content.hellman.neighbours import Neighbour, nearest
 from rubricate.errors import InputError
 from rubricate.essay import Essay, Flag
 from rubricate.feedback.advice import advise
@@ -30,6 +29,9 @@ from rubricate.rubric import ORGANIZATION, Rubric
 from rubricate.text.document import Document, read_documents, tidy
 from rubricate.text.encoder import Encoder, NeuralEncoder, reopen_encoder
 from rubricate.text.static import StaticEncoder
+
+if TYPE_CHECKING:
+    from rubricate.content.hellman.neighbours import Neighbour
 
 # Essays and characters. Small batches share out evenly among workers; a network's threads need large ones.
 SMALL_BATCH, LARGE_BATCH = (50, 200_000), (500, 400_000)
@@ -84,8 +86,11 @@ class Model:
         if batch:
             yield batch
 
-    def neighbours(self, sentence: str, topic: str, count: int = 5) -> list[Neighbour]:
+    def neighbours(self, sentence: str, topic: str, count: int = 5) -> list["Neighbour"]:
         """The scored sentences nearest to `sentence`, such as a piece of evidence. Only knn-mil keeps any."""
+        from rubricate.content.hellman.examples import Sample
+        from rubricate.content.hellman.neighbours import nearest
+
         ids = [own.id for own in self.rubric.content_topics]
         if not self.content or topic not in ids:
             raise InputError(f"The model does not score a topic '{topic}'. It scores {', '.join(ids) or 'none'}.")

@@ -11,7 +11,9 @@ from sqlalchemy.orm import Session
 
 from rubricate.errors import InputError
 from rubricate.essay import Essay
-from rubricate.model import Model, suggest, train
+from rubricate.model import Model
+from rubricate.model.suggesting import suggest
+from rubricate.model.training import train
 from rubricate.result import Result
 from rubricate.workspace.deletion import forget_vectors
 from rubricate.workspace.errors import ConflictError, NotFoundError

@@ -1,8 +1,5 @@
 """Text that is there to raise a score and not to answer: it is flagged for the teacher, and earns nothing."""
 
 from rubricate.feedback.gaming.screen import Finding, Screen
-from rubricate.feedback.gaming.usage import Usage
 
-RECORDS = (Screen, Usage)
-
-__all__ = ["RECORDS", "Finding", "Screen"]
+__all__ = ["Finding", "Screen"]

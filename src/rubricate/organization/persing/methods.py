@@ -1,9 +1,8 @@
-"""The paper's methods by name, and what their model files hold."""
+"""The paper's methods by name."""
 
-from rubricate.organization.persing.baselines import AlignmentScorer, Average, AverageScorer, Nearest
-from rubricate.organization.persing.labeller import HeuristicLabeller
-from rubricate.organization.persing.neighbours import VARIANTS, Precedents
-from rubricate.organization.persing.regression import LinearTerm, Regression, RegressionScorer
+from rubricate.organization.persing.baselines import Average, Nearest
+from rubricate.organization.persing.neighbours import VARIANTS
+from rubricate.organization.persing.regression import Regression
 from rubricate.organization.scorer import Method
 
 METHODS: dict[str, Method] = {
@@ -20,5 +19,3 @@ METHODS: dict[str, Method] = {
     "rsa": Regression(("string", "alignment")),
     "rlsa": Regression(("linear", "string", "alignment")),
 }
-
-RECORDS = (AlignmentScorer, AverageScorer, HeuristicLabeller, LinearTerm, Precedents, RegressionScorer)
