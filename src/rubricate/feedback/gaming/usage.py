@@ -56,7 +56,9 @@ class Usage:
         """Each word's share of the essays, and its rank."""
         place = {code: n for n, code in enumerate(self.codes.tolist())}
         places = np.array([place.get(_code(word), -1) for word in words], dtype=np.int64)
-        return np.append(self.shares, 0)[places], np.where(places < 0, RARE, np.minimum(places, RARE))
+        return np.pad(self.shares.astype(np.float64), (0, 1))[places], np.where(
+            places < 0, RARE, np.minimum(places, RARE)
+        )
 
 
 def _code(word: str) -> int:
