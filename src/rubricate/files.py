@@ -3,14 +3,13 @@
 import secrets
 import shutil
 import sys
-import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from io import BytesIO
 from pathlib import Path
 from typing import Any, BinaryIO, TextIO
 
-from rubricate.errors import InputError, RubricateWarning
+from rubricate.errors import InputError, warn
 
 LONGEST_TEXT = 10_000_000  # characters held at once: a document, a line or a cell
 SAMPLE_BYTES = 8_000_000
@@ -97,7 +96,7 @@ def detect_encoding(file: BinaryIO, path: Path | str) -> str:
         raise UnicodeError("binary data")
     if not sample.isascii() and not encoding.lower().startswith("utf"):
         guess = f"{path} is not in UTF-8, and was read as {encoding}. If its letters look wrong, save it as UTF-8."
-        warnings.warn(guess, RubricateWarning, stacklevel=2)
+        warn(guess)
     return encoding
 
 

@@ -13,7 +13,14 @@ import click
 import rubricate
 from rubricate.cli.console import counted, progress_bar, say
 from rubricate.cli.export import Exports, export_options
-from rubricate.cli.options import PATH, chosen_model, column_options, encoder_option, protect_inputs, scores_option
+from rubricate.cli.options import (
+    chosen_model,
+    column_options,
+    encoder_option,
+    model_options,
+    protect_inputs,
+    scores_option,
+)
 from rubricate.progress import Progress
 
 if TYPE_CHECKING:
@@ -27,8 +34,7 @@ FEWEST_RESUMED = 200  # essays; a smaller run is soon repeated
 
 @click.command(short_help="Score essays and show the evidence.")
 @click.argument("essays", nargs=-1, required=True, type=PATH_OR_URL)
-@click.option("--model", "model_path", type=PATH, help="A model from `rubricate train`.")
-@click.option("--rubric", "rubric_path", type=PATH, help="A rubric alone, for provisional scores.")
+@model_options
 @click.option(
     "-o",
     "--output",

@@ -6,14 +6,13 @@ import click
 
 import rubricate
 from rubricate.cli.console import printable, progress_bar, say
-from rubricate.cli.options import PATH, chosen_model, column_options, encoder_option, protect_inputs
+from rubricate.cli.options import PATH, chosen_model, column_options, encoder_option, model_options, protect_inputs
 
 
 @click.command(short_help="Show what a second draft gained.")
 @click.argument("first", type=PATH)
 @click.argument("second", type=PATH)
-@click.option("--model", "model_path", type=PATH, help="A model from `rubricate train`.")
-@click.option("--rubric", "rubric_path", type=PATH, help="A rubric alone, for provisional scores.")
+@model_options
 @click.option(
     "-o",
     "--output",

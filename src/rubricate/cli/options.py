@@ -23,6 +23,13 @@ scores_option = click.option("--scores", type=PATH, metavar="SHEET", help="A sco
 RUBRIC_HELP = "The rubric: YAML, JSON, a spreadsheet or Canvas's rubric CSV."
 
 
+def model_options(command: Command) -> Command:
+    """Adds model_path and rubric_path, for `chosen_model`."""
+    model = click.option("--model", "model_path", type=PATH, help="A model from `rubricate train`.")
+    rubric = click.option("--rubric", "rubric_path", type=PATH, help="A rubric alone, for provisional scores.")
+    return model(rubric(command))
+
+
 def column_options(command: Command) -> Command:
     """Adds id_column and text_column."""
     ids = click.option("--id-column", metavar="HEADER", help="A table's column of ids. Its first words are enough.")
@@ -35,7 +42,6 @@ def _choice(flag: str, setting: str, help: str) -> Callable[[Command], Command]:
     return click.option(flag, type=choices, default=default, show_default=True, help=help)
 
 
-CONTENT_METHOD = click.Choice(CHOICES["method"])
 content_option = _choice("--content", "method", "The default content method, or one of Hellman et al.'s.")
 space_option = _choice("--space", "space", "Where the knn methods look for neighbours.")
 k_option = click.option("--k", type=click.IntRange(min=1), help="How many neighbours. Without it, training chooses.")

@@ -34,10 +34,13 @@ def training_side(course: Course, split: Split) -> Course:
 def predict_content(course: Course, settings: ContentSettings, learn_spans: bool, split: Split) -> Predictions:
     """`learn_spans` concerns the default method alone."""
     training = training_side(course, split)
-    if settings.method == DEFAULT and not learn_spans:
-        training = replace(training, essays=[replace(essay, spans=None) for essay in training.essays])
-    documents, voids = _test_side(course, training, split)
-    marks, _ = mark_fairly(fit_content(training, settings), training.rubric, documents, voids, course.encoder)
+    if settings.method == DEFAULT:
+        if not learn_spans:
+            training = replace(training, essays=[replace(essay, spans=None) for essay in training.essays])
+        documents, voids = _test_side(course, training, split)
+        marks, _ = mark_fairly(fit_content(training, settings), training.rubric, documents, voids, course.encoder)
+    else:  # the paper's methods withhold nothing, so they need no screen
+        marks = fit_content(training, settings).mark([course.documents[n] for n in split.test], course.encoder)
     score, expected = np.array([own.score for own in marks]), np.array([own.expected for own in marks])
     return Predictions(split.test, score, expected, np.vstack([own.strength for own in marks]))
 

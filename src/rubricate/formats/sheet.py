@@ -1,12 +1,11 @@
 """A score sheet, joined to essays by id or file name."""
 
 import unicodedata
-import warnings
 from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
-from rubricate.errors import InputError, RubricateWarning
+from rubricate.errors import InputError, warn
 from rubricate.essay import Essay, Flag
 from rubricate.formats.names import distinct, listed, quoted
 from rubricate.formats.rows import BAD_SCORE, Columns, Row
@@ -64,7 +63,7 @@ class ScoreSheet:
             (self._overruled, "disagrees with the scores that came with these essays", "The sheet's are used."),
         ):
             if ids:
-                warnings.warn(f"{self._path} {what}: {listed(ids)}. {fix}", RubricateWarning, stacklevel=2)
+                warn(f"{self._path} {what}: {listed(ids)}. {fix}")
         return [flag for entry in spare for flag in entry.flags]
 
 

@@ -3,7 +3,6 @@
 import hashlib
 import os
 import sqlite3
-import warnings
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import closing, suppress
 from pathlib import Path
@@ -11,7 +10,7 @@ from pathlib import Path
 import numpy as np
 from platformdirs import user_cache_path
 
-from rubricate.errors import InputError, RubricateWarning
+from rubricate.errors import InputError, warn
 from rubricate.files import replacing
 from rubricate.numeric import Floats
 
@@ -72,7 +71,7 @@ class VectorCache:
         except (OSError, sqlite3.Error) as error:
             self.folder = None
             message = f"Working without the cache {path}: {error}. Delete it, or set RUBRICATE_CACHE to another folder."
-            warnings.warn(message, RubricateWarning, stacklevel=2)
+            warn(message)
 
 
 def kept_array(name: str, make: Callable[[], Floats]) -> Floats:
@@ -85,5 +84,5 @@ def kept_array(name: str, make: Callable[[], Floats]) -> Floats:
         with replacing(path) as scratch, scratch.open("wb") as file:
             np.save(file, array)
     except InputError as error:
-        warnings.warn(f"The encoder will be prepared again next time. {error}", RubricateWarning, stacklevel=2)
+        warn(f"The encoder will be prepared again next time. {error}")
     return array

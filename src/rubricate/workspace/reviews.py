@@ -86,13 +86,6 @@ class Reviews:
                 essay.version += 1  # a tab that shows its suggestions cannot save a blind score
             return [entry_of(ledger, rows) for rows in everything if rows[0].blind]
 
-    def reveal(self, essay_id: str) -> Review:
-        """Take an essay out of the blind sample. Its scores will count as sighted."""
-        with self._scope.writing() as (db, assignment):
-            essay = essay_of(db, assignment, essay_id)
-            essay.blind = False
-            return _review(db, assignment, essay)
-
 
 def _review(db: Session, assignment: AssignmentRow, essay: EssayRow) -> Review:
     return review_of(Ledger.of(assignment), joined(db, assignment, EssayRow.id == essay.id, whole=True)[0])
