@@ -52,3 +52,10 @@ def test_a_rubric_alone_is_less_sure_than_a_trained_model(model, new_essays):
         for own in (model, rubricate.train([], model.rubric))
     )
     assert 0 < untrained < trained < 1
+
+
+def test_training_names_an_essay_of_which_nothing_counts(scored_essays, heat_rubric):
+    pasted = rubricate.Essay("pasted", " ".join(topic.description for topic in heat_rubric.topics), {"plants": 2})
+    with pytest.warns(rubricate.RubricateWarning, match="Not learning from essay pasted"):
+        model = rubricate.train([*scored_essays[:12], pasted], heat_rubric)
+    assert model.agreement["plants"].scored == 12

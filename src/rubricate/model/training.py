@@ -55,6 +55,11 @@ def train(
     with threadpool_limits(1):  # sums in another order would give another model
         labeller, scorer, of_organization = learn_organization(course, organization)
         marker, of_topics = learn_content(course, settings)
+    if (marker and content == DEFAULT) or (scorer and organization == DEFAULT):
+        learned_from = set(map(id, course.screened.essays))
+        for essay in course.essays:
+            if id(essay) not in learned_from:
+                warn(f"Not learning from essay {essay.id}. None of it counts, and assessing it will say why.")
     if course.essays and content in EXPOSURE:
         warn(f"A {content} model holds {EXPOSURE[content]}. Share its file only as you would share the essays.")
     return Model(rubric, course.encoder, course.screen, marker, labeller, scorer, of_topics | of_organization)
