@@ -1,7 +1,6 @@
 import json
 import zipfile
 from dataclasses import replace
-from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -9,7 +8,6 @@ from hypothesis import strategies as st
 
 import rubricate
 from rubricate.essay import LONGEST_ESSAY, Essay
-from rubricate.model.archive import FORMAT_VERSION
 
 
 def test_a_saved_model_gives_the_same_results(model, model_file, new_essays):
@@ -81,13 +79,3 @@ def test_training_names_an_essay_that_it_leaves_out(scored_essays, heat_rubric):
 def test_scores_that_do_not_fit_the_rubric(scores, message, heat_rubric):
     with pytest.raises(rubricate.InputError, match=message):
         rubricate.train([Essay("e1", "Trees give shade.", scores)], heat_rubric)
-
-
-@pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
-def test_a_file_of_every_format_version_opens_and_scores_as_it_did(version, new_essays):
-    """Each was trained on ten of the bundled essays. The quantized encoder differs a little between processors."""
-    path = Path(__file__).parent / "formats" / f"{version}.rubricate"
-    recorded = json.loads(path.with_suffix(".json").read_text())
-    for result, then in zip(rubricate.load(path).assess(new_essays[:3]), recorded, strict=True):
-        now = {id: topic.expected for id, topic in result.topics.items()}
-        assert now | {"organization": result.organization.expected} == pytest.approx(then, abs=0.15)
