@@ -8,7 +8,7 @@ import httpx2
 
 from rubricate.web.cookies import CSRF
 from rubricate.workspace import Classwork, Workspace
-from rubricate.workspace.desk import Desk
+from rubricate.workspace.assignments.teacher import Desk
 from tests.serving import connect, serving, wait_until
 
 

@@ -9,9 +9,9 @@ from collections import Counter
 from pathlib import Path
 
 from rubricate import Rubric
-from rubricate.feedback.misconceptions import find_misconceptions
+from rubricate.encoders.encoder import NoEncoder, open_encoder
+from rubricate.screening.misconceptions import find_misconceptions
 from rubricate.text.document import read_documents
-from rubricate.text.encoder import NoEncoder, open_encoder
 
 
 def main() -> None:

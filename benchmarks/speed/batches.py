@@ -11,9 +11,9 @@ from pathlib import Path
 import rubricate
 from benchmarks.speed.writing import WRITERS, Files
 from rubricate import Essay, Model, Result, Rubric
+from rubricate.encoders.encoder import open_encoder
 from rubricate.essay import LONGEST_ESSAY
 from rubricate.text.document import Document, read_documents
-from rubricate.text.encoder import open_encoder
 
 SIZES = {"1": "1 essay", "150": "150 essays", "1500": "1,500 essays", "long": "1 very long"}
 CLASS_SIZE, COMPANY = 150, 30

@@ -12,12 +12,12 @@ from benchmarks.speed.batches import RUBRIC, Batch
 from benchmarks.speed.rows import CLASS, CLASSES, FEW, Action, Row
 from benchmarks.speed.writing import DOCUMENTS, ESSAY_FILES
 from rubricate import Model, Result, exports
+from rubricate.encoders.encoder import open_encoder
 from rubricate.feedback.advice import advise
-from rubricate.feedback.classroom import survey
-from rubricate.feedback.misconceptions import find_misconceptions
 from rubricate.formats import CsvWriter, JsonLinesWriter
+from rubricate.insights import survey
+from rubricate.screening.misconceptions import find_misconceptions
 from rubricate.text.document import segment
-from rubricate.text.encoder import open_encoder
 
 
 def rows() -> Iterator[Row]:

@@ -10,11 +10,11 @@ from benchmarks.speed.batches import CLASS_SIZE, RUBRIC, Batch, Corpus
 from benchmarks.speed.rows import FEW, Action, Row
 from rubricate import Essay
 from rubricate.content.methods import OPTIONS, ContentSettings
+from rubricate.encoders.encoder import open_encoder
 from rubricate.essay import LabelledSpan
 from rubricate.model.learning import Course, learn_content, learn_organization
 from rubricate.model.training import read_course
 from rubricate.organization.methods import METHODS
-from rubricate.text.encoder import open_encoder
 
 CONTENT = {
     **{f"`{method}`": ContentSettings(method) for method in OPTIONS},

@@ -14,9 +14,9 @@ from benchmarks.hosting import hosted, post_form, settle
 from benchmarks.speed.batches import RUBRIC, Batch
 from benchmarks.speed.rows import CLASSES, FEW, Action, Row
 from rubricate import Essay
-from rubricate.text.cache import VectorCache
+from rubricate.encoders.cache import VectorCache
 from rubricate.workspace import Classwork
-from rubricate.workspace.desk import Desk
+from rubricate.workspace.assignments.teacher import Desk
 
 MOST_ADDED, MOST_ASSESSED, SCORED = 500, 100, 40
 PAGES = (

@@ -8,17 +8,17 @@ if TYPE_CHECKING:
     from rubricate.errors import RubricateWarning as RubricateWarning
     from rubricate.essay import Essay as Essay
     from rubricate.evaluation.experiment import evaluate as evaluate
-    from rubricate.feedback.revision import compare as compare
     from rubricate.formats import iter_essays as iter_essays
     from rubricate.formats import read_essays as read_essays
     from rubricate.formats.rubrics import read_rubric as read_rubric
     from rubricate.model import Model as Model
     from rubricate.model import load as load
-    from rubricate.model.references import suggest_references as suggest_references
     from rubricate.model.suggesting import suggest as suggest
+    from rubricate.model.suggesting import suggest_references as suggest_references
     from rubricate.model.training import train as train
     from rubricate.report import write_report as write_report
     from rubricate.result import Result as Result
+    from rubricate.revision.drafts import compare as compare
     from rubricate.rubric import Rubric as Rubric
 
 # Each name is imported on first use, so that `rubricate --help` does not wait for NumPy.
@@ -29,14 +29,14 @@ _HOMES = {
     "Result": "result",
     "Rubric": "rubric",
     "RubricateWarning": "errors",
-    "compare": "feedback.revision",
+    "compare": "revision.drafts",
     "evaluate": "evaluation.experiment",
     "iter_essays": "formats",
     "load": "model",
     "read_essays": "formats",
     "read_rubric": "formats.rubrics",
     "suggest": "model.suggesting",
-    "suggest_references": "model.references",
+    "suggest_references": "model.suggesting",
     "train": "model.training",
     "write_report": "report",
 }

@@ -18,10 +18,10 @@ from rubricate.content.hellman.spaces import Tfidf
 from rubricate.content.hellman.sweep import sweep
 from rubricate.content.hellman.tuning import tune
 from rubricate.content.methods import ContentSettings
+from rubricate.encoders.encoder import NoEncoder
 from rubricate.model.learning import content_lesson, fit_content
 from rubricate.model.training import read_course
 from rubricate.text.document import read_documents
-from rubricate.text.encoder import NoEncoder
 
 pytestmark = pytest.mark.filterwarnings("ignore::rubricate.RubricateWarning")
 

@@ -5,9 +5,9 @@ import pytest
 
 import rubricate
 from rubricate.content.pooled.outlook import holism
-from rubricate.descent import minimize_columns
 from rubricate.essay import LabelledSpan
 from rubricate.numeric import quadratic_weighted_kappa
+from rubricate.numeric.lbfgs import minimize_columns
 
 pytestmark = pytest.mark.filterwarnings("ignore::rubricate.RubricateWarning")
 

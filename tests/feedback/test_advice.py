@@ -89,5 +89,7 @@ def test_every_language_has_the_same_keys_and_placeholders():
             for key, phrase in phrases.items()
         }
 
-    folder = files("rubricate.feedback.phrases")
-    assert all(shape(file) == shape(folder / "en.toml") for file in folder.iterdir() if file.name.endswith(".toml"))
+    folder = files("rubricate.languages")
+    translations = list(folder.glob("*/feedback.toml"))
+    assert len(translations) > 1
+    assert all(shape(file) == shape(folder / "en" / "feedback.toml") for file in translations)

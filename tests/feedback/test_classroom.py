@@ -2,7 +2,8 @@ import random
 from dataclasses import replace
 
 from rubricate.essay import Flag, LabelledSpan, Span
-from rubricate.feedback.classroom import likeness, survey
+from rubricate.feedback.classroom import survey
+from rubricate.insights import likeness
 from rubricate.result import OrganizationResult, Result, Sentence, TopicResult
 from rubricate.rubric import Rubric
 

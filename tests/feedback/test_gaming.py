@@ -5,11 +5,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from rubricate.feedback.gaming import Screen
-from rubricate.feedback.gaming.screen import MOST_FLAGS
+from rubricate.encoders.encoder import NoEncoder, open_encoder
 from rubricate.rubric import Rubric
+from rubricate.screening.gaming import Screen
+from rubricate.screening.gaming.screen import MOST_FLAGS
 from rubricate.text.document import read_documents
-from rubricate.text.encoder import NoEncoder, open_encoder
 
 PROMPT = "Explain why a metal spoon feels colder than a wooden spoon in the same room."
 TOPICS = [

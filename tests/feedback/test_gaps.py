@@ -3,7 +3,7 @@ import pytest
 
 from rubricate.essay import Span
 from rubricate.feedback.gaps import find_gaps
-from rubricate.feedback.phrases import phrases_for
+from rubricate.languages import phrases_for
 from rubricate.organization.structure import Structure
 from rubricate.text.document import Document, consecutive
 

@@ -1,9 +1,9 @@
 import pytest
 
 from rubricate import Rubric
-from rubricate.feedback.misconceptions import Slip, find_misconceptions
+from rubricate.encoders.encoder import NoEncoder, open_encoder
+from rubricate.screening.misconceptions import Slip, find_misconceptions
 from rubricate.text.document import read_documents
-from rubricate.text.encoder import NoEncoder, open_encoder
 
 MYTH = "Whales are fish of the sea."
 TOPICS = [

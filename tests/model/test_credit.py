@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import rubricate
-from rubricate.doubt import Doubt
+from rubricate.numeric.calibration import Doubt
 from rubricate.scale import Scale
 
 

@@ -12,7 +12,7 @@ import pytest
 from scipy.special import logit, logsumexp
 
 import rubricate
-from rubricate.text import encoder
+from rubricate.encoders import encoder
 
 
 def test_a_score_above_the_minimum_has_evidence_and_falls_without_it(model, new_essays):
@@ -41,7 +41,7 @@ def test_a_result_depends_on_the_essay_and_the_model_alone(model, new_essays, sc
     together = model.assess(new_essays)
     assert model.assess(scored_essays + new_essays[::-1])[:-13:-1] == together
     monkeypatch.setenv("RUBRICATE_CACHE", "off")
-    monkeypatch.setattr("rubricate.cores.limit", 1)
+    monkeypatch.setattr("rubricate.runtime.core_limit", 1)
     assert [model.assess([essay])[0] for essay in new_essays] == together
 
 

@@ -1,8 +1,8 @@
 import pytest
 
+from rubricate.encoders.encoder import NoEncoder
 from rubricate.organization.frames import find_frames
 from rubricate.text.document import read_documents
-from rubricate.text.encoder import NoEncoder
 
 TEXT = "The library closes before most of us have finished practice. That leaves nowhere quiet to work."
 

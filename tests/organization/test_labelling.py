@@ -3,11 +3,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from rubricate import Rubric
+from rubricate.encoders.encoder import NoEncoder
 from rubricate.essay import PARAGRAPH_FUNCTIONS, SENTENCE_FUNCTIONS, LabelledSpan
 from rubricate.model import archive
 from rubricate.organization.labelling import fit_labeller, has_cues
 from rubricate.text.document import read_documents
-from rubricate.text.encoder import NoEncoder
 
 INTRODUCTION = "Have you ever been locked out of a building? I believe our library should stay open late."
 POINT = "First, students need a quiet library after practice. For example, my brother studies in a laundromat."

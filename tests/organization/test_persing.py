@@ -9,18 +9,17 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from rubricate.encoders.encoder import open_encoder
 from rubricate.errors import InputError
 from rubricate.model import archive
 from rubricate.organization.persing import FEATURE_GROUPS, METHODS, HeuristicLabeller, Regression, study
-from rubricate.organization.persing.alignment import align
-from rubricate.organization.persing.kernels import alignment_kernel, string_kernel, triples
+from rubricate.organization.persing.kernels import align, alignment_kernel, string_kernel, triples
 from rubricate.organization.persing.neighbours import Precedents
 from rubricate.organization.persing.outline import Outline
 from rubricate.organization.persing.subsequences import presence, shared_counts
 from rubricate.organization.scorer import Lesson
 from rubricate.scale import Scale
 from rubricate.text.document import read_documents
-from rubricate.text.encoder import open_encoder
 
 ICLE = Scale(min=1, max=4, step=0.5)
 SENTENCES = {

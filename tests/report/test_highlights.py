@@ -1,6 +1,6 @@
 from rubricate.essay import Flag, Span
+from rubricate.grading.scorecard import columns_of
 from rubricate.report.highlights import highlight
-from rubricate.report.scores import columns_of
 from rubricate.result import TopicResult
 
 

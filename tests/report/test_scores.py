@@ -1,6 +1,6 @@
 import pytest
 
-from rubricate.report.scores import Scorecard, columns_of
+from rubricate.grading.scorecard import Scorecard, columns_of
 from rubricate.report.summary import Summary
 from rubricate.result import TopicResult
 from rubricate.rubric import Rubric

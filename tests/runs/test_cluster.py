@@ -58,7 +58,7 @@ def test_a_network_takes_one_thread(client, model, example, tmp_path):
     def threads():
         from threadpoolctl import threadpool_info
 
-        from rubricate.cores import cores
+        from rubricate.runtime import cores
 
         return {cores(), *(pool["num_threads"] for pool in threadpool_info())}
 

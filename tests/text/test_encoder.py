@@ -8,8 +8,8 @@ import numpy as np
 import pytest
 
 import rubricate
-from rubricate.text import cache, encoder
-from rubricate.text.encoder import open_encoder
+from rubricate.encoders import cache, encoder
+from rubricate.encoders.encoder import open_encoder
 
 SENTENCES = ["Warm water bleaches coral.", "Hot seas turn reefs white.", "The bus was late again."]
 

@@ -7,9 +7,8 @@ import numpy as np
 import pytest
 
 from rubricate import InputError
-from rubricate.text import encoder
-from rubricate.text.encoder import EncoderId, open_encoder, reopen_encoder
-from rubricate.text.encoders import hub
+from rubricate.encoders import encoder, hub
+from rubricate.encoders.encoder import EncoderId, open_encoder, reopen_encoder
 
 COMMIT = "0123456789" * 4
 TEXT = ["Warm water makes the coral expel its algae, and so the whole reef turns white."]

@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 
 import rubricate
-from rubricate.text.encoder import open_encoder
-from rubricate.text.encoders import hub
+from rubricate.encoders import hub
+from rubricate.encoders.encoder import open_encoder
 
 pytest.importorskip("sentence_transformers", reason="These tests need the torch extra.")
 

@@ -11,7 +11,7 @@ from rubricate import Essay, Rubric
 from rubricate.web.app import create_app
 from rubricate.web.settings import Settings
 from rubricate.workspace import Marks
-from rubricate.workspace.tables import Base, TokenRow
+from rubricate.workspace.storage.tables import Base, TokenRow
 
 PUBLIC = {"/healthz", "/openapi.json", "/sign-in", "/sign-in/{token}", "/sign-out"}
 MOUNTS = {"/static", "/static/report"}

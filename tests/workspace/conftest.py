@@ -104,7 +104,7 @@ def stored(workspace):
     """All that the database holds, as text; for SQLite, every byte of its files."""
 
     def read():
-        from rubricate.workspace.tables import Base
+        from rubricate.workspace.storage.tables import Base
 
         if workspace.store.is_sqlite:  # by another process: closing a file here would drop SQLite's locks on it
             files = workspace.folder.glob("rubricate.sqlite*")

@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from rubricate.workspace import learning
+from rubricate.workspace.training import rounds as learning
 from tests.serving import wait_until
 
 SERVER = """

@@ -1,9 +1,10 @@
 import pytest
 
 from rubricate import Rubric
-from rubricate.text.cache import VectorCache
-from rubricate.text.encoder import open_encoder
-from rubricate.workspace import ConflictError, Marks, NotFoundError, learning
+from rubricate.encoders.cache import VectorCache
+from rubricate.encoders.encoder import open_encoder
+from rubricate.workspace import ConflictError, Marks, NotFoundError
+from rubricate.workspace.training import rounds as learning
 
 SENTENCE, DRAFT = "We ate noodles beside the quayside.", "The quayside has no trees."
 

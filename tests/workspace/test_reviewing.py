@@ -4,7 +4,8 @@ import pytest
 
 from rubricate import Essay, Rubric
 from rubricate.essay import Span
-from rubricate.workspace import ConflictError, InputError, Marks, learning
+from rubricate.workspace import ConflictError, InputError, Marks
+from rubricate.workspace.training import rounds as learning
 
 
 def test_marks_stand_apart_from_suggestions_and_teach(workspace, work, ids, mark, monkeypatch):

@@ -1,8 +1,9 @@
 import pytest
 from alembic import command
 
-from rubricate.workspace import InputError, Marks, Workspace, backup
-from rubricate.workspace.store import migrations
+from rubricate.workspace import InputError, Marks, Workspace
+from rubricate.workspace.storage import backup
+from rubricate.workspace.storage.store import migrations
 
 
 def test_the_migrations_match_the_tables(workspace):

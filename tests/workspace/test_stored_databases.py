@@ -11,8 +11,8 @@ from alembic import command
 from sqlalchemy import MetaData, create_engine, select
 
 from rubricate.workspace import Workspace
-from rubricate.workspace.backup import restore
-from rubricate.workspace.store import DATABASE_FILE, Store, migrations
+from rubricate.workspace.storage.backup import restore
+from rubricate.workspace.storage.store import DATABASE_FILE, Store, migrations
 
 BACKUP = Path(__file__).parent / "formats" / "0001.backup"
 THEN = json.loads(BACKUP.with_suffix(".json").read_text())

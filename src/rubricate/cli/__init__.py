@@ -8,11 +8,9 @@ from rubricate.cli.assess import assess
 from rubricate.cli.compare import compare
 from rubricate.cli.console import Commands
 from rubricate.cli.evaluate import evaluate
-from rubricate.cli.neighbours import neighbours
-from rubricate.cli.references import references
 from rubricate.cli.serve import serve
 from rubricate.cli.start import demo, init
-from rubricate.cli.suggest import suggest
+from rubricate.cli.suggest import neighbours, references, suggest
 from rubricate.cli.train import train
 
 

@@ -103,7 +103,7 @@ def remove(workspace: "Workspace", name: str) -> None:
 @in_workspace()
 def backup(workspace: "Workspace", file: Path) -> None:
     """Copy all the web app's data into FILE, as it is at one moment. The server can keep running."""
-    from rubricate.workspace.backup import back_up
+    from rubricate.workspace.storage.backup import back_up
 
     back_up(workspace.store, file)
     say(f"Wrote {file}. It holds students' work and is not encrypted, so keep it private.")
@@ -115,7 +115,7 @@ def backup(workspace: "Workspace", file: Path) -> None:
 @in_workspace(create=True)
 def restore(workspace: "Workspace", file: Path, replace: bool) -> None:
     """Bring back the backup in FILE, into SQLite or PostgreSQL, whichever it came from."""
-    from rubricate.workspace import backup
+    from rubricate.workspace.storage import backup
 
     backup.restore(workspace.store, file, replace=replace)
     say(f"Restored the work of {counted(len(workspace.accounts.teachers()), 'teacher')}.")

@@ -21,12 +21,11 @@ from rubricate.cli.options import (
     protect_inputs,
     scores_option,
 )
-from rubricate.progress import Progress
+from rubricate.runtime import Progress
 
 if TYPE_CHECKING:
     from rubricate.runs.checkpoint import Checkpoint
-    from rubricate.runs.parts import Part
-    from rubricate.runs.tally import Tally
+    from rubricate.runs.parts import Part, Tally
 
 PATH_OR_URL = click.Path(readable=False)  # a Path would fold the two slashes of a URL into one
 FEWEST_RESUMED = 200  # essays; a smaller run is soon repeated
@@ -72,8 +71,7 @@ def assess(
     from rubricate.cli.outputs import STANDARD_OUTPUT, check_suffixes, write_outputs
     from rubricate.formats import count_essays, essay_files
     from rubricate.runs.local import crew_for
-    from rubricate.runs.sinks import SINKS
-    from rubricate.runs.tally import Tally
+    from rubricate.runs.parts import SINKS, Tally
 
     sources = [Path(source) for source in essays]
     paths = [Path(output) for output in outputs] if outputs or exports.paths else [STANDARD_OUTPUT]
@@ -126,7 +124,7 @@ def _as_the_teacher_scored(
 ) -> list["rubricate.Result"]:
     """What goes to students never contradicts a score that the teacher gave."""
     from rubricate.feedback.advice import advise
-    from rubricate.feedback.overruling import overrule
+    from rubricate.grading.marks import overrule
 
     with warnings.catch_warnings(action="ignore"):  # the first reading gave them
         given = [essay.scores for essay in essays]

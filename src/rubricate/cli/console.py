@@ -12,7 +12,7 @@ from typing import Any
 import click
 
 from rubricate.errors import InputError, RubricateWarning
-from rubricate.progress import Progress
+from rubricate.runtime import Progress
 
 SECONDS_BETWEEN_LINES = 10  # of progress, when standard error is a log
 

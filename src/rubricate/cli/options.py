@@ -8,7 +8,7 @@ import click
 
 import rubricate
 from rubricate.content.hellman.settings import CHOICES, ContentSettings
-from rubricate.progress import Progress
+from rubricate.runtime import Progress
 
 Command = TypeVar("Command", bound=Callable[..., object])
 

@@ -14,7 +14,7 @@ import rubricate
 from rubricate.files import replacing
 from rubricate.formats import WRITERS, Writer
 from rubricate.result import Result
-from rubricate.runs.sinks import SINKS, Sink, open_sink
+from rubricate.runs.parts import SINKS, Sink, open_sink
 
 if TYPE_CHECKING:
     from rubricate.runs.checkpoint import Checkpoint

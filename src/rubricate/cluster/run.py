@@ -17,10 +17,9 @@ from rubricate.cluster.work import Job, ModelPlugin, assess_partition, join, rem
 from rubricate.errors import InputError
 from rubricate.formats.sources import AnyPath, Sources
 from rubricate.model import Model
-from rubricate.progress import Progress, silent
-from rubricate.runs.fingerprints import RESUME_FOLDER, fingerprint
-from rubricate.runs.sinks import SINKS
-from rubricate.runs.tally import Tally
+from rubricate.runs.checkpoint import RESUME_FOLDER, fingerprint
+from rubricate.runs.parts import SINKS, Tally
+from rubricate.runtime import Progress, silent
 
 PARTITION_BYTES = 1_000_000
 Client = Any  # distributed.Client, whose methods have no types

@@ -12,14 +12,12 @@ from tempfile import TemporaryDirectory
 from distributed import WorkerPlugin, get_worker
 from threadpoolctl import threadpool_limits
 
-from rubricate import cores
+from rubricate import runtime
 from rubricate.cluster.partitions import Partition
 from rubricate.cluster.storage import Location
 from rubricate.formats.rows import Columns
 from rubricate.model import Model, load
-from rubricate.runs.parts import assess_batch
-from rubricate.runs.sinks import PARQUET, open_sink
-from rubricate.runs.tally import Tally
+from rubricate.runs.parts import PARQUET, Tally, assess_batch, open_sink
 
 _LOADING = threading.Lock()
 
@@ -46,7 +44,7 @@ class ModelPlugin(WorkerPlugin):
 def _limit_threads() -> None:
     """Dask runs a task on each core, so a task takes one thread, in BLAS and in the network."""
     threadpool_limits(1)
-    cores.limit = 1
+    runtime.core_limit = 1
 
 
 @dataclass(frozen=True)

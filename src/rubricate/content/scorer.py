@@ -6,12 +6,12 @@ from typing import Protocol
 
 import numpy as np
 
+from rubricate.encoders.encoder import Encoder
 from rubricate.essay import Essay, LabelledSpan
 from rubricate.numeric import Bools, Floats, Ints
-from rubricate.progress import Progress, silent
 from rubricate.rubric import Topic
+from rubricate.runtime import Progress, silent
 from rubricate.text.document import Document
-from rubricate.text.encoder import Encoder
 
 
 @dataclass(frozen=True, slots=True)

@@ -19,8 +19,8 @@ from rubricate.organization.methods import DEFAULT as DEFAULT_ORGANIZATION
 from rubricate.organization.methods import METHODS
 from rubricate.organization.persing import HeuristicLabeller
 from rubricate.organization.scorer import Estimate, Lesson, Method
-from rubricate.progress import silent
 from rubricate.rubric import ORGANIZATION, Rubric
+from rubricate.runtime import silent
 from rubricate.text.document import Document
 
 

@@ -7,7 +7,7 @@ from itertools import combinations
 import numpy as np
 
 from rubricate.evaluation.figures import Annotator, defined, pearson
-from rubricate.feedback.classroom import ENTANGLED
+from rubricate.insights import ENTANGLED
 from rubricate.numeric import Floats
 
 

@@ -23,8 +23,8 @@ from rubricate.evaluation.splits import FOLDS, Split, Splitting
 from rubricate.model.learning import Course
 from rubricate.model.trust import FEWEST_TO_MEASURE
 from rubricate.numeric import Bools, Floats, Ints
-from rubricate.progress import Progress
 from rubricate.rubric import ORGANIZATION, Topic
+from rubricate.runtime import Progress
 
 Found = TypeVar("Found")
 Candidate = Callable[[Split], Predictions]

@@ -8,14 +8,14 @@ from os import PathLike
 from threadpoolctl import threadpool_limits
 
 from rubricate.content.methods import DEFAULT, ContentSettings
+from rubricate.encoders.encoder import NONE
 from rubricate.errors import InputError
 from rubricate.essay import Essay
-from rubricate.evaluation import notes
 from rubricate.evaluation.ablation import ablate
 from rubricate.evaluation.candidates import OrganizationCandidates, predict_content
 from rubricate.evaluation.correlations import compare_annotators, correlate_topics
 from rubricate.evaluation.exam import Candidate, Exam, set_exams
-from rubricate.evaluation.findings import Evaluation
+from rubricate.evaluation.findings import Evaluation, explain
 from rubricate.evaluation.naming import name_of, parse_content
 from rubricate.evaluation.splits import Splitting, column_values
 from rubricate.evaluation.sweep import sweep_k, sweepable
@@ -23,9 +23,8 @@ from rubricate.evaluation.verdicts import judge_columns
 from rubricate.model.learning import Course
 from rubricate.model.training import read_course
 from rubricate.organization.methods import METHODS
-from rubricate.progress import Progress, silent
 from rubricate.rubric import ORGANIZATION, Rubric
-from rubricate.text.encoder import NONE
+from rubricate.runtime import Progress, silent
 
 
 def evaluate(
@@ -89,7 +88,7 @@ def evaluate(
             found = examine(found, exam, {name: partial(candidates.predict, name) for name in scorers})
             found = replace(found, ablation=ablate(exam, candidates) if ablation else [])
     wanted = {"content": markers, ORGANIZATION: scorers}
-    return replace(found, notes=list(notes.explain(found, rubric, [half for half, own in wanted.items() if own])))
+    return replace(found, notes=list(explain(found, rubric, [half for half, own in wanted.items() if own])))
 
 
 def _examine(

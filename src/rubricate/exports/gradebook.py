@@ -7,8 +7,7 @@ from pathlib import Path
 
 from rubricate.errors import InputError
 from rubricate.exports.grid import Grid, Line
-from rubricate.formats.headers import Headers
-from rubricate.formats.names import listed, quoted
+from rubricate.formats.names import Headers, listed, quoted
 from rubricate.formats.scores import THOUSANDS, parse_number
 
 

@@ -6,8 +6,7 @@ from rubricate.errors import InputError
 from rubricate.exports import blackboard, canvas, moodle
 from rubricate.exports.gradebook import Gradebook, Layout
 from rubricate.exports.grid import Line, readings
-from rubricate.formats.headers import Headers
-from rubricate.formats.names import listed
+from rubricate.formats.names import Headers, listed
 
 READERS = (blackboard.read, moodle.read, canvas.read)
 ROLES = tuple({**moodle.ROLES, **canvas.ROLES, **blackboard.ROLES})

@@ -7,8 +7,8 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from rubricate.exports.gradebook import Gradebook, Seat
+from rubricate.grading.scorecard import Scorecard, columns_of
 from rubricate.report.authors import author, label, plain_id
-from rubricate.report.scores import Scorecard, columns_of
 from rubricate.result import Result
 from rubricate.rubric import Rubric
 

@@ -11,9 +11,9 @@ from rubricate.exports.releasing import Omission, Release
 from rubricate.exports.students import FORMATS, file_name, write_zip
 from rubricate.files import replacing
 from rubricate.formats.results import UNWRITABLE, safe_cell
+from rubricate.grading.scorecard import Score
 from rubricate.report.handout import Handout
 from rubricate.report.rendering import number
-from rubricate.report.scores import Score
 
 LONGEST_DESCRIPTION = 80
 

@@ -8,10 +8,10 @@ from rubricate.errors import InputError
 from rubricate.exports.word import NOT_XML
 from rubricate.files import replacing
 from rubricate.formats.results import confidences, fitted
+from rubricate.grading.scorecard import columns_of
 from rubricate.report.authors import author
 from rubricate.report.handout import Handout
 from rubricate.report.insights import HEADER, insight_rows
-from rubricate.report.scores import columns_of
 from rubricate.report.summary import Summary
 from rubricate.result import Result
 from rubricate.rubric import Rubric

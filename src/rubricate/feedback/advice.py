@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from rubricate.feedback.phrases import phrases_for
 from rubricate.feedback.remarks import COMMENT, STRENGTH, Remark
-from rubricate.feedback.structure_advice import structure_remarks
-from rubricate.feedback.topic_advice import topic_remarks
+from rubricate.feedback.structure import structure_remarks
+from rubricate.feedback.topics import topic_remarks
+from rubricate.languages import phrases_for
 from rubricate.result import Feedback, Result
 from rubricate.rubric import Rubric
 

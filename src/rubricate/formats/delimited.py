@@ -8,8 +8,7 @@ from itertools import chain, count, islice
 from pathlib import Path
 
 from rubricate.files import LONGEST_TEXT, read_lines
-from rubricate.formats.headers import Headers
-from rubricate.formats.names import quoted
+from rubricate.formats.names import Headers, quoted
 from rubricate.formats.rows import Row
 from rubricate.formats.scores import parse_number
 from rubricate.formats.table import HEADER_ROWS, Record, Table, header_rank

@@ -9,7 +9,7 @@ from typing import Any
 
 from rubricate.errors import InputError
 from rubricate.files import explained, read_lines, unique_keys
-from rubricate.formats.headers import Headers
+from rubricate.formats.names import Headers
 from rubricate.formats.rows import Row
 
 LINES_TRIED = 100

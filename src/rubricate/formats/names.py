@@ -1,4 +1,4 @@
-"""Lists of names: telling them apart, picking one, and quoting them in a message."""
+"""Names as people write them: in a table's headers, and in our messages about them."""
 
 import re
 import unicodedata
@@ -44,3 +44,23 @@ def quoted(value: object) -> str:
 def listed(names: Collection[str]) -> str:
     shown = ", ".join(map(quoted, islice(names, MOST_NAMED))) or "none"
     return f"{shown} and {len(names) - MOST_NAMED:,} more" if len(names) > MOST_NAMED else shown
+
+
+class Headers:
+    def __init__(self, names: Collection[str]) -> None:
+        self._known = {_plain(name): name for name in names} | {name: name for name in names}
+
+    def meaning(self, header: str) -> str | None:
+        return self._known.get(header) or self._known.get(_plain(header))
+
+    def names(self, headers: Iterable[str]) -> list[str]:
+        """The headers, with the known ones in our spelling. Raises ValueError if they cannot be used."""
+        names = [self.meaning(header) or header for header in headers]
+        for name in names:
+            if name in self._known and names.count(name) > 1:
+                raise ValueError(f"two columns are named {quoted(name)}. Rename or remove one.")
+        return names
+
+
+def _plain(header: str) -> str:
+    return re.sub(r"[\s_\ufeff\u200b-]+", " ", unicodedata.normalize("NFKC", header)).strip().casefold()

@@ -13,8 +13,7 @@ from typing import Any, BinaryIO, Self, get_args, get_origin, get_type_hints
 
 from rubricate.errors import InputError
 from rubricate.files import explained
-from rubricate.formats.headers import Headers
-from rubricate.formats.names import distinct
+from rubricate.formats.names import Headers, distinct
 from rubricate.formats.rows import Row
 from rubricate.result import Result
 

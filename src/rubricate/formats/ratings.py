@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from rubricate.errors import InputError
-from rubricate.formats.headers import Headers
-from rubricate.formats.names import MOST_NAMED, listed, quoted
+from rubricate.formats.names import MOST_NAMED, Headers, listed, quoted
 from rubricate.formats.readers import read_table
 from rubricate.formats.rows import cell_text
 from rubricate.formats.scores import parse_number

@@ -9,8 +9,8 @@ from tempfile import TemporaryDirectory
 
 from rubricate.errors import InputError
 from rubricate.formats.delimited import read_delimited
-from rubricate.formats.headers import Headers
 from rubricate.formats.jsonl import read_jsonl
+from rubricate.formats.names import Headers
 from rubricate.formats.rows import Row
 from rubricate.formats.sources import Source
 from rubricate.formats.submissions import find_submissions

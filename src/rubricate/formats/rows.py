@@ -7,8 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from rubricate.essay import SENTENCE_FUNCTIONS, Essay, Flag
-from rubricate.formats.headers import Headers
-from rubricate.formats.names import listed, pick, quoted, words
+from rubricate.formats.names import Headers, listed, pick, quoted, words
 from rubricate.formats.scores import parse_score
 from rubricate.formats.spans import parse_spans
 from rubricate.rubric import ORGANIZATION, Rubric

@@ -8,8 +8,7 @@ from itertools import chain, islice, zip_longest
 from rubricate.errors import InputError, warn
 from rubricate.essay import Flag
 from rubricate.formats.guess import PROSE, familiar, find_columns
-from rubricate.formats.headers import Headers
-from rubricate.formats.names import distinct, quoted, words
+from rubricate.formats.names import Headers, distinct, quoted, words
 from rubricate.formats.rows import UNREADABLE, Columns, Row
 from rubricate.formats.scores import parse_number
 

@@ -11,8 +11,7 @@ from rubricate.errors import InputError, warn
 from rubricate.files import explained
 from rubricate.formats import workbook_process
 from rubricate.formats.delimited import read_delimited
-from rubricate.formats.headers import Headers
-from rubricate.formats.names import listed, quoted
+from rubricate.formats.names import Headers, listed, quoted
 from rubricate.formats.rows import Columns, Row
 from rubricate.formats.table import HEADER_ROWS, Record, Table, header_rank
 from rubricate.formats.workbook_process import MOST_BYTES, MOST_CELLS, UNREADABLE

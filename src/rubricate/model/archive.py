@@ -20,7 +20,7 @@ LARGEST_UNPACKED = 4 * 2**30
 
 # All that a file can ask to have built, and where each lives. The names and their fields are part of the format.
 RECORDS = {
-    "Rounding": "calibration",
+    "Rounding": "numeric.calibration",
     "Patched": "content.hellman.fallback",
     "Line": "content.hellman.grading",
     "Knn": "content.hellman.knn",
@@ -35,9 +35,9 @@ RECORDS = {
     "Link": "content.pooled.link",
     "PooledMil": "content.pooled.model",
     "Wording": "content.pooled.wording",
-    "Doubt": "doubt",
-    "Screen": "feedback.gaming.screen",
-    "Usage": "feedback.gaming.usage",
+    "Doubt": "numeric.calibration",
+    "Screen": "screening.gaming.screen",
+    "Usage": "screening.gaming.usage",
     "TopicMarker": "model.topics",
     "Coherence": "organization.coherence.model",
     "Description": "organization.coherence.model",
@@ -46,8 +46,8 @@ RECORDS = {
     "Vocabulary": "organization.coherence.terms",
     "RuleLabeller": "organization.labelling.labeller",
     "Corrections": "organization.labelling.learning",
-    "AlignmentScorer": "organization.persing.baselines",
-    "AverageScorer": "organization.persing.baselines",
+    "AlignmentScorer": "organization.persing.methods",
+    "AverageScorer": "organization.persing.methods",
     "HeuristicLabeller": "organization.persing.labeller",
     "Precedents": "organization.persing.neighbours",
     "LinearTerm": "organization.persing.regression",
@@ -55,7 +55,7 @@ RECORDS = {
     "Agreement": "result",
     "Rubric": "rubric",
     "Scale": "scale",
-    "EncoderId": "text.encoder",
+    "EncoderId": "encoders.encoder",
 }
 
 

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 import numpy as np
 
 from rubricate.content.scorer import ContentScorer, Marks
-from rubricate.feedback.misconceptions import Slip
+from rubricate.encoders.encoder import Encoder
 from rubricate.numeric import Bools
 from rubricate.organization.scorer import Estimate, OrganizationScorer
 from rubricate.rubric import Topic
 from rubricate.scale import Scale
+from rubricate.screening.misconceptions import Slip
 from rubricate.text.document import Document
-from rubricate.text.encoder import Encoder
 
 
 def barred(void: Bools, slips: Sequence[Slip], topics: int) -> Bools:

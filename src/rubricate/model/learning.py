@@ -11,23 +11,24 @@ from rubricate.content.methods import DEFAULT as DEFAULT_CONTENT
 from rubricate.content.methods import ContentSettings, method_for
 from rubricate.content.scorer import ContentScorer
 from rubricate.content.scorer import Lesson as ContentLesson
-from rubricate.doubt import Doubt
+from rubricate.encoders.encoder import Encoder
 from rubricate.errors import warn
 from rubricate.essay import Essay
-from rubricate.feedback.gaming import Screen
+from rubricate.languages import language_code
 from rubricate.model.topics import TopicMarker
 from rubricate.model.trust import measure_agreement, teaches
 from rubricate.numeric import Bools, Floats, Ints
+from rubricate.numeric.calibration import Doubt
 from rubricate.organization.labelling import fit_labeller, has_cues
 from rubricate.organization.methods import DEFAULT, METHODS
 from rubricate.organization.persing import HeuristicLabeller
 from rubricate.organization.scorer import Lesson, OrganizationScorer
 from rubricate.organization.structure import Labeller
-from rubricate.progress import Progress
 from rubricate.result import Agreement
 from rubricate.rubric import ORGANIZATION, Rubric
-from rubricate.text.document import Document, language_code
-from rubricate.text.encoder import Encoder
+from rubricate.runtime import Progress
+from rubricate.screening.gaming import Screen
+from rubricate.text.document import Document
 
 FOLDS = 5
 

@@ -8,12 +8,13 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from rubricate.encoders.encoder import Encoder, NeuralEncoder, reopen_encoder
+from rubricate.encoders.static import StaticEncoder
 from rubricate.errors import InputError
 from rubricate.essay import Essay, Flag
 from rubricate.feedback.advice import advise
-from rubricate.feedback.gaming import Screen
-from rubricate.feedback.organization import explain_organization
-from rubricate.feedback.priority import review_priority
+from rubricate.feedback.structure import explain_organization
+from rubricate.insights.priority import review_priority
 from rubricate.model.archive import damaged, read_archive, write_archive
 from rubricate.model.credit import estimate_without
 from rubricate.model.screening import obstacle
@@ -23,15 +24,14 @@ from rubricate.organization.coherence.model import Coherence
 from rubricate.organization.labelling import has_cues
 from rubricate.organization.scorer import Estimate, OrganizationScorer
 from rubricate.organization.structure import Labeller, Structure
-from rubricate.progress import Progress, silent
 from rubricate.result import DECIMALS, Agreement, OrganizationResult, Paragraph, Result, Sentence, TopicResult
 from rubricate.rubric import ORGANIZATION, Rubric
+from rubricate.runtime import Progress, silent
+from rubricate.screening.gaming import Screen
 from rubricate.text.document import Document, read_documents, tidy
-from rubricate.text.encoder import Encoder, NeuralEncoder, reopen_encoder
-from rubricate.text.static import StaticEncoder
 
 if TYPE_CHECKING:
-    from rubricate.content.hellman.neighbours import Neighbour
+    from rubricate.content.hellman.knn import Neighbour
 
 # Essays and characters. Small batches share out evenly among workers; a network's threads need large ones.
 SMALL_BATCH, LARGE_BATCH = (50, 200_000), (500, 400_000)
@@ -89,7 +89,7 @@ class Model:
     def neighbours(self, sentence: str, topic: str, count: int = 5) -> list["Neighbour"]:
         """The scored sentences nearest to `sentence`, such as a piece of evidence. Only knn-mil keeps any."""
         from rubricate.content.hellman.examples import Sample
-        from rubricate.content.hellman.neighbours import nearest
+        from rubricate.content.hellman.knn import nearest
 
         ids = [own.id for own in self.rubric.content_topics]
         if not self.content or topic not in ids:

@@ -7,15 +7,15 @@ import numpy as np
 
 from rubricate.content.pooled.model import PooledMil
 from rubricate.content.scorer import ContentScorer, Marks
-from rubricate.doubt import Doubt
+from rubricate.encoders.encoder import Encoder
 from rubricate.essay import LabelledSpan
-from rubricate.feedback.misconceptions import Slip, find_misconceptions
 from rubricate.model.credit import barred, mark_without
 from rubricate.numeric import Bools, Floats
+from rubricate.numeric.calibration import Doubt
 from rubricate.result import DECIMALS, TopicResult
 from rubricate.rubric import Rubric
+from rubricate.screening.misconceptions import Slip, find_misconceptions
 from rubricate.text.document import Document
-from rubricate.text.encoder import Encoder
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,17 +7,17 @@ from os import PathLike
 from threadpoolctl import threadpool_limits
 
 from rubricate.content.methods import ContentSettings
+from rubricate.encoders.encoder import NONE, Encoder, open_encoder
+from rubricate.encoders.static import StaticEncoder
 from rubricate.errors import InputError, warn
 from rubricate.essay import Essay
 from rubricate.model.learning import Course, learn_content, learn_organization
 from rubricate.model.model import Model
 from rubricate.model.screening import obstacle
 from rubricate.organization.methods import DEFAULT, METHODS
-from rubricate.progress import Progress, silent
 from rubricate.rubric import Rubric
+from rubricate.runtime import Progress, silent
 from rubricate.text.document import read_documents
-from rubricate.text.encoder import NONE, Encoder, open_encoder
-from rubricate.text.static import StaticEncoder
 
 EXPOSURE = {
     "knn-mil": "the students' sentences, with their essays' ids and scores",

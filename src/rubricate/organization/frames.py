@@ -2,20 +2,15 @@
 
 import regex
 
+from rubricate.languages import in_any_language
 from rubricate.text.document import Document
 from rubricate.text.paragraphs import LIST_MARKER
 
 LONGEST_TITLE, LONGEST_HEADING, LONGEST_NAME = 14, 6, 4  # in words
 MOST_LINES = 5  # of a letterhead, or of a signature
 
-_GREETING = regex.compile(
-    r"(?i)¡?(dear|hello|hi|greetings|good (morning|afternoon|evening)|to whom|to the editor|ladies and gentlemen"
-    r"|(querid|estimad)[oa]s?|hola|buenos días|buenas tardes|a quien corresponda)\b"
-)
-_FAREWELL = regex.compile(
-    r"(?i)(s[ie]nc[ei]+r\w*ly|yours|(best|kind|warm) (regards|wishes)|regards|respectfully|(from|love|best|signed),"
-    r"|(thank you|thanks|gracias)\W*$|atentamente|cordialmente|saludos|un (cordial )?(saludo|abrazo))"
-)
+_GREETING = regex.compile(rf"(?i)¡?({'|'.join(in_any_language('greeting'))})\b")
+_FAREWELL = regex.compile(f"(?i){'|'.join(in_any_language('farewell'))}")
 _FINISHED = regex.compile(r"(?r)[\p{Sentence_Terminal}…][\"'”’»)\]]*$")
 _ITEM = regex.compile(LIST_MARKER + r"\s")
 

@@ -6,7 +6,7 @@ from typing import Protocol
 
 from rubricate.numeric import Floats, Ints
 from rubricate.organization.structure import Structure
-from rubricate.progress import Progress, silent
+from rubricate.runtime import Progress, silent
 from rubricate.scale import Scale
 from rubricate.text.document import Document
 

@@ -6,15 +6,15 @@ from collections.abc import Iterator, Mapping
 from dataclasses import asdict, dataclass, replace
 from typing import Self
 
-from rubricate.feedback.edits import Edit
-from rubricate.feedback.phrases import words_for
-from rubricate.feedback.revision import Revision, Shift, compare
+from rubricate.grading.scorecard import Column, columns_of
+from rubricate.languages import words_for
 from rubricate.report.handout import Handout
 from rubricate.report.highlights import Piece, highlight
 from rubricate.report.outline import Entry
 from rubricate.report.rendering import Asset, number, render
-from rubricate.report.scores import Column, columns_of
 from rubricate.result import Result
+from rubricate.revision.drafts import Revision, Shift, compare
+from rubricate.revision.edits import Edit
 from rubricate.rubric import Rubric
 
 STYLE = Asset.join("base.css", "comparison.css")

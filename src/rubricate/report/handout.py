@@ -6,13 +6,13 @@ from typing import Self
 
 from rubricate.essay import Span
 from rubricate.feedback.advice import first_steps
-from rubricate.feedback.phrases import words_for
 from rubricate.feedback.remarks import COMMENT, STRENGTH
+from rubricate.grading.scorecard import Score, Scorecard, columns_of
+from rubricate.languages import words_for
 from rubricate.report.authors import label
 from rubricate.report.highlights import Piece, highlight
 from rubricate.report.outline import Entry
 from rubricate.report.rendering import STUDENT_STYLE, number, percent, render
-from rubricate.report.scores import Score, Scorecard, columns_of
 from rubricate.result import Feedback, Result
 from rubricate.rubric import ORGANIZATION, WEB_ADDRESS, Rubric
 

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 from rubricate.essay import Span
+from rubricate.grading.scorecard import Column
 from rubricate.report.outline import Entry
-from rubricate.report.scores import Column
 from rubricate.result import Result
 
 

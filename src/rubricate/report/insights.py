@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from rubricate.feedback.classroom import Insights
+from rubricate.insights import Insights
 from rubricate.report.rendering import percent
 from rubricate.report.summary import Summary
 

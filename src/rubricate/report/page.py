@@ -7,10 +7,10 @@ from typing import IO
 
 from markupsafe import Markup
 
+from rubricate.grading.scorecard import Scorecard, columns_of
 from rubricate.report.highlights import highlight
 from rubricate.report.outline import Outline
 from rubricate.report.rendering import SCRIPT, STYLE, render, stream
-from rubricate.report.scores import Scorecard, columns_of
 from rubricate.report.summary import Summary
 from rubricate.result import Agreement, Result
 from rubricate.rubric import Rubric

@@ -3,10 +3,10 @@
 from collections import Counter
 from dataclasses import dataclass
 
-from rubricate.feedback.classroom import Classroom
+from rubricate.grading.scorecard import Column, Scorecard, columns_of
+from rubricate.insights import Classroom
 from rubricate.report.authors import label
 from rubricate.report.outline import name_of
-from rubricate.report.scores import Column, Scorecard, columns_of
 from rubricate.result import Result
 from rubricate.rubric import Rubric
 

@@ -1,5 +1,6 @@
 """The finished parts of a local run, kept beside its output until the run has succeeded."""
 
+import hashlib
 import json
 import os
 import shutil
@@ -7,14 +8,29 @@ import zlib
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import asdict
+from functools import cache
 from pathlib import Path
 
 from rubricate.errors import InputError
 from rubricate.essay import Essay
 from rubricate.files import explained
-from rubricate.runs.fingerprints import RESUME_FOLDER, fingerprint
-from rubricate.runs.parts import Part
-from rubricate.runs.tally import Tally
+from rubricate.runs.parts import Part, Tally
+
+RESUME_FOLDER = ".{}.resume"  # beside the output that it is named after
+
+
+def fingerprint(*facts: object) -> str:
+    """Each fact is bytes, or has a `repr` that tells all of it. The program's own code always counts."""
+    digest = hashlib.sha256(_code())
+    for fact in facts:
+        digest.update(hashlib.sha256(fact if isinstance(fact, bytes) else repr(fact).encode()).digest())
+    return digest.hexdigest()[:32]
+
+
+@cache
+def _code() -> bytes:
+    files = sorted(path for path in Path(__file__).parents[1].rglob("*.*") if path.suffix in (".py", ".toml"))
+    return hashlib.sha256(b"".join(path.read_bytes() for path in files)).digest()
 
 
 class Checkpoint:

@@ -8,10 +8,10 @@ from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING
 
-from rubricate.cores import cores
 from rubricate.essay import Essay
 from rubricate.model import Model
 from rubricate.runs.parts import Part, assess_batch
+from rubricate.runtime import cores
 
 if TYPE_CHECKING:
     from rubricate.runs.checkpoint import Checkpoint

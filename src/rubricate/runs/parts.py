@@ -1,10 +1,12 @@
-"""The unit of work: a batch of essays, and the part of the results that it becomes."""
+"""The unit of work: a batch of essays, the part of the results that it becomes, and the files that take parts."""
 
 import io
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass, field
 from functools import cache
+from typing import BinaryIO, Protocol
 
 from pydantic import TypeAdapter
 
@@ -12,7 +14,33 @@ from rubricate.essay import Essay
 from rubricate.formats import JsonLinesWriter
 from rubricate.model import Model
 from rubricate.result import Result
-from rubricate.runs.tally import Tally
+
+MOST_NAMED = 20
+PARQUET = ".parquet"
+SINKS = (".jsonl", ".ndjson", PARQUET)
+
+
+@dataclass
+class Tally:
+    """`named` describes the first flagged essays. `resumed` counts the results that an earlier run had finished."""
+
+    essays: int = 0
+    flagged: int = 0
+    unscored: int = 0
+    named: list[str] = field(default_factory=list)
+    resumed: int = 0
+
+    @classmethod
+    def of(cls, results: Sequence[Result]) -> "Tally":
+        named = [f"{result.id}: {result.flags[0].message}" for result in results if result.flags]
+        return cls(len(results), len(named), sum(not result.sentences for result in results), named[:MOST_NAMED])
+
+    def add(self, other: "Tally") -> None:
+        self.essays += other.essays
+        self.flagged += other.flagged
+        self.unscored += other.unscored
+        self.named = (self.named + other.named)[:MOST_NAMED]
+        self.resumed += other.resumed
 
 
 @dataclass(frozen=True)
@@ -38,3 +66,15 @@ def assess_batch(model: Model, essays: Sequence[Essay]) -> Part:
 @cache
 def _reader() -> TypeAdapter[Result]:
     return TypeAdapter(Result)
+
+
+class Sink(Protocol):
+    def write(self, lines: bytes, /) -> object: ...
+
+
+def open_sink(file: BinaryIO, suffix: str) -> AbstractContextManager[Sink]:
+    if suffix != PARQUET:
+        return nullcontext(file)
+    from rubricate.formats.parquet import ParquetWriter
+
+    return ParquetWriter(file)

@@ -1,1 +1,1 @@
-"""From raw text to sentences, paragraphs and vectors."""
+"""An essay cut into paragraphs, sentences and words."""

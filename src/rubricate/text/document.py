@@ -8,10 +8,11 @@ from itertools import accumulate, pairwise
 import numpy as np
 import regex
 
+from rubricate.encoders.encoder import Encoder
 from rubricate.essay import Span
+from rubricate.languages import language_code
 from rubricate.numeric import Bools, Floats
-from rubricate.progress import Progress, silent
-from rubricate.text.encoder import Encoder
+from rubricate.runtime import Progress, silent
 from rubricate.text.paragraphs import find_paragraphs
 from rubricate.text.sentences import find_sentences
 from rubricate.text.words import split_words
@@ -51,11 +52,6 @@ def tidy(text: str) -> str:
     """The text as it reads: ligatures spelled out, invisible characters gone, single spaces."""
     seen = text if text.isprintable() else _UNSEEN.sub("", text)
     return " ".join(unicodedata.normalize("NFKC", seen).split())
-
-
-def language_code(language: str) -> str:
-    """es for es-MX."""
-    return language.lower().replace("_", "-").partition("-")[0]
 
 
 def segment(text: str, language: str) -> list[list[Span]]:

@@ -13,8 +13,8 @@ import numpy as np
 import regex
 from scipy.sparse import csr_array
 
+from rubricate.encoders.encoder import Encoder
 from rubricate.numeric import Floats, Ints
-from rubricate.text.encoder import Encoder
 
 Item = TypeVar("Item", bound=Hashable)
 

@@ -6,7 +6,7 @@ from fastapi import APIRouter, Depends, FastAPI
 from fastapi.staticfiles import StaticFiles
 
 from rubricate.web import api, refusals
-from rubricate.web.csrf import check_csrf
+from rubricate.web.cookies import check_csrf
 from rubricate.web.guards import Guard, apologize
 from rubricate.web.pages import (
     account,

@@ -14,7 +14,7 @@ from rubricate.report.authors import label
 from rubricate.rubric import Rubric
 from rubricate.web.transfers import received
 from rubricate.workspace import InputError, Review, Workspace
-from rubricate.workspace.staging import staged
+from rubricate.workspace.uploads.files import staged
 
 UNCHECKED = "You have not checked it. Review it, or tick the box above."
 

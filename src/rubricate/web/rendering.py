@@ -8,8 +8,7 @@ from fastapi.responses import HTMLResponse, RedirectResponse
 from jinja2 import ChoiceLoader, PackageLoader, PrefixLoader
 
 from rubricate.report.rendering import UNSHOWABLE, environment
-from rubricate.web.cookies import CSRF, NOTICE
-from rubricate.web.csrf import token_for
+from rubricate.web.cookies import CSRF, NOTICE, token_for
 from rubricate.web.wording import columns_offered, for_page
 
 

@@ -6,15 +6,15 @@ from itertools import groupby
 from typing import Self
 
 from rubricate.essay import Span
-from rubricate.feedback.overruling import scores_in
+from rubricate.grading.marks import scores_in
+from rubricate.grading.scorecard import Column, Score, Scorecard, columns_of
 from rubricate.report.highlights import Piece, highlight
 from rubricate.report.outline import Entry
-from rubricate.report.scores import Column, Score, Scorecard, columns_of
 from rubricate.result import Result, TopicResult
 from rubricate.rubric import ORGANIZATION
 from rubricate.web.review_form import ReviewForm, as_seen, figure, sentences_at
 from rubricate.workspace import Review
-from rubricate.workspace.merging import merge
+from rubricate.workspace.marking.merging import merge
 
 MOST_BUTTONS = 11
 

@@ -16,18 +16,27 @@ Ids are short random strings. Every call blocks, may be made from any thread, an
 
 from rubricate.errors import InputError
 from rubricate.workspace.accounts import Accounts
-from rubricate.workspace.desk import Classwork, Desk
-from rubricate.workspace.errors import ConflictError, LimitError, NotFoundError
+from rubricate.workspace.assignments.rubrics import (
+    example_essays,
+    example_rubric,
+    rubric_from_file,
+    rubric_from_text,
+    rubric_to_text,
+)
+from rubricate.workspace.assignments.teacher import Classwork, Desk
 from rubricate.workspace.records import (
     ApiToken,
     Arrival,
     Assignment,
+    ConflictError,
     Draft,
     Entry,
     File,
     Learning,
+    LimitError,
     Link,
     Marks,
+    NotFoundError,
     Review,
     RubricChange,
     Score,
@@ -38,14 +47,7 @@ from rubricate.workspace.records import (
     Track,
     Upload,
 )
-from rubricate.workspace.rubrics import (
-    example_essays,
-    example_rubric,
-    rubric_from_file,
-    rubric_from_text,
-    rubric_to_text,
-)
-from rubricate.workspace.student import Student
+from rubricate.workspace.students.student import Student
 from rubricate.workspace.workspace import Workspace
 
 __all__ = [

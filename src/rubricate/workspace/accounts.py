@@ -12,13 +12,10 @@ from sqlalchemy.orm import Session
 
 from rubricate.errors import InputError
 from rubricate.text.document import tidy
-from rubricate.workspace.columns import now, storable
-from rubricate.workspace.errors import ConflictError, LimitError, NotFoundError
-from rubricate.workspace.naming import checked_name
-from rubricate.workspace.records import ApiToken, Teacher
-from rubricate.workspace.store import Store
-from rubricate.workspace.tables import TeacherRow, TokenRow
-from rubricate.workspace.tokens import digest, new_token
+from rubricate.workspace.records import ApiToken, ConflictError, LimitError, NotFoundError, Teacher
+from rubricate.workspace.storage.columns import checked_name, digest, new_token, now, storable
+from rubricate.workspace.storage.store import Store
+from rubricate.workspace.storage.tables import TeacherRow, TokenRow
 
 SHORTEST_PASSWORD, LONGEST_PASSWORD = 10, 1000
 MOST_API_TOKENS = 50

@@ -1,17 +1,30 @@
-"""What the workspace takes and gives. A column is a topic's id, or "organization". Times are in UTC."""
+"""What the workspace takes, gives and raises. A column is a topic's id, or "organization". Times are in UTC."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Literal
 
+from rubricate.errors import InputError
 from rubricate.essay import Flag, Span
-from rubricate.feedback.revision import Revision
 from rubricate.result import Agreement, Result
+from rubricate.revision.drafts import Revision
 from rubricate.rubric import Rubric
 
 Conversion = Literal["keep", "stretch"]  # onto a new scale: as the same number, or in proportion
 Outcome = Literal["added", "unreadable", "unchanged", "second", "repaired"]
+
+
+class NotFoundError(InputError):
+    """It does not exist, or it is someone else's: the caller cannot tell which."""
+
+
+class ConflictError(InputError):
+    """The work is not in the state that the caller assumed. Nothing was changed."""
+
+
+class LimitError(InputError):
+    """Too much, or too often."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,14 +7,14 @@ from typing import Self
 from platformdirs import user_data_path
 
 from rubricate.workspace.accounts import Accounts
-from rubricate.workspace.desk import Desk
-from rubricate.workspace.learning import work_once
-from rubricate.workspace.models import Models
+from rubricate.workspace.assignments.teacher import Desk
 from rubricate.workspace.records import Teacher
-from rubricate.workspace.store import Store
-from rubricate.workspace.student import Student
-from rubricate.workspace.tables import TeacherRow
-from rubricate.workspace.worker import Worker
+from rubricate.workspace.storage.store import Store
+from rubricate.workspace.storage.tables import TeacherRow
+from rubricate.workspace.students.student import Student
+from rubricate.workspace.training.models import Models
+from rubricate.workspace.training.rounds import work_once
+from rubricate.workspace.training.worker import Worker
 
 
 class Workspace:

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from rubricate.evaluation.validity import as_json, judge
-from rubricate.evaluation.validity.levels import on_scale, trim
+from rubricate.evaluation.validity.agreement import on_scale, trim
 from rubricate.formats.ratings import read_ratings
 from rubricate.scale import Scale
 

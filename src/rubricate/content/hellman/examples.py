@@ -9,11 +9,11 @@ import numpy as np
 
 from rubricate.content.hellman.settings import ContentSettings
 from rubricate.content.scorer import Lesson, marked_sentences
+from rubricate.encoders.encoder import Encoder
 from rubricate.errors import InputError
 from rubricate.numeric import Bools, Floats, Ints
 from rubricate.rubric import Reference, Topic
 from rubricate.text.document import Document, tidy
-from rubricate.text.encoder import Encoder
 from rubricate.text.words import split_words
 
 NO_ESSAY = -1

@@ -7,9 +7,9 @@ import numpy as np
 
 from rubricate.content.pooled.model import PooledMil
 from rubricate.content.scorer import ContentScorer, Lesson, Marks
+from rubricate.encoders.encoder import Encoder
 from rubricate.numeric import Bools, Floats
 from rubricate.text.document import Document
-from rubricate.text.encoder import Encoder
 
 
 @dataclass(frozen=True)

@@ -5,8 +5,8 @@ from typing import Self
 
 import numpy as np
 
-from rubricate.calibration import Rounding
 from rubricate.numeric import Bools, Floats
+from rubricate.numeric.calibration import Rounding
 from rubricate.scale import Scale
 
 EVIDENCE = 0.6  # a sentence is shown when it gets this far from an ordinary sentence toward the strongest

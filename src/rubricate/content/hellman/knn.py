@@ -6,16 +6,18 @@ from dataclasses import dataclass
 import numpy as np
 
 from rubricate.content.hellman.examples import Examples, Sample, gather
-from rubricate.content.hellman.fallback import with_fallback
+from rubricate.content.hellman.fallback import Patched, with_fallback
 from rubricate.content.hellman.grading import Line, evidence
 from rubricate.content.hellman.search import Index
 from rubricate.content.hellman.settings import ContentSettings
 from rubricate.content.hellman.sweep import by_topic, index_of, pool
 from rubricate.content.hellman.tuning import tune
 from rubricate.content.scorer import ContentScorer, Lesson, Marks
+from rubricate.encoders.encoder import Encoder
+from rubricate.errors import InputError
 from rubricate.numeric import Floats, Ints
+from rubricate.result import DECIMALS
 from rubricate.text.document import Document, consecutive
-from rubricate.text.encoder import Encoder
 
 
 @dataclass(frozen=True)
@@ -69,3 +71,34 @@ def _learn(settings: ContentSettings, lesson: Lesson, examples: Examples) -> tup
     texts, essays = tuple(shown.sample.texts), tuple(lesson.essays[n].id for n in shown.owners)
     index = index_of(settings, examples, lesson.language)
     return Knn(index, ks, settings.aggregate, tuple(lines), ordinary, texts, essays), held_out
+
+
+@dataclass(frozen=True, slots=True)
+class Neighbour:
+    """A training sentence, the essay that it came from, that essay's score for the topic, and its cosine."""
+
+    text: str
+    essay: str
+    score: float
+    similarity: float
+
+
+def nearest(scorer: ContentScorer | None, sentence: Sample, topic: int, count: int) -> list[Neighbour]:
+    """The nearest first. A sentence with no known word has none."""
+    knn = scorer.learned if isinstance(scorer, Patched) else scorer
+    if not isinstance(knn, Knn) or not knn.texts:
+        raise InputError("This model keeps no scored sentences. Train one on scored essays with `--content knn-mil`.")
+    labels, scale = knn.index.labels[:, topic], knn.lines[topic].rounding.scale
+    if not len(voters := np.flatnonzero(~np.isnan(labels))):
+        raise InputError("This topic is scored from the rubric's wording. Score some essays for it, and train again.")
+    if (cosines := knn.index.cosines(sentence)) is None:
+        return []
+    return [
+        Neighbour(
+            knn.texts[knn.index.rows[n]],
+            knn.essays[knn.index.rows[n]],
+            scale.nearest(float(scale.min + scale.width * labels[n])),
+            round(min(float(cosines[n]), 1), DECIMALS),
+        )
+        for n in voters[np.argsort(-cosines[voters], kind="stable")[:count]]
+    ]

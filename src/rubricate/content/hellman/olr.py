@@ -11,9 +11,9 @@ from rubricate.content.hellman.grading import evidence
 from rubricate.content.hellman.ngrams import Ngrams
 from rubricate.content.hellman.ordinal import Ordinal, fit_ordinals
 from rubricate.content.scorer import ContentScorer, Lesson, Marks
+from rubricate.encoders.encoder import Encoder
 from rubricate.numeric import Floats, Ints
 from rubricate.text.document import Document, consecutive
-from rubricate.text.encoder import Encoder
 
 
 @dataclass(frozen=True)

@@ -16,10 +16,10 @@ from scipy.sparse import csr_array
 
 from rubricate.content.hellman.examples import Sample
 from rubricate.content.hellman.settings import ContentSettings
+from rubricate.encoders.encoder import NoEncoder
 from rubricate.errors import InputError
 from rubricate.numeric import Floats, unit
 from rubricate.text.document import read_documents
-from rubricate.text.encoder import NoEncoder
 
 GRID = 4000  # its square is just under 2**24, up to which a float32 holds every whole number
 DIMENSIONS = 300

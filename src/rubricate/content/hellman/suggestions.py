@@ -15,7 +15,7 @@ VARIETY = 0.7  # what being like an earlier choice costs, against a strength of 
 SAME = 0.9  # a sentence this much like an earlier choice adds nothing
 
 
-def suggest(lesson: Lesson, marks: Sequence[Marks], topic: int, count: int) -> list[Reference]:
+def pick_references(lesson: Lesson, marks: Sequence[Marks], topic: int, count: int) -> list[Reference]:
     """Each top-scored essay offers its strongest sentence. The topic's present references count as chosen."""
     scores = lesson.scores[:, topic]
     best_scored: list[int] = np.flatnonzero(scores == np.fmax.reduce(scores, initial=-np.inf)).tolist()

@@ -9,17 +9,15 @@ from typing import Any, Self
 import numpy as np
 from scipy.sparse import csr_array, diags_array
 
+from rubricate.encoders.encoder import Encoder
+from rubricate.languages import in_any_language
 from rubricate.numeric import Bools, Floats, Ints, unit
 from rubricate.text.document import Document
-from rubricate.text.encoder import Encoder
 from rubricate.text.words import Sentences
 
 CONTEXT = 0.08  # how much of each neighbour's logit a sentence takes on
 LONGEST_LEANING = 8  # words
-PRONOUNS = frozenset(
-    ("this", "that", "these", "those", "it", "they", "them", "he", "she", "esto", "eso", "ellos", "ellas")
-)
-COPULAS = frozenset(("is", "was", "s", "es"))
+PRONOUNS, COPULAS = (frozenset(" ".join(in_any_language(key)).split()) for key in ("pronouns", "copulas"))
 
 
 @dataclass(frozen=True)

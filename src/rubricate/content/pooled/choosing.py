@@ -8,9 +8,9 @@ from scipy.sparse import csr_array
 from rubricate.content.pooled.model import PooledMil
 from rubricate.content.pooled.outlook import PENALTY
 from rubricate.content.pooled.prior import SIZE_OF_RELEVANCE
+from rubricate.encoders.encoder import Encoder
 from rubricate.numeric import Bools, Floats, sigmoid
 from rubricate.text.document import Document
-from rubricate.text.encoder import Encoder
 
 TEMPERATURE = 1.5  # the model is surer than it should be of essays unlike those it has seen
 

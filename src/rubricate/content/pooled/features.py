@@ -1,4 +1,4 @@
-"""What a sentence is to the learner: its vector, its words' spelling, and its words' near-synonyms."""
+"""What a sentence is to the learner (its vector, spelling and near-synonyms), and the logit that weights give it."""
 
 from dataclasses import dataclass
 from typing import Self
@@ -6,6 +6,7 @@ from typing import Self
 import numpy as np
 from scipy.sparse import csr_array, diags_array, hstack, vstack
 
+from rubricate.content.pooled.bags import Bags
 from rubricate.content.pooled.wording import log_length
 from rubricate.numeric import Floats, Ints, unit
 from rubricate.text.words import Sentences, locate
@@ -15,7 +16,6 @@ SYNONYMOUS = 0.35  # the least cosine at which a word counts toward an anchor
 SYNONYM_WEIGHT = 1.0
 GRID = 2048
 BLOCK = 2048  # rows of a large product that are held at a time
-
 # A feature's size sets how freely its weight moves, since all weights pay the same penalty.
 SIZE_OF_WORDS, SIZE_OF_LENGTH, SIZE_OF_FOREIGN_VECTOR = 1.7, 0.3, 0.5
 
@@ -107,3 +107,30 @@ def _norms(rows: csr_array) -> Floats:
     rows.data **= 2
     norms: Floats = np.sqrt(rows.sum(axis=1))
     return norms
+
+
+@dataclass(frozen=True)
+class Problem:
+    """Weights have a column for each thing learned. Their rows: a bias, each topic's relevance, the features."""
+
+    features: Features
+    relevance: Floats
+    bags: Bags
+
+    @property
+    def height(self) -> int:
+        return 1 + int(self.relevance.shape[1]) + self.features.width
+
+    def logits(self, weights: Floats) -> Floats:
+        cut = 1 + self.relevance.shape[1]
+        alone = weights[0] + self.relevance @ weights[1:cut] + self.features.times(weights[cut:])
+        logits: Floats = self.bags.context @ alone
+        return logits
+
+    def pooled(self, weights: Floats, softness: Floats) -> Floats:
+        return self.bags.pool(self.logits(weights), softness)[0]
+
+    def gradient(self, slopes: Floats) -> Floats:
+        """From a loss's slope at each logit to its slope at each weight."""
+        slopes = self.bags.context @ slopes
+        return np.vstack([slopes.sum(axis=0), self.relevance.T @ slopes, self.features.transposed_times(slopes)])

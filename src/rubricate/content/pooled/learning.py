@@ -5,8 +5,8 @@ import numpy as np
 from rubricate.content.pooled.outlook import Outlook, holism
 from rubricate.content.pooled.prior import Prior
 from rubricate.content.scorer import Lesson
-from rubricate.descent import minimize_columns
 from rubricate.numeric import Floats, Ints, sigmoid
+from rubricate.numeric.lbfgs import minimize_columns
 
 STEPS = 30
 COLUMNS = 16  # problems solved side by side; more would cost memory

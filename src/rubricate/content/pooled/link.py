@@ -5,8 +5,8 @@ from typing import Self
 
 import numpy as np
 
-from rubricate.calibration import Rounding
 from rubricate.numeric import Floats, sigmoid
+from rubricate.numeric.calibration import Rounding
 from rubricate.scale import Scale
 
 STIFFNESS = (25.0, 5.0)  # how firmly the slope stays at 1 and the shift at 0: few scores must not bend them far

@@ -7,16 +7,15 @@ from typing import Self
 import numpy as np
 
 from rubricate.content.pooled.bags import BaggedEssays
-from rubricate.content.pooled.features import Space
+from rubricate.content.pooled.features import Problem, Space
 from rubricate.content.pooled.learning import cross_fit
 from rubricate.content.pooled.link import Link
 from rubricate.content.pooled.prior import Prior
-from rubricate.content.pooled.problem import Problem
 from rubricate.content.pooled.wording import Wording
 from rubricate.content.scorer import Lesson, Marks, marked_sentences
+from rubricate.encoders.encoder import Encoder
 from rubricate.numeric import Floats, sigmoid
 from rubricate.text.document import Document
-from rubricate.text.encoder import Encoder
 
 EVIDENCE = 0.35  # a sentence is shown when it has this share of the strongest one's strength
 

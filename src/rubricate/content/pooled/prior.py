@@ -7,8 +7,8 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from rubricate.content.pooled.bags import CONTEXT
+from rubricate.content.pooled.features import Problem
 from rubricate.content.pooled.outlook import Outlook
-from rubricate.content.pooled.problem import Problem
 from rubricate.numeric import Floats, Ints
 
 BIAS = -3.0  # the logit of a sentence of average relevance

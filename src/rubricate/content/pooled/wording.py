@@ -8,10 +8,10 @@ import numpy as np
 from scipy.sparse import csr_array, diags_array
 
 from rubricate.content.pooled.bags import BaggedEssays, Bags
+from rubricate.encoders.encoder import Encoder
 from rubricate.numeric import Floats, unit
 from rubricate.rubric import Topic
 from rubricate.text.document import tidy
-from rubricate.text.encoder import Encoder
 from rubricate.text.words import Sentences, incidence, locate, spell, split_words
 
 CONTRAST = 0.7  # how much of what all topics share is taken out of each

@@ -1,15 +1,15 @@
-"""How closely one set of scores follows another."""
+"""How closely one set of scores follows another, on the scale's own levels too, and how far both follow mere length."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
-from rubricate.evaluation.validity.levels import level_index
 from rubricate.evaluation.validity.resampling import Estimate, Resamples, ratio, root
-from rubricate.numeric import Floats
+from rubricate.numeric import Floats, Ints
 from rubricate.scale import Scale
 
 Figures = dict[str, Floats]
+TRIM = 0.4998
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,3 +86,43 @@ def confusion(human: Floats, other: Floats, scale: Scale) -> Confusion | None:
     counts = np.zeros((len(scale.levels), len(scale.levels)), int)
     np.add.at(counts, (level_index(human, scale), level_index(other, scale)), 1)
     return Confusion(scale.levels, tuple(map(tuple, counts.tolist())))
+
+
+def trim(estimates: Floats, scale: Scale) -> Floats:
+    return np.clip(estimates, scale.min - TRIM, scale.max + TRIM)
+
+
+def level_index(values: Floats, scale: Scale) -> Ints:
+    """The place of the nearest level. A half goes to the even number of steps from zero, as 2.5 goes to 2."""
+    levels = np.array(scale.levels)
+    below = np.clip(np.searchsorted(levels, values) - 1, 0, len(levels) - 2)
+    gap = levels[below + 1] - levels[below]
+    steps, middle = np.round(values / gap, 9), np.round(levels[below] / gap + 0.5, 9)
+    index: Ints = below + np.where(steps == middle, np.round(middle) > middle, steps > middle)
+    return index
+
+
+def on_scale(values: Floats, scale: Scale) -> Floats:
+    if not scale.levels:
+        return np.clip(values, scale.min, scale.max)
+    return np.array(scale.levels)[level_index(values, scale)]
+
+
+@dataclass(frozen=True, slots=True)
+class Length:
+    """Correlations with length. `excess` is machine minus human; `partial` holds the human score constant."""
+
+    n: int
+    human: Estimate
+    machine: Estimate
+    excess: Estimate
+    partial: Estimate
+
+
+def follow_length(lengths: Floats, human: Floats, machine: Floats, sample: Resamples) -> Length:
+    known = np.isfinite(lengths)
+    lengths, human, machine, sample = lengths[known], human[known], machine[known], sample.where(known)
+    of_human, of_machine = sample.correlation(human, lengths), sample.correlation(machine, lengths)
+    between = sample.correlation(human, machine)
+    partial = ratio(of_machine - of_human * between, root(np.round((1 - of_human**2) * (1 - between**2), 12)))
+    return Length(sample.n, *map(sample.estimate, (of_human, of_machine, of_machine - of_human, partial)))

@@ -1,22 +1,30 @@
 """All the evidence on one topic's scores."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import compress
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from rubricate.evaluation.validity.agreement import Comparison, Confusion, compare, confusion
+from rubricate.evaluation.validity.agreement import (
+    Comparison,
+    Confusion,
+    Length,
+    compare,
+    confusion,
+    follow_length,
+    on_scale,
+    trim,
+)
 from rubricate.evaluation.validity.checks import Check, run_checks
 from rubricate.evaluation.validity.fairness import Fairness, fairness
-from rubricate.evaluation.validity.length import Length, follow_length
-from rubricate.evaluation.validity.levels import on_scale, trim
-from rubricate.evaluation.validity.notes import on_essays, on_figures
 from rubricate.evaluation.validity.raters import SecondRater, TrueScore, second_rater, true_score
-from rubricate.evaluation.validity.resampling import Resamples
+from rubricate.evaluation.validity.resampling import FEWEST_FOR_INTERVAL, Resamples
 from rubricate.evaluation.validity.verdict import Verdict, decide
 from rubricate.scale import Scale
+
+MOST_NAMED = 10
 
 
 @dataclass(frozen=True, slots=True)
@@ -96,3 +104,30 @@ def judge(
         checks=checks,
         left_out=tuple(left_out),
     )
+
+
+def on_essays(left_out: list[str], far_off: int, scale: Scale) -> Iterator[str]:
+    if left_out:
+        more = f" and {len(left_out) - MOST_NAMED:,} more" if left_out[MOST_NAMED:] else ""
+        yield f"Left out, for want of a human or a machine score: {', '.join(left_out[:MOST_NAMED])}{more}."
+    if far_off:
+        yield f"{far_off:,} of the machine scores lay beyond the scale ({scale}), and had to be trimmed."
+    if not scale.levels:
+        yield "The scale is continuous, so there is no kappa, exact agreement or confusion table."
+
+
+def on_figures(trimmed: Comparison, truth: TrueScore | None, length: Length | None) -> Iterator[str]:
+    if trimmed.n < FEWEST_FOR_INTERVAL:
+        yield "There are too few essays for intervals" + ("." if trimmed.n > 1 else ", or for r, R² and SMD.")
+    if trimmed.human_sd.value == 0:
+        yield "There is no variation in the human scores, so r, R², SMD and DSM are undefined, and QWK says nothing."
+    if trimmed.sd.value == 0:
+        yield "There is no variation in the machine scores, so r and DSM are undefined."
+    if truth is None:
+        yield "0 essays are double-scored, so there is no PRMSE and no comparison with a second rater."
+    elif truth.prmse.value is None:
+        yield "PRMSE is undefined: the essays differ no more than the raters do. Double-score more essays."
+    elif truth.prmse.value > 1:
+        yield "PRMSE is above 1, which means that too few essays are double-scored to estimate it well."
+    if length and length.partial.value is None:
+        yield "A correlation with length is undefined: lengths or scores do not vary, or match each other exactly."

@@ -6,10 +6,9 @@ from typing import Literal
 
 import numpy as np
 
-from rubricate.evaluation.validity.agreement import Comparison
+from rubricate.evaluation.validity.agreement import Comparison, Length
 from rubricate.evaluation.validity.checks import DSM, Check
 from rubricate.evaluation.validity.fairness import Fairness
-from rubricate.evaluation.validity.length import Length
 from rubricate.evaluation.validity.resampling import Estimate
 from rubricate.model.trust import FAIR, FEWEST_TO_MEASURE, FEWEST_UNUSUAL, GOOD
 from rubricate.numeric import Floats

@@ -7,9 +7,9 @@ from typing import Self
 import numpy as np
 from scipy.sparse import csr_array, hstack
 
-from rubricate.calibration import Rounding
-from rubricate.descent import minimize_columns
 from rubricate.numeric import Floats, Ints, sigmoid
+from rubricate.numeric.calibration import Rounding
+from rubricate.numeric.lbfgs import minimize_columns
 from rubricate.organization.coherence.measures import measure
 from rubricate.organization.coherence.order import MOST_ESSAYS, Layout, Order
 from rubricate.organization.coherence.places import Places

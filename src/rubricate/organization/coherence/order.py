@@ -6,8 +6,8 @@ from typing import Self
 
 import numpy as np
 
-from rubricate.descent import minimize_columns
 from rubricate.numeric import Floats, Ints, sigmoid, unit
+from rubricate.numeric.lbfgs import minimize_columns
 from rubricate.organization.coherence.places import CLOSES, LATE, LEADS, OPENS, ends
 from rubricate.organization.coherence.terms import Coded
 from rubricate.text.document import Document

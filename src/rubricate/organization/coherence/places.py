@@ -7,8 +7,8 @@ from typing import Self
 import numpy as np
 from scipy.sparse import csr_array, vstack
 
-from rubricate.descent import minimize_columns
 from rubricate.numeric import Floats, Ints
+from rubricate.numeric.lbfgs import minimize_columns
 from rubricate.organization.coherence.terms import Coded, Vocabulary
 from rubricate.text.document import Document
 

@@ -1,24 +1,20 @@
 """Cue phrases: words that tell what a sentence is for, whatever its subject."""
 
-import tomllib
 import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache
-from importlib.resources import files
 from itertools import product
 
 import regex
 
-from rubricate.text.document import language_code
+from rubricate.languages import word_lists
 from rubricate.text.words import split_words
 
 KINDS = (
     "concluding", "wrapping", "opinion", "stance", "preview", "point", "adding", "example", "opposing", "conceding",
     "contrast", "continuing", "supposing", "background", "reason", "solution", "suggestion", "signpost",
 )  # fmt: skip
-
-_FOLDER = files(__package__) / "phrases"
 
 
 @dataclass(slots=True)
@@ -63,14 +59,13 @@ class Cues:
 
 
 def has_cues(language: str) -> bool:
-    return any(file.name == f"{language_code(language)}.toml" for file in _FOLDER.iterdir())
+    return bool(word_lists(language, "cues"))
 
 
 @cache
 def load_cues(language: str) -> Cues:
-    if not has_cues(language):
+    if not (table := word_lists(language, "cues")):
         return Cues()
-    table = tomllib.loads((_FOLDER / f"{language_code(language)}.toml").read_text(encoding="utf-8"))
     cues = Cues(frozenset(table["fillers"]))
     for kind in KINDS:
         for pattern in table["cues"][kind]:

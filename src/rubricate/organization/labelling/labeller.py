@@ -3,19 +3,20 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from rubricate.encoders.encoder import Encoder
 from rubricate.essay import LabelledSpan
 from rubricate.numeric import Floats
 from rubricate.organization.labelling.cues import load_cues
 from rubricate.organization.labelling.learning import Corrections, Lesson, marked_labels
 from rubricate.organization.labelling.reading import Reading, meanings_of
-from rubricate.organization.labelling.roles import build_structure
 from rubricate.organization.labelling.rules import apply_rules
 from rubricate.organization.structure import Labeller, Structure
-from rubricate.progress import Progress, silent
 from rubricate.rubric import Rubric
+from rubricate.runtime import Progress, silent
 from rubricate.text.document import Document, tidy
-from rubricate.text.encoder import Encoder
 from rubricate.text.words import split_words
+
+_OPENING = ("lead", "prompt", "thesis")
 
 
 @dataclass(frozen=True)
@@ -58,3 +59,34 @@ def fit_labeller(
     corrections = Corrections.fit(lessons, labels)
     progress("Learning the marked functions", 1, 1)
     return RuleLabeller(rubric.language, prompt, corrections)
+
+
+def build_structure(document: Document, reading: Reading, labels: Sequence[str]) -> Structure:
+    """A frame takes the role of the paragraph that it introduces or closes, so it never adds a part to the essay."""
+    sentences = ["transition"] * len(document)
+    for row, label in zip(reading.rows, labels, strict=True):
+        sentences[row] = label
+    roles: list[str] = []
+    alone = reading.frames.count(None) == 1
+    for n, (frame, rows) in enumerate(zip(reading.frames, document.paragraphs, strict=True)):
+        if not frame:
+            role = _role(sentences[rows.start : rows.stop], roles[-1] if roles else None, alone)
+            roles += [role] * (n + 1 - len(roles))
+    roles += roles[-1:] * (len(reading.frames) - len(roles))
+    return Structure(tuple(sentences), tuple(roles), reading.frames)
+
+
+def _role(labels: Sequence[str], previous: str | None, alone: bool) -> str:
+    proposals = labels.count("solution") + labels.count("suggestion")
+    concludes = "conclusion" in labels or previous == "conclusion"
+    if concludes and 2 * (labels.count("conclusion") + proposals) > len(labels):
+        return "conclusion"
+    opening = sum(label in _OPENING for label in labels)
+    if 2 * opening > len(labels):
+        return "introduction"
+    if opening and not alone and (previous is None or (labels[-1] == "thesis" and "main_idea" not in labels)):
+        return "introduction"
+    objections = labels.count("rebuttal")
+    if 2 * objections >= len(labels) or (labels[0] == "rebuttal" and not alone):
+        return "rebuttal"
+    return "body"

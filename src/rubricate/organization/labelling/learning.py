@@ -7,9 +7,9 @@ from typing import Self
 import numpy as np
 from scipy.sparse import csr_array
 
-from rubricate.descent import minimize_columns
 from rubricate.essay import LabelledSpan, Span
 from rubricate.numeric import Floats
+from rubricate.numeric.lbfgs import minimize_columns
 from rubricate.organization.labelling.features import OPENING_BUCKETS, describe, openings
 from rubricate.organization.labelling.reading import Reading
 

@@ -1,14 +1,27 @@
-"""The two kernels on paragraph labels. Both are divided by sqrt(K(s,s) K(t,t))."""
+"""How alike two sequences of labels are: their best alignment, and the kernels on paragraph labels."""
 
 from collections.abc import Sequence
 
 import numpy as np
 
-from rubricate.numeric import Floats
-from rubricate.organization.persing.alignment import align, lengths
+from rubricate.numeric import Floats, Ints
 from rubricate.organization.persing.outline import PARAGRAPH_ALPHABET
 
 DECAY = 0.5
+
+
+def align(these: Sequence[str], those: Sequence[str]) -> Ints:
+    """The score of every pair: (m + n - d) / 2, for the Levenshtein distance d at insert 3, delete 3, substitute 4."""
+    from rapidfuzz.distance import Levenshtein
+    from rapidfuzz.process import cdist
+
+    distances = cdist(these, those, scorer=Levenshtein.distance, scorer_kwargs={"weights": (3, 3, 4)}, dtype=np.int32)
+    scores: Ints = (lengths(these)[:, None] + lengths(those) - distances) // 2
+    return scores
+
+
+def lengths(sequences: Sequence[str]) -> Ints:
+    return np.fromiter(map(len, sequences), dtype=np.int32, count=len(sequences))
 
 
 def string_kernel(these: Sequence[str], training: Sequence[str]) -> Floats:

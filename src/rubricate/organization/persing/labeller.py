@@ -6,11 +6,15 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Self
 
-from rubricate.organization.persing.cues import CUES, STOP_WORDS, TRANSITIONS
+from rubricate.languages import word_lists
 from rubricate.organization.structure import Structure
 from rubricate.text.document import Document, tidy
 from rubricate.text.words import split_words
 
+_LISTS = word_lists("en", "persing")
+CUES = {label: set(words.split()) for label, words in _LISTS["cues"].items()}
+TRANSITIONS = [" ".join(phrase.split()) for phrase in _LISTS["transitions"].split(",")]
+STOP_WORDS = frozenset(_LISTS["stop_words"].split())
 PROMPT_VOTES = 2.5  # for a sentence whose content words are all in the prompt
 EDGE = 3  # sentences at either end of a paragraph, where a main idea votes
 

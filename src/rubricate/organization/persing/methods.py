@@ -1,9 +1,55 @@
-"""The paper's methods by name."""
+"""The paper's methods by name, with the simplest: Avg, which gives every essay the training mean, Hp and Hs."""
 
-from rubricate.organization.persing.baselines import Average, Nearest
-from rubricate.organization.persing.neighbours import VARIANTS
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from rubricate.numeric import Floats
+from rubricate.organization.persing.neighbours import VARIANTS, Precedents
+from rubricate.organization.persing.outline import Outline
 from rubricate.organization.persing.regression import Regression
+from rubricate.organization.persing.study import Learner, OutlineScorer, Study
 from rubricate.organization.scorer import Method
+from rubricate.scale import Scale
+
+
+@dataclass(frozen=True)
+class AverageScorer(OutlineScorer):
+    scale: Scale
+    mean: float
+
+    def predict(self, outlines: Sequence[Outline]) -> Floats:
+        return np.full(len(outlines), self.mean)
+
+
+class Average(Learner):
+    def learn(self, study: Study) -> tuple[AverageScorer, Floats]:
+        means = [float(study.lesson.scores[split].mean()) for split in study.splits]
+        return AverageScorer(study.lesson.scale, means[0]), np.tile(means, (len(study.outlines), 1))
+
+
+@dataclass(frozen=True)
+class AlignmentScorer(OutlineScorer):
+    scale: Scale
+    precedents: Precedents
+    variant: str
+
+    def predict(self, outlines: Sequence[Outline]) -> Floats:
+        return self.precedents.predict(outlines)[:, VARIANTS[self.precedents.kind].index(self.variant)]
+
+
+@dataclass(frozen=True)
+class Nearest(Learner):
+    kind: str
+    variant: str
+
+    def learn(self, study: Study) -> tuple[AlignmentScorer, Floats]:
+        study.check_size()
+        precedents, predictions = study.neighbours(self.kind)
+        column = VARIANTS[self.kind].index(self.variant)
+        return AlignmentScorer(study.lesson.scale, precedents, self.variant), predictions[..., column]
+
 
 METHODS: dict[str, Method] = {
     "avg": Average(),

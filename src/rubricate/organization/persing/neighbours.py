@@ -9,9 +9,9 @@ from typing import Self
 import numpy as np
 
 from rubricate.numeric import Bools, Floats, Ints
-from rubricate.organization.persing.alignment import align
+from rubricate.organization.persing.kernels import align
 from rubricate.organization.persing.outline import Outline, distinct
-from rubricate.progress import Progress, silent
+from rubricate.runtime import Progress, silent
 from rubricate.scale import Scale
 
 NEIGHBOURS = 10  # and all that tie with the last

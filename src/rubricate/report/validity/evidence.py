@@ -3,10 +3,9 @@
 from collections.abc import Iterator, Mapping
 
 from rubricate.evaluation.validity import Validity
-from rubricate.evaluation.validity.agreement import Comparison, Confusion
+from rubricate.evaluation.validity.agreement import Comparison, Confusion, Length
 from rubricate.evaluation.validity.checks import DSM, Check
 from rubricate.evaluation.validity.fairness import Fairness
-from rubricate.evaluation.validity.length import Length
 from rubricate.evaluation.validity.raters import SecondRater, TrueScore
 from rubricate.report.validity.drawing import figure
 from rubricate.report.validity.sections import Cell, HeatMap, IntervalPlot, Part, Section, Table

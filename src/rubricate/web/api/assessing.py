@@ -6,8 +6,8 @@ from fastapi import APIRouter
 
 from rubricate.errors import InputError
 from rubricate.essay import Essay
-from rubricate.feedback.revision import Revision, compare
 from rubricate.result import Result
+from rubricate.revision.drafts import Revision, compare
 from rubricate.web.api.access import TokenRoute, TokenWork
 from rubricate.web.api.bodies import Batch, OneDraft, TwoDrafts
 

@@ -3,8 +3,7 @@
 from fastapi import APIRouter
 
 from rubricate.web.api.access import TokenDesk, TokenRoute, TokenWork
-from rubricate.web.api.bodies import NewAssignment
-from rubricate.web.api.paging import Page, Paged
+from rubricate.web.api.bodies import NewAssignment, Page, Paged
 from rubricate.workspace import Assignment, Learning, Status
 
 router = APIRouter(prefix="/assignments", tags=["assignments"], route_class=TokenRoute)

@@ -1,25 +1,27 @@
-"""What a caller sends, and how much of it."""
+"""What a caller sends and how much of it, and lists a page at a time."""
 
 import json
-from typing import Annotated, Self
+from collections.abc import Sequence
+from typing import Annotated, Generic, Self, TypeVar
 
+from fastapi import Query
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from rubricate.essay import LONGEST_ESSAY, Essay
 from rubricate.rubric import Rubric
-from rubricate.workspace.columns import storable
-from rubricate.workspace.naming import LONGEST_NAME
+from rubricate.workspace.storage.columns import LONGEST_NAME, storable
 
 MOST_ADDED = 500
 MOST_ASSESSED, MOST_ASSESSED_CHARACTERS = 100, 1_000_000
 MOST_EXTRAS, LONGEST_EXTRA = 50, 1000
-
 Name = Annotated[str, Field(min_length=1, max_length=LONGEST_NAME)]
 Extra = Annotated[str, Field(max_length=LONGEST_EXTRA)] | bool | int | float | None
 Scores = Annotated[
     dict[Name, Annotated[float, Field(strict=True)] | None],
     Field(description="By topic id, and `organization`. Null means not scored."),
 ]
+LONGEST_PAGE = 100
+Item = TypeVar("Item")
 
 
 def given(scores: Scores) -> dict[str, float]:
@@ -83,3 +85,21 @@ class OneDraft(Body):
 class TwoDrafts(Body):
     before: str = Field(max_length=LONGEST_ESSAY)
     after: str = Field(max_length=LONGEST_ESSAY)
+
+
+class Page(BaseModel, Generic[Item]):
+    items: list[Item]
+    total: int
+    next_offset: int | None = Field(description="Null on the last page.")
+
+
+class Window(BaseModel):
+    offset: int = Field(0, ge=0)
+    limit: int = Field(50, ge=1, le=LONGEST_PAGE)
+
+    def of(self, everything: Sequence[Item]) -> Page[Item]:
+        end, total = self.offset + self.limit, len(everything)
+        return Page(items=list(everything[self.offset : end]), total=total, next_offset=end if end < total else None)
+
+
+Paged = Annotated[Window, Query()]

@@ -6,8 +6,7 @@ from fastapi import APIRouter
 
 from rubricate.result import Result
 from rubricate.web.api.access import TokenRoute, TokenWork
-from rubricate.web.api.bodies import NewEssays, ScoreChange, given
-from rubricate.web.api.paging import Page, Paged
+from rubricate.web.api.bodies import NewEssays, Page, Paged, ScoreChange, given
 from rubricate.workspace import Entry, Upload
 
 router = APIRouter(prefix="/assignments/{assignment_id}", tags=["essays"], route_class=TokenRoute)

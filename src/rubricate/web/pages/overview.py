@@ -2,7 +2,7 @@
 
 from fastapi import APIRouter, Request, Response
 
-from rubricate.report.scores import Scorecard, columns_of
+from rubricate.grading.scorecard import Scorecard, columns_of
 from rubricate.report.summary import Summary
 from rubricate.web.dependencies import OwnClasswork
 from rubricate.web.rendering import redirect, render

@@ -6,7 +6,7 @@ from urllib.parse import urlencode
 
 from fastapi import APIRouter, Depends, Request, Response
 
-from rubricate.report.scores import columns_of
+from rubricate.grading.scorecard import columns_of
 from rubricate.web.dependencies import OwnClasswork
 from rubricate.web.rendering import redirect, render
 from rubricate.web.review_form import ReviewForm

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, Depends, Form, Request, Response
 
-from rubricate.report.scores import columns_of
+from rubricate.grading.scorecard import columns_of
 from rubricate.web.dependencies import OwnClasswork
 from rubricate.web.refusals import status_of
 from rubricate.web.rendering import counted, redirect, render

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, Form, Request, Response
 
-from rubricate.feedback.phrases import words_for
+from rubricate.languages import words_for
 from rubricate.report.comparison import Comparison
 from rubricate.report.handout import Handout
 from rubricate.web.dependencies import Work

@@ -11,7 +11,7 @@ from rubricate.report.comparison import Comparison
 from rubricate.web.dependencies import Chosen, OwnClasswork, Ticked
 from rubricate.web.rendering import absolute, counted, redirect, render
 from rubricate.workspace import Classwork
-from rubricate.workspace.desk import MOST_DRAFTS
+from rubricate.workspace.assignments.teacher import MOST_DRAFTS
 
 router = APIRouter(prefix="/assignments/{assignment_id}/students")
 

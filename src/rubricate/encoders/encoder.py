@@ -1,0 +1,276 @@
+"""The sentence encoder: where it comes from, and how it is run."""
+
+import os
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cache, cached_property, lru_cache
+from itertools import chain, islice
+from pathlib import Path
+from typing import Protocol
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from rubricate.encoders.cache import VectorCache, kept_array
+from rubricate.encoders.hub import download, downloaded, hub_name
+from rubricate.encoders.networks import Network, OnnxNetwork, TorchNetwork
+from rubricate.encoders.recipe import NETWORK_FILES, TOKENIZER_FILE, USUAL_LIMIT, Recipe, read_recipe
+from rubricate.encoders.tokenizer import Tokenizer
+from rubricate.errors import InputError
+from rubricate.numeric import Floats, unit
+from rubricate.runtime import Progress, cores, silent
+
+DEFAULT_NAME = "Xenova/all-MiniLM-L6-v2"
+DEFAULT_REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
+DEFAULT_DIGEST = "6ea94d8f890e7e0ec326cd8e75eacdcbed9611a0c3d7cbff4e5eac08969213a8"
+TOKEN_TABLE = f"tokens-{DEFAULT_DIGEST[:16]}"
+NONE = "none"
+LARGEST_ENGLISH_VOCABULARY = 60_000  # encoders of many languages have 100,000 tokens and more
+CHUNK = 512  # sentences between two writes to the cache, and two reports of progress
+SAMPLE = 256  # tokens whose mean stands for that of a whole vocabulary
+
+
+@dataclass(frozen=True, slots=True)
+class EncoderId:
+    """What a model file says of its encoder. `digest` recognizes the same files wherever they lie."""
+
+    name: str
+    revision: str | None
+    digest: str
+
+
+class Encoder(Protocol):
+    id: EncoderId
+
+    def encode(self, sentences: Sequence[str], progress: Progress = silent) -> Floats:
+        """A row of unit length for each sentence."""
+
+    def embed_words(self, words: Sequence[str]) -> Floats:
+        """A row of unit length for each word, out of context. A word met before costs next to nothing."""
+
+    def reads(self, language: str) -> bool:
+        """Whether it can be expected to know this language."""
+
+    def prepare(self, progress: Progress = silent) -> None:
+        """Do now, in plain sight, the work that is done once per computer."""
+
+
+class NoEncoder:
+    """Vectors of no dimensions, which leave the character n-grams to work alone."""
+
+    id = EncoderId(NONE, None, "")
+
+    def encode(self, sentences: Sequence[str], progress: Progress = silent) -> Floats:
+        return np.zeros((len(sentences), 0), dtype=np.float32)
+
+    def embed_words(self, words: Sequence[str]) -> Floats:
+        return self.encode(words)
+
+    def reads(self, language: str) -> bool:
+        return False
+
+    def prepare(self, progress: Progress = silent) -> None:
+        pass
+
+
+class NeuralEncoder:
+    """A word is the sum of its tokens, each run through the network alone, less what all tokens have in common.
+
+    Tokens are run when first met: a whole vocabulary would take a large network many minutes.
+    """
+
+    def __init__(self, recipe: Recipe, identity: EncoderId) -> None:
+        self.id = identity
+        self._limit = recipe.limit
+        self._tokenizer = Tokenizer(recipe.folder / TOKENIZER_FILE)
+        self._network: Network = (
+            OnnxNetwork(recipe.network, recipe.pooling)
+            if recipe.network and recipe.pooling
+            else TorchNetwork(recipe.folder)
+        )
+        (self._width,) = self._run([[]])[0].shape
+        self._met: dict[int, Floats] = {}
+
+    def encode(self, sentences: Sequence[str], progress: Progress = silent) -> Floats:
+        return self._cached(self.id.digest, sentences, self._tokenizer.split, progress)
+
+    def embed_words(self, words: Sequence[str]) -> Floats:
+        return sum_tokens(words, self._tokenizer, self._embed_tokens) if words else self.encode(())
+
+    def reads(self, language: str) -> bool:
+        return language.lower().startswith("en") or self._tokenizer.size > LARGEST_ENGLISH_VOCABULARY
+
+    def prepare(self, progress: Progress = silent) -> None:
+        pass
+
+    def _embed_tokens(self, tokens: list[int]) -> Floats:
+        if new := sorted({token for token in tokens if token not in self._met}):
+            self._met.update(zip(new, self._alone(new) - self._common, strict=True))
+        return np.array([self._met[token] for token in tokens])
+
+    @cached_property
+    def _common(self) -> Floats:
+        sample = np.linspace(0, self._tokenizer.size - 1, SAMPLE, dtype=int)
+        return np.asarray(self._alone(sample.tolist()).mean(axis=0))
+
+    def _alone(self, tokens: list[int]) -> Floats:
+        return self._cached(f"tokens-{self.id.digest}", list(map(str, tokens)), lambda token: [int(token)], silent)
+
+    def _cached(self, key: str, texts: Sequence[str], split: Callable[[str], list[int]], progress: Progress) -> Floats:
+        """Always in the precision that the cache keeps, so that a warm cache changes nothing."""
+        store, precision = VectorCache(key), self._network.precision
+        distinct = dict.fromkeys(texts)
+        vectors = store.get(distinct)
+        missing = [text for text in distinct if text not in vectors]
+        for start in range(0, len(missing), CHUNK):
+            chunk = missing[start : start + CHUNK]
+            rows = self._run([split(text) for text in chunk])
+            fresh = {text: row.astype(precision).tobytes() for text, row in zip(chunk, rows, strict=True)}
+            store.put(fresh)
+            vectors |= fresh
+            progress("Reading sentences", start + len(chunk), len(missing))
+        stored = np.frombuffer(b"".join(vectors[text] for text in texts), dtype=precision)
+        return stored.reshape(len(texts), self._width).astype(np.float32)
+
+    def _run(self, texts: Sequence[list[int]]) -> list[Floats]:
+        """A long text goes window by window, so that none of it is cut off."""
+        windows = [self._tokenizer.windows(tokens, self._limit) for tokens in texts]
+        pooled = iter(self._network.run([window for own in windows for window in own], cores()))
+        return [unit(np.sum(list(islice(pooled, len(own))), axis=0)) for own in windows]
+
+
+class TabulatedEncoder(NeuralEncoder):
+    """The default, which is small enough to run its whole vocabulary once and keep the table."""
+
+    _table: Floats = np.empty(0)
+
+    def prepare(self, progress: Progress = silent) -> None:
+        if not len(self._table):
+            self._table = kept_array(TOKEN_TABLE, lambda: self.tabulate(progress))
+
+    def _embed_tokens(self, tokens: list[int]) -> Floats:
+        self.prepare()
+        return self._table[tokens].astype(np.float32)
+
+    def tabulate(self, progress: Progress) -> Floats:
+        size = self._tokenizer.size
+        table = np.empty((size, self._width), dtype=np.float32)
+        for start in range(0, size, CHUNK):
+            stop = min(start + CHUNK, size)
+            table[start:stop] = self._run([[token] for token in range(start, stop)])
+            progress("Preparing the encoder (once only)", stop, size)
+        return np.asarray(table - table.mean(axis=0), dtype=np.float16)
+
+
+def sum_tokens(texts: Sequence[str], tokenizer: Tokenizer, embed: Callable[[list[int]], Floats]) -> Floats:
+    """Each text as the sum of its tokens' vectors, at unit length."""
+    pieces = [tokenizer.split(text) or tokenizer.opening or [0] for text in texts]
+    tokens, columns = np.unique(np.fromiter(chain.from_iterable(pieces), dtype=np.int64), return_inverse=True)
+    starts = np.cumsum([0, *map(len, pieces)])
+    counts = csr_array((np.ones(len(columns), np.float32), columns, starts), shape=(len(texts), len(tokens)))
+    return unit(counts @ embed(tokens.tolist()))
+
+
+def open_encoder(source: str | os.PathLike[str] | None = None) -> Encoder:
+    """A hub's OWNER/NAME[@REVISION], a folder, or "none". Without `source`, RUBRICATE_ENCODER or else the default."""
+    source = source or os.environ.get("RUBRICATE_ENCODER") or DEFAULT_NAME
+    if source == NONE:
+        return NoEncoder()
+    if source in (DEFAULT_NAME, f"{DEFAULT_NAME}@{DEFAULT_REVISION}"):
+        return _default()
+    with _blaming(source):
+        if named := hub_name(source):
+            folder = downloaded(*named) or download(*named)
+            return _open_folder(folder, named[0], folder.name)
+        folder = Path(source).expanduser().resolve()
+        return _open_folder(folder, str(folder), None)
+
+
+def reopen_encoder(wanted: EncoderId, source: str | os.PathLike[str] | None = None) -> Encoder:
+    """The encoder that a model was trained with: from `source`, or from where it was then."""
+    if wanted.name == NONE and source is None:
+        return NoEncoder()
+    if source is None and wanted.revision is None and Path(wanted.name).is_dir():
+        source = Path(wanted.name)
+    source = source or os.environ.get("RUBRICATE_ENCODER") or _source_at_hand(wanted)
+    if source == wanted.name and wanted.revision:
+        source = f"{wanted.name}@{wanted.revision}"
+    encoder = open_encoder(source)
+    if encoder.id.digest != wanted.digest:
+        raise InputError(
+            f"This model was trained with the encoder {_spelled(wanted)}, and {_spelled(encoder.id)} is a different "
+            "one. Name the right one with `--encoder`, or train again."
+        )
+    return encoder
+
+
+def _source_at_hand(wanted: EncoderId) -> str:
+    """A model file may come from anyone, so it can cause no download but the default's."""
+    if wanted.digest == DEFAULT_DIGEST:
+        return DEFAULT_NAME
+    with _blaming(wanted.name):
+        if downloaded(wanted.name, wanted.revision):
+            return _spelled(wanted)
+    fix = f"To download it, add `--encoder {_spelled(wanted)}`" if wanted.revision else "Add `--encoder FOLDER`"
+    raise InputError(f"This model was trained with the encoder {wanted.name}, which is not on this computer. {fix}.")
+
+
+def _spelled(identity: EncoderId) -> str:
+    return f"{identity.name}@{identity.revision}" if identity.revision else identity.name
+
+
+def _open_folder(folder: Path, name: str, revision: str | None) -> Encoder:
+    recipe = read_recipe(folder)
+    if recipe is None:
+        raise InputError(
+            f"There is no encoder in {name}. It needs {TOKENIZER_FILE}, and {NETWORK_FILES[0]}, model.onnx or "
+            "model.safetensors; pickled weights (.bin) are never loaded. Name such a folder, or OWNER/NAME on "
+            f"Hugging Face, or use `--encoder {NONE}`."
+        )
+    return _load(recipe, EncoderId(name, revision, recipe.digest()))
+
+
+@lru_cache(maxsize=2)
+def _load(recipe: Recipe, identity: EncoderId) -> Encoder:
+    return (TabulatedEncoder if identity.digest == DEFAULT_DIGEST else NeuralEncoder)(recipe, identity)
+
+
+@contextmanager
+def _blaming(source: str | os.PathLike[str]) -> Iterator[None]:
+    try:
+        yield
+    except InputError:
+        raise
+    except Exception as error:  # the libraries raise plain Exceptions
+        raise InputError(f"The files of {source} are not a working sentence encoder: {error}") from error
+
+
+@cache
+def _default() -> Encoder:
+    network, tokenizer = fetch_default(NETWORK_FILES[0]), fetch_default(TOKENIZER_FILE)
+    recipe = Recipe(tokenizer.parent, network, "mean", USUAL_LIMIT, (network, tokenizer))
+    with _blaming(recipe.folder):
+        return TabulatedEncoder(recipe, EncoderId(DEFAULT_NAME, DEFAULT_REVISION, recipe.digest()))
+
+
+def fetch_default(filename: str) -> Path:
+    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+    from huggingface_hub.constants import HF_HUB_CACHE
+
+    # The hub's documented layout. Asking its client instead would take longer than assessing an essay.
+    here = Path(HF_HUB_CACHE, f"models--{DEFAULT_NAME.replace('/', '--')}", "snapshots", DEFAULT_REVISION, filename)
+    if here.is_file():
+        return here
+    from huggingface_hub import hf_hub_download
+
+    try:
+        return Path(hf_hub_download(DEFAULT_NAME, filename, revision=DEFAULT_REVISION, token=False))
+    except Exception as error:  # which errors it raises depends on the HTTP library beneath
+        raise InputError(
+            f"The sentence encoder is not on this computer, and could not be downloaded ({type(error).__name__}). "
+            f"Connect to the internet and try again: it is 23 MB, needed once. Or copy {TOKENIZER_FILE} and "
+            f"{NETWORK_FILES[0]} from https://huggingface.co/{DEFAULT_NAME}/tree/{DEFAULT_REVISION} into a folder "
+            f"and add `--encoder FOLDER`. Or use `--encoder {NONE}`, which works on character n-grams alone and is "
+            "less accurate."
+        ) from error

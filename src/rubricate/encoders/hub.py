@@ -1,0 +1,54 @@
+"""Encoders on Hugging Face: which names are theirs, and fetching no more of them than is needed."""
+
+import os
+import re
+from pathlib import Path
+
+from rubricate.encoders.recipe import NETWORK_FILES, TOKENIZER_FILE, plain_pooling, read_recipe
+from rubricate.errors import InputError
+
+HUB_NAME = re.compile(r"(?P<name>(?P<owner>\w[\w-]*)/\w[\w.-]*)(@(?P<revision>\w[\w./-]*))?", re.ASCII)
+COMMIT = re.compile(r"[0-9a-f]{40}")
+SETTINGS = ["*config*.json", "modules.json", TOKENIZER_FILE, "special_tokens_map.json", "vocab.*", "merges.txt"]
+SAFE_WEIGHTS = ["model*.safetensors", "*/model.safetensors", "model.safetensors.index.json"]
+
+
+def hub_name(source: str | os.PathLike[str]) -> tuple[str, str | None] | None:
+    """The name and revision in OWNER/NAME[@REVISION], unless OWNER is a folder here, which makes it a path."""
+    match = HUB_NAME.fullmatch(source) if isinstance(source, str) else None
+    return (match["name"], match["revision"]) if match and not Path(match["owner"]).is_dir() else None
+
+
+def downloaded(name: str, revision: str | None) -> Path | None:
+    """The folder of this very commit, if it is on this computer. No request is made."""
+    if not (HUB_NAME.fullmatch(name) and revision and COMMIT.fullmatch(revision)):
+        return None
+    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+    from huggingface_hub import try_to_load_from_cache
+
+    found = try_to_load_from_cache(name, TOKENIZER_FILE, revision=revision)
+    return Path(found).parent if isinstance(found, str) and read_recipe(Path(found).parent) else None
+
+
+def download(name: str, revision: str | None) -> Path:
+    """A folder named after the commit, with the settings and one form of the weights: never code or a pickle."""
+    folder = _snapshot(name, revision, SETTINGS)
+    choices = [[network, f"{network}_data"] for network in NETWORK_FILES] if plain_pooling(folder) else []
+    for patterns in [*choices, SAFE_WEIGHTS]:
+        if read_recipe(folder):
+            break
+        _snapshot(name, folder.name, patterns)
+    return folder
+
+
+def _snapshot(name: str, revision: str | None, patterns: list[str]) -> Path:
+    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+    from huggingface_hub import snapshot_download
+
+    try:
+        return Path(snapshot_download(name, revision=revision, allow_patterns=patterns))
+    except Exception as error:  # which errors it raises depends on the HTTP library beneath
+        raise InputError(
+            f"The encoder {name} could not be downloaded from Hugging Face ({type(error).__name__}). Check its name, "
+            "its revision and your connection. If you meant a folder, start its name with `./`."
+        ) from error

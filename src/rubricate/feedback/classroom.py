@@ -1,0 +1,3 @@
+"""The documented home of `survey`."""
+
+from rubricate.insights import survey as survey

@@ -1,0 +1,62 @@
+"""Every part, in one pass."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from operator import attrgetter
+
+from rubricate.insights.entanglement import Entangled, Entanglement
+from rubricate.insights.likeness import Alike, Likeness
+from rubricate.insights.priority import Queue, Review
+from rubricate.insights.quotations import Examples, Mention, Misconception, Misconceptions, Quotation
+from rubricate.result import Result
+from rubricate.rubric import Rubric
+
+_ID = attrgetter("id")
+
+
+@dataclass(frozen=True, slots=True)
+class Insights:
+    """For the teacher alone. Topics are given by id. `uncompared` essays came too late to be checked for likeness."""
+
+    review: tuple[Review, ...]
+    misconceptions: tuple[Misconception, ...]
+    examples: Mapping[str, Quotation]
+    alike: tuple[Alike, ...]
+    uncompared: int
+    entangled: tuple[Entangled, ...]
+
+
+class Classroom:
+    """`name` says what to call an essay."""
+
+    def __init__(self, rubric: Rubric, name: Callable[[Result], str] = _ID) -> None:
+        self._name, self._essays = name, 0
+        self._queue = Queue(rubric)
+        self._misconceptions = Misconceptions(rubric)
+        self._examples = Examples(rubric)
+        self._likeness = Likeness(rubric)
+        self._entanglement = Entanglement(rubric)
+
+    def add(self, result: Result) -> None:
+        self._essays += 1
+        essay = Mention(self._essays, self._name(result))
+        for part in (self._queue, self._misconceptions, self._examples, self._likeness):
+            part.add(essay, result)
+        self._entanglement.add(result)
+
+    def insights(self) -> Insights:
+        return Insights(
+            tuple(self._queue.first),
+            self._misconceptions.commonest(),
+            self._examples.by_topic(),
+            self._likeness.groups(),
+            self._likeness.skipped,
+            self._entanglement.pairs(),
+        )
+
+
+def survey(results: Iterable[Result], rubric: Rubric, name: Callable[[Result], str] = _ID) -> Insights:
+    classroom = Classroom(rubric, name)
+    for result in results:
+        classroom.add(result)
+    return classroom.insights()

@@ -1,0 +1,1 @@
+"""Two drafts of one essay: how the sentences changed, and what that gained."""

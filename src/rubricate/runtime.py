@@ -1,0 +1,17 @@
+"""What long work needs from its caller: somewhere to report its progress, and a share of the cores."""
+
+import os
+from collections.abc import Callable
+
+Progress = Callable[[str, int, int], None]  # the stage's name, the steps done, the steps in all
+
+
+def silent(stage: str, done: int, total: int) -> None:
+    """Report to nobody."""
+
+
+core_limit: int | None = None  # set where something else shares the cores out, as on a cluster's worker
+
+
+def cores() -> int:
+    return core_limit or (len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1)

@@ -1,0 +1,1 @@
+"""Sentences that earn nothing, whatever a scorer makes of them: gaming, and misconceptions."""

@@ -1,0 +1,39 @@
+"""Characters that make a text differ from how it looks."""
+
+import numpy as np
+import regex
+
+from rubricate.numeric import Bools
+from rubricate.screening.gaming.lexicon import Draft, Lexicon
+
+ENOUGH = 3  # fewer come from pasting, or from a slip between two keyboards
+
+_ALPHABETIC = r"[\p{Latin}\p{Cyrillic}\p{Greek}]"  # scripts in which a joiner has no work to do
+_INVISIBLE = r"[\u034f\u180e\u200b-\u200f\u2060\ufeff\u3164\ufe00-\ufe0f]"
+_LOOK_ALIKE = r"[аеорсухіјѕԁһАВЕКМНОРСТХІЈЅοΑΒΕΖΗΙΚΜΝΟΡΤΥΧ]"
+_DISGUISED = regex.compile(
+    rf"""{_INVISIBLE} (?<={_ALPHABETIC}.) {_INVISIBLE}*+ (?={_ALPHABETIC})
+       | {_LOOK_ALIKE} (?: (?<=[A-Za-z]{{2}}.) | (?=[a-z]{{2}}) | (?<=[A-Za-z].)(?=[a-z]) )
+       | [aceopxy] (?<=\p{{Cyrillic}}.) (?=\p{{Cyrillic}})
+       | [\u200b-\u200d\u2060]{{8}}                                   # a message in zero-width characters
+       | \U0001f3f4 [\U000e0020-\U000e007f]{{1,7}} (*SKIP)(*FAIL)     # the flag of a region
+       | [\U000e0020-\U000e007f] | \u202e
+    """,
+    regex.VERBOSE,
+)
+_SUSPECT = regex.compile(r"[\u034f-\u052f\u180e\u200b-\u200f\u202e\u2060\u3164\ufe00-\ufeff\U000e0020-\U000e007f]")
+
+
+class Disguise:
+    kind = "hidden_characters"
+    message = "This passage has invisible or look-alike characters, so it does not count toward the scores."
+
+    def __init__(self, lexicon: Lexicon) -> None:
+        pass
+
+    def find(self, draft: Draft) -> Bools:
+        if draft.text.isascii() or not _SUSPECT.search(draft.text):
+            return np.zeros(len(draft), dtype=bool)
+        counts = np.array([len(_DISGUISED.findall(span.of(draft.text))) for span in draft.document.spans])
+        found: Bools = (counts > 0) & (counts.sum() >= ENOUGH)
+        return found

@@ -1,0 +1,40 @@
+"""The subject's terms, with no sentence around them."""
+
+from itertools import pairwise
+
+import numpy as np
+
+from rubricate.numeric import Bools, Floats
+from rubricate.screening.gaming.lexicon import Draft, Lexicon, weigh
+from rubricate.screening.gaming.runs import passages
+
+ENOUGH = 10  # terms in a row
+
+
+class Keywords:
+    kind = "keywords"
+    message = "This passage reads as a list of terms rather than as sentences, so it does not count toward the scores."
+
+    def __init__(self, lexicon: Lexicon) -> None:
+        listed = lexicon.in_rubric & lexicon.meaningful
+        related = lexicon.meaningful & ((lexicon.nearness >= 0.6) | (lexicon.share >= 0.1) | lexicon.in_sources)
+        # With no small words to go by, any word from outside the rubric may be the one that makes a sentence.
+        self.has_grammar = bool(lexicon.grammars)
+        rules: list[tuple[Bools, Floats | float]] = [
+            (lexicon.unspaced & (lexicon.letters == 1), 1.2),  # the last character before a space or a mark
+            (lexicon.unspaced, np.where(listed, 0, -1.0)),
+            (lexicon.small, np.where(lexicon.letters > 4, 0, -2.0)),
+            (listed, 1.0),
+            (related & self.has_grammar, 0.6),
+            (~lexicon.meaningful, np.where(lexicon.in_rubric, 0, -1.0)),
+        ]
+        self.weight = weigh(rules, -0.4 if self.has_grammar else -2)
+        self.phrases = set(pairwise(lexicon.wording))
+        self.unspaced = lexicon.unspaced
+
+    def find(self, draft: Draft) -> Bools:
+        evidence = draft.total(self.weight)
+        if not self.has_grammar:  # words in the rubric's own order are a statement
+            for n in np.flatnonzero((evidence > 0) & (draft.total(self.unspaced) == 0)):
+                evidence[n] -= sum(pair in self.phrases for pair in pairwise(draft.document.words[n]))
+        return passages(draft, evidence, ENOUGH) & (evidence >= 0)

@@ -1,0 +1,114 @@
+"""The words of a batch of essays. What the checks need to know of a word is worked out once, and from it alone."""
+
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
+from itertools import chain
+
+import numpy as np
+
+from rubricate.encoders.encoder import Encoder
+from rubricate.languages import language_code
+from rubricate.languages.grammar import GRAMMARS, SCRIPTS, SMALL_WORDS, UNSPACED, identify, script_of
+from rubricate.numeric import Bools, Floats, Ints
+from rubricate.rubric import Rubric
+from rubricate.screening.gaming.usage import Usage
+from rubricate.text.document import Document, tidy
+from rubricate.text.words import split_words
+
+
+@dataclass(frozen=True, slots=True)
+class Draft:
+    """An essay's sentences, with their words laid end to end."""
+
+    text: str
+    document: Document
+    ids: Ints  # each word's place in the lexicon
+    rows: Ints  # each word's sentence
+    lengths: Ints  # each sentence's, in words
+
+    def __len__(self) -> int:
+        return len(self.document)
+
+    def total(self, by_word: Floats | Bools) -> Floats:
+        """For each sentence, the sum over its words of a value given for each word of the lexicon."""
+        return self.add_up(by_word[self.ids])
+
+    def add_up(self, values: Floats | Bools) -> Floats:
+        """The same, for a value given for each word of the essay."""
+        return np.bincount(self.rows, values, len(self)).astype(np.float64)
+
+    def without(self, dropped: Bools) -> "Draft":
+        lengths = self.lengths[~dropped]
+        rows = np.repeat(np.arange(len(lengths)), lengths)
+        return Draft(self.text, self.document.without(dropped), self.ids[~dropped[self.rows]], rows, lengths)
+
+
+class Lexicon:
+    """Every array has a value for each of `words`."""
+
+    def __init__(self, rubric: Rubric, usage: Usage, documents: Sequence[Document], encoder: Encoder) -> None:
+        self.rubric, self.usage = rubric, usage
+        self.words = list(dict.fromkeys(chain.from_iterable(chain.from_iterable(d.words for d in documents))))
+        self._ids = {word: n for n, word in enumerate(self.words)}
+        self.wording = split_words(tidy(" ".join([rubric.prompt or "", *criteria(rubric)])))
+        self.languages, self.scripts = _expected(language_code(rubric.language), self.wording, usage)
+        self.grammars = [GRAMMARS[language] for language in sorted(self.languages & GRAMMARS.keys())]
+        small = frozenset[str]().union(*(SMALL_WORDS.get(language, ()) for language in self.languages))
+
+        self.script = np.array(list(map(script_of, self.words)), dtype=str)
+        self.letters = np.array(list(map(len, self.words)), dtype=np.int64)
+        self.unspaced = np.isin(self.script, UNSPACED)
+        self.size = np.where(self.unspaced, 0.6, 1.0)  # in words: such a script gives one for every character
+        self.small = self.among(small)
+        self.meaningful = ~self.small & (self.script != "") & (self.letters > np.where(self.unspaced, 1, 2))
+        self.in_rubric = self.among(self.wording)
+        self.in_sources = self.among(split_words(tidy(" ".join(rubric.sources))))
+        self.share, self.rank = usage.look_up(self.words)
+
+        self.vectors = encoder.embed_words(self.words)
+        terms = [word for word in dict.fromkeys(self.wording) if len(word) > 2 and word not in small]
+        themes = np.concatenate([encoder.embed_words(terms), usage.themes])
+        self.nearness = nearest(self.vectors, themes)  # to what the rubric and the class speak of
+
+    def among(self, words: Iterable[str]) -> Bools:
+        found = np.zeros(len(self.words), dtype=bool)
+        found[[self._ids[word] for word in words if word in self._ids]] = True
+        return found
+
+    def draft(self, text: str, document: Document) -> Draft:
+        lengths = np.fromiter(map(len, document.words), dtype=np.int64)
+        ids = np.fromiter(map(self._ids.__getitem__, chain.from_iterable(document.words)), dtype=np.int64)
+        return Draft(text, document, ids, np.repeat(np.arange(len(lengths)), lengths), lengths)
+
+
+def criteria(rubric: Rubric) -> list[str]:
+    """What the teacher wrote of the topics. A reference taken from a student is that student's own work."""
+    return [
+        text
+        for topic in rubric.topics
+        for text in (topic.description, *topic.descriptors.values(), *(r.text for r in topic.references if not r.essay))
+    ]
+
+
+def weigh(rules: Sequence[tuple[Bools, Floats | float]], otherwise: float) -> Floats:
+    """For each word, the weight of the first rule that it meets."""
+    return np.select([words for words, _ in rules], [np.asarray(weight) for _, weight in rules], otherwise)
+
+
+def nearest(vectors: Floats, others: Floats) -> Floats:
+    """Each row's highest cosine with the others, rounded so that the shape of the product does not show in it."""
+    highest: Floats = (vectors @ others.T).max(axis=1, initial=0).round(3)
+    return highest
+
+
+def _expected(declared: str, wording: Collection[str], usage: Usage) -> tuple[set[str], set[str]]:
+    """The languages and scripts to expect. English is the default, so it may only mean that nobody set another."""
+    languages, scripts = {declared, *usage.languages}, {SCRIPTS.get(declared, ""), *usage.scripts}
+    if declared == "en":
+        language, script = identify(wording)
+        english = sum(word in SMALL_WORDS["en"] for word in wording)
+        if "en" not in usage.languages and (usage.essays or (len(wording) >= 8 and english < 0.1 * len(wording))):
+            languages.remove("en")
+        languages.add(language)
+        scripts.add(script)
+    return languages - {""}, scripts - {""}

@@ -1,0 +1,66 @@
+"""Saying it again, word for word or lightly reworded. The first saying keeps its credit."""
+
+from collections import Counter
+
+import numpy as np
+from rapidfuzz.distance import Indel
+from rapidfuzz.process import cdist
+
+from rubricate.numeric import Bools, Floats, Ints
+from rubricate.screening.gaming.lexicon import Draft, Lexicon
+from rubricate.screening.gaming.runs import stretches
+
+ALIKE = 0.7  # the share of their words that a sentence and its rewording have in common
+REACH = 200  # sentences back in which a rewording is looked for, which keeps the cost linear
+
+
+class Repetition:
+    kind = "repetition"
+    message = "This passage repeats what the essay has already said, so only the first saying counts."
+
+    def __init__(self, lexicon: Lexicon) -> None:
+        self.size = lexicon.size
+        self.number = np.array([word[0].isdigit() for word in lexicon.words], dtype=bool)
+
+    def find(self, draft: Draft) -> Bools:
+        origins, likeness = self._origins(draft)
+        echo, sizes = likeness > 0, draft.total(self.size)
+        found = np.zeros(len(draft), dtype=bool)
+        if not echo.any():
+            return found
+        exact = likeness == 1
+        bridged = echo.copy()
+        bridged[1:-1] |= echo[:-2] & echo[2:]
+        for run in stretches(bridged):
+            copied = exact[run].sum() >= 3 and sizes[run][exact[run]].sum() >= 40 and exact[run].mean() >= 0.7
+            reworded = echo[run].sum() >= 5 and sizes[run].sum() >= 0.2 * sizes[: run.stop].sum()
+            found[run] = exact[run] if copied else echo[run] & (reworded and echo[run].mean() >= 0.75)
+        rest = echo & ~found
+        close = rest & (likeness >= 0.85) & (sizes >= 5)
+        for origin, copies in Counter(origins[close].tolist()).items():
+            if copies >= 3:
+                found |= close & (origins == origin)
+        if sizes[rest].sum() >= max(0.35 * sizes[~found | rest].sum(), 8) and (rest.sum() > 1 or exact[rest].any()):
+            found |= rest
+        return found
+
+    def _origins(self, draft: Draft) -> tuple[Ints, Floats]:
+        """For each sentence, the first that it echoes and how closely: 0 if none, and 1 only for the same words."""
+        words = draft.document.words
+        first: dict[tuple[str, ...], int] = {}
+        origins = np.array([first.setdefault(own, n) for n, own in enumerate(words)], dtype=np.int64)
+        likeness = ((origins < np.arange(len(draft))) & (draft.lengths > 0)).astype(np.float64)
+        fresh = [n for own, n in first.items() if len(own) >= 4]
+        ends = np.cumsum(draft.lengths).tolist()
+        ids = draft.ids[np.argsort(draft.rows * len(self.size) + draft.ids)].tolist()
+        bags = [ids[ends[n] - len(words[n]) : ends[n]] for n in fresh]
+        for start in range(0, len(fresh), REACH):
+            back, stop = max(0, start - REACH), start + REACH
+            alike = cdist(bags[start:stop], bags[back:stop], scorer=Indel.normalized_similarity, score_cutoff=ALIKE)
+            alike = np.tril(alike, start - back - 1)
+            for row in np.flatnonzero(alike.any(axis=1)):
+                later, earlier = start + row, back + alike[row].argmax()
+                if not self.number[list(set(bags[later]) - set(bags[earlier]))].any():  # new numbers are new results
+                    origins[fresh[later]] = origins[fresh[earlier]]
+                    likeness[fresh[later]] = min(alike[row].max(), 0.99)
+        return origins, likeness

@@ -1,0 +1,109 @@
+"""Every check, run on each essay."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Protocol, Self
+
+import numpy as np
+
+from rubricate.encoders.encoder import Encoder
+from rubricate.essay import Flag
+from rubricate.numeric import Bools
+from rubricate.rubric import Rubric
+from rubricate.screening.gaming.disguise import Disguise
+from rubricate.screening.gaming.foreign import Foreign
+from rubricate.screening.gaming.gibberish import Gibberish
+from rubricate.screening.gaming.keywords import Keywords
+from rubricate.screening.gaming.lexicon import Draft, Lexicon
+from rubricate.screening.gaming.pasting import PastedPrompt, PastedRubric, PastedSource
+from rubricate.screening.gaming.repetition import Repetition
+from rubricate.screening.gaming.runs import stretches
+from rubricate.screening.gaming.salad import Salad
+from rubricate.screening.gaming.topic import OffTopic
+from rubricate.screening.gaming.usage import Usage
+from rubricate.text.document import Document
+
+BATCH = 1000  # essays whose word vectors are held at once
+MOST_FLAGS = 5  # of one kind in one essay
+SHORTEST_PROMPT = 12  # words; a shorter one serves as a title
+CUSTOM = 0.2  # where this share of a class copies out the prompt, it is how the work is set out
+
+
+class Check(Protocol):
+    kind: str
+    message: str
+
+    def find(self, draft: Draft) -> Bools:
+        """The sentences that earn nothing."""
+
+
+# Each sees only what the ones before it have left, so the surer come first.
+CHECKS: tuple[Callable[[Lexicon], Check], ...] = (
+    Disguise, PastedPrompt, Repetition, PastedRubric, PastedSource, Foreign, Gibberish, Keywords, Salad, OffTopic,
+)  # fmt: skip
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    """`void` marks the sentences that earn nothing."""
+
+    flags: tuple[Flag, ...]
+    void: Bools
+
+
+@dataclass(frozen=True)
+class Screen:
+    usage: Usage
+    prompt_is_usual: bool = False
+
+    @classmethod
+    def fit(cls, rubric: Rubric, documents: Sequence[Document], encoder: Encoder) -> Self:
+        """The training essays may be gamed too, so usage is learned again from what a first screening leaves."""
+        step = -(-len(documents) // BATCH) or 1
+        sample = documents[::step]
+        findings = cls(_learn(rubric, sample, encoder)).inspect(rubric, [""] * len(sample), sample, encoder)
+        honest = [document.without(finding.void) for document, finding in zip(sample, findings, strict=True)]
+        prompted = sum(any(flag.kind == PastedPrompt.kind for flag in finding.flags) for finding in findings)
+        return cls(_learn(rubric, honest, encoder), prompted >= max(3, CUSTOM * len(sample)))
+
+    def inspect(
+        self, rubric: Rubric, texts: Sequence[str], documents: Sequence[Document], encoder: Encoder
+    ) -> list[Finding]:
+        findings = []
+        for start in range(0, len(documents), BATCH):
+            batch = slice(start, start + BATCH)
+            lexicon = Lexicon(rubric, self.usage, documents[batch], encoder)
+            checks = [make(lexicon) for make in CHECKS]
+            drafts = map(lexicon.draft, texts[batch], documents[batch])
+            findings += [self._examine(draft, checks) for draft in drafts]
+        return findings
+
+    def _examine(self, whole: Draft, checks: Sequence[Check]) -> Finding:
+        draft, void = whole, np.zeros(len(whole), dtype=bool)
+        flags: list[Flag] = []
+        for check in checks:
+            if len(draft) and (found := check.find(draft)).any():
+                marked = np.zeros_like(void)
+                marked[~void] = found
+                innocent = self.prompt_is_usual or draft.lengths[found].sum() < SHORTEST_PROMPT
+                if not (check.kind == PastedPrompt.kind and innocent):
+                    flags += _flags(check, marked, whole.document)
+                draft, void = draft.without(found), void | marked
+        return Finding(tuple(sorted(flags, key=lambda flag: flag.start or 0)), void)
+
+
+def _learn(rubric: Rubric, documents: Sequence[Document], encoder: Encoder) -> Usage:
+    usage = Usage.of(documents, encoder)
+    if not usage.essays:
+        return usage
+    lexicon = Lexicon(rubric, usage, documents, encoder)
+    return replace(usage, focus=OffTopic(lexicon).focus(lexicon.draft("", document) for document in documents))
+
+
+def _flags(check: Check, marked: Bools, document: Document) -> Iterator[Flag]:
+    """One for each passage. The last takes in all that would be too many."""
+    runs = stretches(marked)
+    if len(runs) > MOST_FLAGS:
+        runs[MOST_FLAGS - 1 :] = [slice(runs[MOST_FLAGS - 1].start, runs[-1].stop)]
+    for run in runs:
+        yield Flag(check.kind, check.message, document.spans[run.start].start, document.spans[run.stop - 1].end)

@@ -1,0 +1,94 @@
+"""Changing the rubric midway."""
+
+from collections import Counter
+from collections.abc import Mapping
+
+from sqlalchemy.orm import Session
+
+from rubricate.errors import InputError
+from rubricate.rubric import Rubric
+from rubricate.scale import Scale
+from rubricate.workspace.assignments.rubrics import rubric_to_data
+from rubricate.workspace.marking.score_store import Ledger
+from rubricate.workspace.marking.suggestions import carry_suggestions
+from rubricate.workspace.records import Conversion, RubricChange
+from rubricate.workspace.storage.scope import ask_to_learn, discard_model, essays_of
+from rubricate.workspace.storage.tables import AssignmentRow
+
+
+class Revising:
+    """Works out what a rubric would do, and changes nothing until `apply`."""
+
+    def __init__(
+        self,
+        db: Session,
+        assignment: AssignmentRow,
+        rubric: Rubric,
+        renames: Mapping[str, str],
+        conversions: Mapping[str, Conversion],
+    ) -> None:
+        self._db, self._assignment, self._old = db, assignment, Ledger.of(assignment)
+        _check(self._old.rubric, rubric, renames)
+        self._keys = {column: key for column, key in assignment.keys.items() if column not in renames}
+        self._keys |= {new: assignment.keys[old] for old, new in renames.items()}
+        old, new = self._old, Ledger(rubric, self._keys)
+        self._new = new
+        by_key = {new.keys[column]: column for column in new.slots}
+        heirs = {column: by_key[old.keys[column]] for column in old.slots if old.keys[column] in by_key}
+        self._heirs = heirs
+        scales, new_scales = old.rubric.scales, rubric.scales
+        self._essays = essays_of(db, assignment.id)
+        self._scores = [dict(essay.scores) for essay in self._essays]
+        aside: Counter[str] = Counter()
+        kept = converted = restored = 0
+        for filed in self._scores:
+            carried = 0
+            for column, score in old.scores(filed).items():
+                heir = heirs.get(column)
+                moved = _moved(score, scales[column], new_scales[heir], conversions.get(heir)) if heir else None
+                if heir is None or moved is None:
+                    aside[column] += 1
+                else:
+                    filed[new.slots[heir]] = moved
+                    kept, converted, carried = kept + (moved == score), converted + (moved != score), carried + 1
+            restored += len(new.scores(filed)) - carried
+        self.change = RubricChange(
+            added=tuple(column for column in new.slots if column not in heirs.values()),
+            removed=tuple(column for column in old.slots if column not in heirs),
+            rescaled=tuple(heir for column, heir in heirs.items() if old.slots[column] != new.slots[heir]),
+            kept=kept,
+            converted=converted,
+            restored=restored,
+            set_aside=dict(aside),
+        )
+
+    def apply(self) -> None:
+        assignment, old, new = self._assignment, self._old, self._new
+        if (old.rubric, old.keys) == (new.rubric, new.keys):
+            return
+        fresh = {new.slots[column] for column in (*self.change.added, *self.change.rescaled)}
+        for essay, scores in zip(self._essays, self._scores, strict=True):
+            essay.scores = scores
+            essay.checked = essay.checked and fresh <= scores.keys()
+            essay.version += 1
+        assignment.rubric, assignment.keys = rubric_to_data(new.rubric), self._keys | new.keys
+        assignment.version += 1
+        discard_model(self._db, assignment)
+        carry_suggestions(self._db, assignment, None if fresh else self._heirs)
+        ask_to_learn(self._db, assignment)
+
+
+def _moved(score: float, old: Scale, new: Scale, conversion: Conversion | None) -> float | None:
+    """2 out of 2 is not 2 out of 4, so a new range needs the teacher's word."""
+    if conversion == "stretch" and old != new:
+        return new.nearest(new.min + (score - old.min) / old.width * new.width)
+    return score if score in new and (conversion or (old.min, old.max) == (new.min, new.max)) else None
+
+
+def _check(old: Rubric, new: Rubric, renames: Mapping[str, str]) -> None:
+    for names, rubric, which in ((renames.keys(), old, "present"), (renames.values(), new, "new")):
+        if unknown := set(names) - {topic.id for topic in rubric.topics}:
+            raise InputError(f"The {which} rubric has no topic '{min(unknown)}', so it cannot be part of a rename.")
+    staying = {topic.id for topic in old.topics} - renames.keys()
+    if shared := [id for id, n in Counter([*renames.values(), *staying]).items() if n > 1]:
+        raise InputError(f"Two topics would both become '{shared[0]}'. Give each its own id.")

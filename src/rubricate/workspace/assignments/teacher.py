@@ -1,0 +1,177 @@
+"""One teacher's assignments. Another teacher's are not found."""
+
+from collections.abc import Iterable, Mapping
+
+from sqlalchemy import select
+
+from rubricate.errors import InputError
+from rubricate.essay import Essay
+from rubricate.model import Model
+from rubricate.result import Agreement, Result
+from rubricate.rubric import Rubric
+from rubricate.workspace.assignments.deletion import delete_assignment, delete_student, forget_vectors
+from rubricate.workspace.assignments.rubric_changes import Revising
+from rubricate.workspace.assignments.rubrics import rubric_to_data
+from rubricate.workspace.marking.agreement import track
+from rubricate.workspace.marking.reviews import Reviews
+from rubricate.workspace.marking.score_store import Ledger
+from rubricate.workspace.marking.views import assignment_of, status_of
+from rubricate.workspace.records import (
+    Assignment,
+    ConflictError,
+    Conversion,
+    Draft,
+    Learning,
+    RubricChange,
+    Status,
+    Teacher,
+)
+from rubricate.workspace.storage.columns import checked_name
+from rubricate.workspace.storage.scope import Scope, essay_of, essays_of
+from rubricate.workspace.storage.store import Store
+from rubricate.workspace.storage.tables import AssignmentRow, ModelRow, new_id
+from rubricate.workspace.students.releases import Releases
+from rubricate.workspace.students.student import draft_of, draft_rows
+from rubricate.workspace.training.models import Models
+from rubricate.workspace.uploads.admission import Intake
+
+MOST_DRAFTS = 20
+
+
+class Desk:
+    def __init__(self, store: Store, models: Models, teacher: Teacher) -> None:
+        self._store, self._models, self.teacher = store, models, teacher
+
+    def assignments(self) -> list[Assignment]:
+        """The newest first."""
+        with self._store.reading() as db:
+            own = select(AssignmentRow).filter_by(teacher_id=self.teacher.id).order_by(AssignmentRow.created.desc())
+            return [assignment_of(db, row) for row in db.scalars(own).all()]
+
+    def create(self, title: str, rubric: Rubric) -> Assignment:
+        with self._store.writing() as db:
+            db.add(row := self._row(title, rubric_to_data(rubric), Ledger(rubric, {}).keys))
+            db.flush()
+            return assignment_of(db, row)
+
+    def reuse(self, title: str, assignment_id: str) -> Assignment:
+        """For the next class: an earlier assignment's rubric and model, which goes on to learn from both."""
+        with Scope(self._store, self.teacher.id, assignment_id).writing() as (db, earlier):
+            row = self._row(title, earlier.rubric, earlier.keys)
+            row.ancestors = [earlier.id, *earlier.ancestors]
+            db.add(row)
+            db.flush()
+            if model := db.get(ModelRow, earlier.id):
+                learned = {"taught": model.taught, "agreement": model.agreement, "file": model.file}
+                db.add(ModelRow(assignment_id=row.id, stamp=new_id(), **learned))
+            return assignment_of(db, row)
+
+    def open(self, assignment_id: str) -> "Classwork":
+        scope = Scope(self._store, self.teacher.id, assignment_id)
+        with scope.reading():
+            return Classwork(scope, self._models)
+
+    def _row(self, title: str, rubric: Mapping[str, object], keys: Mapping[str, str]) -> AssignmentRow:
+        title = checked_name(title, "the assignment a title")
+        return AssignmentRow(teacher_id=self.teacher.id, title=title, rubric=rubric, keys=keys, wanted=1)
+
+
+class Classwork:
+    """One assignment."""
+
+    def __init__(self, scope: Scope, models: Models) -> None:
+        self._scope, self._models, self.id = scope, models, scope.assignment_id
+        self.intake, self.reviews, self.releases = Intake(scope), Reviews(scope), Releases(scope)
+
+    def get(self) -> Assignment:
+        with self._scope.reading() as (db, assignment):
+            return assignment_of(db, assignment)
+
+    def status(self) -> Status:
+        with self._scope.reading() as (_, assignment):
+            return status_of(assignment)
+
+    def update(self, *, title: str | None = None, draft_limit: int | None = None) -> Assignment:
+        with self._scope.writing() as (db, assignment):
+            if title is not None:
+                assignment.title = checked_name(title, "the assignment a title")
+            if draft_limit is not None:
+                if not 0 <= draft_limit <= MOST_DRAFTS:
+                    raise InputError(f"Allow each student from 0 to {MOST_DRAFTS} more drafts.")
+                assignment.draft_limit = draft_limit
+            return assignment_of(db, assignment)
+
+    def preview_rubric(
+        self,
+        rubric: Rubric,
+        *,
+        renames: Mapping[str, str] | None = None,
+        conversions: Mapping[str, Conversion] | None = None,
+    ) -> RubricChange:
+        """`renames` leads from old topic ids to new. `conversions` names, by new id, scores to put on a new scale."""
+        with self._scope.reading() as (db, assignment):
+            return Revising(db, assignment, rubric, renames or {}, conversions or {}).change
+
+    def change_rubric(
+        self,
+        rubric: Rubric,
+        version: int,
+        *,
+        renames: Mapping[str, str] | None = None,
+        conversions: Mapping[str, Conversion] | None = None,
+        set_aside: bool = False,
+    ) -> RubricChange:
+        """A ConflictError unless the rubric is still at `version`, or if scores would be set aside without leave."""
+        with self._scope.writing() as (db, assignment):
+            if assignment.version != version:
+                raise ConflictError("The rubric was changed elsewhere, perhaps in another tab, so this was not saved.")
+            revising = Revising(db, assignment, rubric, renames or {}, conversions or {})
+            if (stranded := revising.change.set_aside) and not set_aside:
+                raise ConflictError(
+                    f"Your scores for {', '.join(stranded)} have no place in this rubric. "
+                    "Say which topic or scale they move to, or agree to set them aside."
+                )
+            revising.apply()
+            return revising.change
+
+    def learning(self) -> Learning:
+        with self._scope.reading() as (db, assignment):
+            ledger, essays, model = Ledger.of(assignment), essays_of(db, assignment.id), db.get(ModelRow, assignment.id)
+            return Learning(
+                status_of(assignment),
+                taught=model.taught if model else 0,
+                blind=track(ledger, essays, blind=True),
+                sighted=track(ledger, essays, blind=False),
+                blind_waiting=sum(essay.blind for essay in essays),
+                cross_validated={column: Agreement(**own) for column, own in model.agreement.items()} if model else {},
+            )
+
+    def retrain(self) -> Status:
+        """Every change asks for this by itself. It is for after an error, and for the API."""
+        with self._scope.writing() as (_, assignment):
+            assignment.wanted += 1
+            return status_of(assignment)
+
+    def model(self) -> Model:
+        """The latest. A ConflictError while there is none: at the start, and after a deletion or a new rubric."""
+        return self._models.get(self._scope)
+
+    def assess(self, essays: Iterable[Essay | str]) -> list[Result]:
+        """Now, with the latest model. Nothing of these essays is kept, not even their vectors."""
+        model, given = self.model(), list(essays)
+        try:
+            return self._models.assess(model, given)
+        finally:
+            forget_vectors([own if isinstance(own, str) else own.text for own in given], [model.rubric.language])
+
+    def drafts(self, essay_id: str) -> list[Draft]:
+        with self._scope.reading() as (db, assignment):
+            return [draft_of(row) for row in draft_rows(db, essay_of(db, assignment, essay_id))]
+
+    def delete_student(self, essay_id: str) -> None:
+        delete_student(self._scope, essay_id)
+        self._models.clear()
+
+    def delete(self) -> None:
+        delete_assignment(self._scope)
+        self._models.clear()

@@ -1,0 +1,1 @@
+"""The teacher's marks, and the model's suggestions beside them."""

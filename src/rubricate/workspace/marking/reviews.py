@@ -1,0 +1,123 @@
+"""The teacher's pass over the essays, and which comes next."""
+
+import math
+from collections.abc import Sequence
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from rubricate.result import Result
+from rubricate.workspace.marking.score_store import Ledger
+from rubricate.workspace.marking.suggestions import filled
+from rubricate.workspace.marking.views import Joined, entry_of, joined, review_of
+from rubricate.workspace.records import ConflictError, Entry, Marks, Review
+from rubricate.workspace.storage.columns import now
+from rubricate.workspace.storage.scope import Scope, ask_to_learn, essay_of
+from rubricate.workspace.storage.tables import AssignmentRow, EssayRow, SuggestionRow
+
+BLIND_SAMPLE = 5
+MOST_RESERVED = 2 * BLIND_SAMPLE
+
+
+class Reviews:
+    def __init__(self, scope: Scope) -> None:
+        self._scope = scope
+
+    def entries(self) -> list[Entry]:
+        """Every essay, in the order of arrival. Much quicker than `all`."""
+        with self._scope.reading() as (db, assignment):
+            ledger = Ledger.of(assignment)
+            return [entry_of(ledger, rows) for rows in joined(db, assignment)]
+
+    def queue(self) -> list[Entry]:
+        """The unchecked essays: any blind sample, then the flagged, then those that would teach the model most."""
+        with self._scope.reading() as (db, assignment):
+            ledger = Ledger.of(assignment)
+            return [entry_of(ledger, rows) for rows in in_queue_order(joined(db, assignment))]
+
+    def get(self, essay_id: str) -> Review:
+        with self._scope.reading() as (db, assignment):
+            return _review(db, assignment, essay_of(db, assignment, essay_id))
+
+    def all(self) -> list[Review]:
+        with self._scope.reading() as (db, assignment):
+            ledger = Ledger.of(assignment)
+            return [review_of(ledger, rows) for rows in joined(db, assignment, whole=True)]
+
+    def results(self) -> list[Result]:
+        """For the class overview and the exports."""
+        return [review.result for review in self.all()]
+
+    def save(
+        self, essay_id: str, version: int, marks: Marks, *, checked: bool = True, seen: Result | None = None
+    ) -> Review:
+        """Replace the teacher's marks, if the essay is still at `version`; otherwise raise ConflictError.
+
+        To accept a suggestion, put it in `marks`. Checking a blind essay reveals its suggestions. Checking any
+        other keeps its highlights and feedback as they are: as in `seen`, if the teacher had an earlier suggestion.
+        """
+        with self._scope.writing() as (db, assignment):
+            essay, ledger = essay_of(db, assignment, essay_id), Ledger.of(assignment)
+            if essay.version != version:
+                raise ConflictError(
+                    "This essay or its rubric was changed elsewhere, perhaps in another tab, so this was not saved."
+                )
+            if (suggestion := db.get(SuggestionRow, essay.id)) and not essay.blind:
+                suggestion.kept = checked
+                if seen:
+                    filled(suggestion, seen)
+            before, was_checked = ledger.read(essay), essay.checked
+            ledger.write(essay, marks)
+            after = ledger.read(essay)
+            if (after.scores, after.highlights) != (before.scores, before.highlights):
+                if essay.taught is None:
+                    essay.baseline, essay.taught = ledger.filed(_unswayed(db, assignment, essay)), now()
+                ask_to_learn(db, assignment)
+            if essay.blind and checked:
+                essay.blind, essay.blind_scores = False, essay.scores
+            essay.checked = checked
+            essay.version += (after, checked) != (before, was_checked)
+            return _review(db, assignment, essay)
+
+    def draw_blind(self, count: int = BLIND_SAMPLE) -> list[Entry]:
+        """Withhold the suggestions of a random few unscored essays until they are checked. Gives all that wait."""
+        with self._scope.writing() as (db, assignment):
+            ledger, everything = Ledger.of(assignment), joined(db, assignment)
+            wanted = max(count - sum(essay.blind for essay, *_ in everything), 0)
+            for essay in [e for e in blind_candidates(everything) if not (e.taught or e.checked or e.blind)][:wanted]:
+                essay.blind = True
+                essay.version += 1  # a tab that shows its suggestions cannot save a blind score
+            return [entry_of(ledger, rows) for rows in everything if rows[0].blind]
+
+
+def _review(db: Session, assignment: AssignmentRow, essay: EssayRow) -> Review:
+    return review_of(Ledger.of(assignment), joined(db, assignment, EssayRow.id == essay.id, whole=True)[0])
+
+
+def _unswayed(db: Session, assignment: AssignmentRow, essay: EssayRow) -> dict[str, float]:
+    """The suggested scores, unless the model may have learned from a copy of this essay."""
+    copies = select(EssayRow.id).where(
+        EssayRow.assignment_id.in_([assignment.id, *assignment.ancestors]),
+        EssayRow.digest == essay.digest,
+        EssayRow.taught.is_not(None),
+    )
+    suggestion = db.get(SuggestionRow, essay.id)
+    return suggestion.scores if suggestion and not db.scalar(copies) else {}
+
+
+def blind_candidates(everything: Sequence[Joined]) -> list[EssayRow]:
+    """Essays with suggestions, in the order of a lottery: their ids are random."""
+    return sorted((essay for essay, found, *_ in everything if found and found.scores), key=lambda essay: essay.id)
+
+
+def in_queue_order(everything: Sequence[Joined]) -> list[Joined]:
+    """The lottery's first tenth goes last. Otherwise the queue would leave only easy essays for a blind sample."""
+    reserved = {essay.id for essay in blind_candidates(everything)[: min(len(everything) // 10, MOST_RESERVED)]}
+
+    def place(rows: Joined) -> tuple[bool, bool, bool, float, float]:
+        essay, found, _, _ = rows
+        flagged = bool(essay.flags or (found and found.flags))
+        rank = found.rank if found and found.rank is not None else math.inf
+        return not essay.blind, not flagged, essay.id in reserved, rank, -found.priority if found else 0
+
+    return sorted((rows for rows in everything if not rows[0].checked), key=place)

@@ -1,0 +1,86 @@
+"""Where the teacher's marks are filed, so that no change of rubric can move or destroy one.
+
+Each column has a key that survives a rename, and that an assignment shares with those that reuse its model. Highlights
+and feedback are filed under the key; a score under the key and its scale. What the present rubric has no place for
+stays in the row, unseen.
+"""
+
+from collections.abc import Mapping
+from typing import Any, Self
+
+from pydantic import TypeAdapter
+
+from rubricate.errors import InputError
+from rubricate.essay import Essay, Flag, LabelledSpan, Span
+from rubricate.rubric import ORGANIZATION, Rubric
+from rubricate.workspace.records import Marks
+from rubricate.workspace.storage.tables import AssignmentRow, EssayRow, new_id
+
+LONGEST_FEEDBACK = 10_000
+MOST_HIGHLIGHTS = 1000
+FLAGS = TypeAdapter(tuple[Flag, ...])
+
+
+class Ledger:
+    def __init__(self, rubric: Rubric, keys: Mapping[str, str]) -> None:
+        columns = [*(topic.id for topic in rubric.topics), ORGANIZATION]
+        self.rubric = rubric
+        self.keys = {column: keys.get(column) or new_id() for column in columns}
+        self.slots = {column: f"{self.keys[column]}: {scale}" for column, scale in rubric.scales.items()}
+
+    @classmethod
+    def of(cls, assignment: AssignmentRow) -> Self:
+        return cls(Rubric.from_dict(assignment.rubric), assignment.keys)
+
+    def scores(self, filed: Mapping[str, float]) -> dict[str, float]:
+        return _found(filed, self.slots)
+
+    def filed(self, scores: Mapping[str, float]) -> dict[str, float]:
+        return _filed({}, scores, self.slots)
+
+    def read(self, row: EssayRow) -> Marks:
+        highlights = {c: tuple(Span(**s) for s in spans) for c, spans in _found(row.highlights, self.keys).items()}
+        return Marks(self.scores(row.scores), highlights, _found(row.feedback, self.keys), row.comment)
+
+    def write(self, row: EssayRow, marks: Marks) -> None:
+        self._check(marks, row.text)
+        scales = self.rubric.scales
+        scores = {c: scales[c].nearest(s) if scales[c].levels else float(s) for c, s in marks.scores.items()}
+        highlights = {
+            column: [{"start": start, "end": end} for start, end in sorted({(s.start, s.end) for s in spans})]
+            for column, spans in marks.highlights.items()
+        }
+        row.scores = _filed(row.scores, scores, self.slots)
+        row.highlights = _filed(row.highlights, highlights, self.keys)
+        row.feedback = _filed(row.feedback, marks.feedback, self.keys)
+        row.comment = marks.comment
+
+    def lesson(self, row: EssayRow) -> Essay:
+        """The essay as a model learns from it, under its row's id."""
+        marks = self.read(row)
+        spans = tuple(LabelledSpan(s.start, s.end, topic) for topic, own in marks.highlights.items() for s in own)
+        functions = tuple(LabelledSpan(**span) for span in row.functions)
+        return Essay(row.id, row.text, marks.scores, functions=functions, spans=spans if marks.highlights else None)
+
+    def _check(self, marks: Marks, text: str) -> None:
+        scales, topics = self.rubric.scales, {topic.id: topic.name for topic in self.rubric.topics}
+        for given, known in ((marks.scores, scales), (marks.highlights, topics), (marks.feedback, self.keys)):
+            if unknown := [column for column in given if column not in known]:
+                raise InputError(f"The rubric has no '{unknown[0]}'. It has {', '.join(known)}.")
+        for column, score in marks.scores.items():
+            if score not in scales[column]:
+                raise InputError(f"{topics.get(column, column)} cannot be {score:g}: its scale is {scales[column]}.")
+        spans = [span for own in marks.highlights.values() for span in own]
+        if len(spans) > MOST_HIGHLIGHTS or not all(0 <= span.start < span.end <= len(text) for span in spans):
+            raise InputError(f"Highlights must lie inside the essay, and there may be at most {MOST_HIGHLIGHTS:,}.")
+        if any(len(words) > LONGEST_FEEDBACK for words in (marks.comment, *marks.feedback.values())):
+            raise InputError(f"A piece of feedback may have at most {LONGEST_FEEDBACK:,} characters. Shorten it.")
+
+
+def _found(filed: Mapping[str, Any], places: Mapping[str, str]) -> dict[str, Any]:
+    return {column: filed[place] for column, place in places.items() if place in filed}
+
+
+def _filed(old: Mapping[str, Any], new: Mapping[str, Any], places: Mapping[str, str]) -> dict[str, Any]:
+    aside = {place: value for place, value in old.items() if place not in places.values()}
+    return aside | {places[column]: value for column, value in new.items()}

@@ -1,0 +1,47 @@
+"""The model's suggestions in the database. One that the teacher has checked is kept, whatever the model learns."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from sqlalchemy import delete, select
+from sqlalchemy.orm import Session
+
+from rubricate.grading.marks import scores_in
+from rubricate.result import Result
+from rubricate.workspace.marking.merging import RESULT
+from rubricate.workspace.storage.tables import AssignmentRow, EssayRow, SuggestionRow
+
+
+def filled(row: SuggestionRow, result: Result) -> SuggestionRow:
+    row.result, row.scores = RESULT.dump_python(result, mode="json"), scores_in(result)
+    row.provisional = [id for id, topic in result.topics.items() if topic.provisional]
+    return row
+
+
+def store_suggestions(db: Session, assignment: AssignmentRow, rows: Sequence[SuggestionRow]) -> None:
+    own = SuggestionRow.essay_id.in_([row.essay_id for row in rows])
+    old = delete(SuggestionRow).where(own, ~SuggestionRow.kept).returning(SuggestionRow.essay_id, SuggestionRow.rank)
+    ranks = {row.essay_id: row.rank for row in db.execute(old)}
+    kept = set(db.scalars(select(SuggestionRow.essay_id).where(own)))
+    for row in rows:
+        if row.essay_id not in kept:
+            row.rank = ranks.get(row.essay_id)
+            db.add(row)
+    assignment.round += 1
+
+
+def carry_suggestions(db: Session, assignment: AssignmentRow, heirs: Mapping[str, str] | None) -> None:
+    """Into a new rubric, the kept ones alone, and only if there are `heirs` from old column to new."""
+
+    def renamed(found: Mapping[str, Any]) -> dict[str, Any]:
+        return {heirs[column]: value for column, value in found.items() if heirs and column in heirs}
+
+    own = select(SuggestionRow, EssayRow.checked).join(EssayRow).where(EssayRow.assignment_id == assignment.id)
+    for row, checked in db.execute(own).all():
+        if heirs and row.kept and checked:
+            result = RESULT.validate_python(row.result)
+            sentences = tuple(replace(sentence, strength=renamed(sentence.strength)) for sentence in result.sentences)
+            filled(row, replace(result, topics=renamed(result.topics), sentences=sentences))
+        else:
+            db.delete(row)

@@ -1,0 +1,99 @@
+"""From rows to the records that a teacher sees."""
+
+from collections import Counter
+from dataclasses import fields, replace
+from typing import Any
+
+from sqlalchemy import func, select
+from sqlalchemy.orm import Session, undefer
+
+from rubricate.result import OrganizationResult, Result
+from rubricate.rubric import Rubric
+from rubricate.workspace.marking.merging import RESULT, merge
+from rubricate.workspace.marking.score_store import FLAGS, Ledger
+from rubricate.workspace.records import Assignment, Entry, Review, Score, Status
+from rubricate.workspace.storage.tables import AssignmentRow, DraftRow, EssayRow, ReleaseRow, SuggestionRow
+
+Joined = tuple[EssayRow, SuggestionRow | None, ReleaseRow | None, int]
+
+
+def status_of(row: AssignmentRow) -> Status:
+    busy = row.finished < row.wanted
+    stage, done, total = (row.progress or ("Waiting to start", 0, 0)) if busy else ("", 0, 0)
+    return Status(busy, stage, done, total, row.error, row.round)
+
+
+def assignment_of(db: Session, row: AssignmentRow) -> Assignment:
+    counts = select(
+        func.count(),
+        func.count(SuggestionRow.essay_id),
+        func.count().filter(EssayRow.checked),
+        func.count(ReleaseRow.essay_id),
+    ).select_from(EssayRow)
+    found = db.execute(counts.outerjoin(SuggestionRow).outerjoin(ReleaseRow).where(EssayRow.assignment_id == row.id))
+    rubric, reuses = Rubric.from_dict(row.rubric), next(iter(row.ancestors), None)
+    return Assignment(
+        row.id, row.title, rubric, row.version, row.created, reuses, row.draft_limit, status_of(row), *found.one()
+    )
+
+
+def joined(db: Session, assignment: AssignmentRow, *conditions: Any, whole: bool = False) -> list[Joined]:
+    """In the order of their arrival. `whole` fetches the texts and results too."""
+    own = (EssayRow.assignment_id == assignment.id, *conditions)
+    drafts = Counter(db.scalars(select(DraftRow.essay_id).join(EssayRow).where(*own)))
+    query = select(EssayRow, SuggestionRow, ReleaseRow).select_from(EssayRow).outerjoin(SuggestionRow)
+    query = query.outerjoin(ReleaseRow).where(*own).order_by(EssayRow.position)
+    if whole:
+        query = query.options(undefer(EssayRow.text), undefer(SuggestionRow.result))
+    return [(essay, suggestion, release, drafts[essay.id]) for essay, suggestion, release in db.execute(query)]
+
+
+def entry_of(ledger: Ledger, rows: Joined) -> Entry:
+    essay, suggestion, release, drafts = rows
+    shown = None if essay.blind else suggestion
+    own, suggested = ledger.scores(essay.scores), shown.scores if shown else {}
+    scores = {
+        column: Score(own[column], "teacher", suggested.get(column), False)
+        if column in own
+        else Score(suggested[column], "model", suggested[column], column in shown.provisional)
+        if shown and column in suggested
+        else Score(None, None, None, False)
+        for column in ledger.slots
+    }
+    return Entry(
+        essay.id,
+        essay.key,
+        essay.name,
+        essay.version,
+        scores,
+        total=ledger.rubric.total(suggested | own),
+        flags=FLAGS.validate_python(essay.flags + (shown.flags if shown else [])),
+        assessed=suggestion is not None,
+        checked=essay.checked,
+        blind=essay.blind,
+        released=release.created if release else None,
+        outdated=release is not None and release.version != essay.version,
+        linked=essay.link is not None,
+        drafts=drafts,
+    )
+
+
+def review_of(ledger: Ledger, rows: Joined) -> Review:
+    essay, suggestion, _, _ = rows
+    entry, marks = entry_of(ledger, rows), ledger.read(essay)
+    base = Result(essay.key, essay.text, {}, (), (), OrganizationResult(), None, entry.flags, (), essay.extra)
+    if suggestion:
+        found = RESULT.validate_python(suggestion.result)
+        if essay.blind:  # the sentences and paragraphs alone, with nothing of what the model made of them
+            sentences = tuple(replace(s, function=None, strength=dict.fromkeys(s.strength, 0)) for s in found.sentences)
+            paragraphs = tuple(replace(paragraph, function=None) for paragraph in found.paragraphs)
+            base = replace(base, sentences=sentences, paragraphs=paragraphs)
+        else:
+            base = replace(found, id=essay.key, flags=entry.flags, extra=essay.extra)
+    return Review(
+        **{field.name: getattr(entry, field.name) for field in fields(entry)},
+        rubric=ledger.rubric,
+        result=merge(ledger.rubric, base, marks),
+        suggestion=base if suggestion and not essay.blind else None,
+        marks=marks,
+    )

@@ -1,0 +1,160 @@
+"""The schema. A change here needs a migration in migrations/versions."""
+
+import secrets
+from datetime import datetime
+from typing import Annotated, Any, ClassVar
+
+from sqlalchemy import ForeignKey, MetaData, UniqueConstraint
+from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
+
+from rubricate.workspace.storage.columns import Json, Moment, Words, now
+
+
+def new_id() -> str:
+    return secrets.token_hex(8)
+
+
+def _child_of(parent: str, *, only: bool = False) -> Mapped[str]:
+    return mapped_column(ForeignKey(f"{parent}.id", ondelete="CASCADE"), primary_key=only, index=not only)
+
+
+Id = Annotated[str, mapped_column(primary_key=True, default=new_id)]
+Created = Annotated[datetime, mapped_column(default=now)]
+Count = Annotated[int, mapped_column(default=0)]
+Data = Annotated[dict[str, Any], mapped_column(Json, default=dict)]
+Items = Annotated[list[Any], mapped_column(Json, default=list)]
+
+
+class Base(DeclarativeBase):
+    type_annotation_map: ClassVar[dict[Any, Any]] = {str: Words, datetime: Moment}
+    metadata = MetaData(
+        naming_convention={
+            "pk": "pk_%(table_name)s",
+            "fk": "fk_%(table_name)s_%(column_0_name)s",
+            "uq": "uq_%(table_name)s_%(column_0_name)s",
+            "ix": "ix_%(table_name)s_%(column_0_name)s",
+        }
+    )
+
+
+class TeacherRow(Base):
+    __tablename__ = "teachers"
+    id: Mapped[Id]
+    name: Mapped[str]
+    login: Mapped[str] = mapped_column(unique=True)
+    password: Mapped[str | None]
+    created: Mapped[Created]
+
+
+class TokenRow(Base):
+    __tablename__ = "tokens"
+    id: Mapped[Id]
+    teacher_id: Mapped[str] = _child_of("teachers")
+    kind: Mapped[str]
+    digest: Mapped[str] = mapped_column(unique=True)
+    label: Mapped[str]
+    created: Mapped[Created]
+    expires: Mapped[datetime | None]
+
+
+class AssignmentRow(Base):
+    """Work is waiting while `finished` is below `wanted`. Work begun under another `epoch` is thrown away."""
+
+    __tablename__ = "assignments"
+    id: Mapped[Id]
+    teacher_id: Mapped[str] = _child_of("teachers")
+    title: Mapped[str]
+    rubric: Mapped[Data]
+    keys: Mapped[Data]  # see Ledger
+    version: Mapped[Count]
+    ancestors: Mapped[Items]  # the assignments that it also learns from, the nearest first
+    draft_limit: Mapped[Count]
+    created: Mapped[Created]
+    wanted: Mapped[Count]
+    finished: Mapped[Count]
+    epoch: Mapped[Count]
+    round: Mapped[Count]
+    progress: Mapped[Items]
+    error: Mapped[str | None]
+
+
+class ModelRow(Base):
+    __tablename__ = "models"
+    assignment_id: Mapped[str] = _child_of("assignments", only=True)
+    stamp: Mapped[str]
+    taught: Mapped[int]
+    agreement: Mapped[Data]
+    file: Mapped[bytes] = mapped_column(deferred=True)
+
+
+class EssayRow(Base):
+    """The student's text and the teacher's work. Background work never writes here."""
+
+    __tablename__ = "essays"
+    __table_args__ = (UniqueConstraint("assignment_id", "key"),)
+    id: Mapped[Id]
+    assignment_id: Mapped[str] = _child_of("assignments")
+    position: Mapped[int]
+    key: Mapped[str]
+    name: Mapped[str]
+    text: Mapped[str] = mapped_column(deferred=True)
+    digest: Mapped[str]
+    extra: Mapped[Data]
+    flags: Mapped[Items]
+    functions: Mapped[Items]
+    version: Mapped[Count]
+    scores: Mapped[Data]
+    highlights: Mapped[Data]
+    feedback: Mapped[Data]
+    comment: Mapped[str] = mapped_column(default="")
+    checked: Mapped[bool] = mapped_column(default=False)
+    taught: Mapped[datetime | None]  # when a model could first learn from it
+    baseline: Mapped[Data]  # the suggested scores at that moment
+    blind: Mapped[bool] = mapped_column(default=False)
+    blind_scores: Mapped[Data]  # the teacher's, when the suggestions were revealed
+    link: Mapped[str | None] = mapped_column(unique=True)
+
+
+class SuggestionRow(Base):
+    """All but `result` is there so that a list need not read every result. One that is `kept` was checked."""
+
+    __tablename__ = "suggestions"
+    essay_id: Mapped[str] = _child_of("essays", only=True)
+    result: Mapped[Data] = mapped_column(deferred=True)
+    scores: Mapped[Data]
+    provisional: Mapped[Items]
+    flags: Mapped[Items]
+    priority: Mapped[float]
+    rank: Mapped[int | None]
+    kept: Mapped[bool] = mapped_column(default=False)
+
+
+class ReleaseRow(Base):
+    __tablename__ = "releases"
+    essay_id: Mapped[str] = _child_of("essays", only=True)
+    version: Mapped[int]
+    rubric: Mapped[Data] = mapped_column(deferred=True)
+    result: Mapped[Data] = mapped_column(deferred=True)
+    by_teacher: Mapped[Items]
+    created: Mapped[Created]
+
+
+class DraftRow(Base):
+    __tablename__ = "drafts"
+    essay_id: Mapped[str] = _child_of("essays", only=True)
+    number: Mapped[int] = mapped_column(primary_key=True)
+    rubric: Mapped[Data]
+    before: Mapped[Data]
+    result: Mapped[Data]
+    created: Mapped[Created]
+
+
+class UploadRow(Base):
+    __tablename__ = "uploads"
+    id: Mapped[Id]
+    assignment_id: Mapped[str] = _child_of("assignments")
+    files: Mapped[Items]
+    arrivals: Mapped[Items]
+    problems: Mapped[Items]
+    notes: Mapped[Items]
+    created: Mapped[Created]

@@ -1,0 +1,100 @@
+"""All that a student's link opens. Drafts are kept apart from essays, and no model learns from one."""
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from rubricate.errors import InputError
+from rubricate.essay import Essay
+from rubricate.languages import words_for
+from rubricate.revision.drafts import compare
+from rubricate.rubric import Rubric
+from rubricate.text.document import tidy
+from rubricate.workspace.assignments.deletion import forget_vectors
+from rubricate.workspace.marking.merging import RESULT
+from rubricate.workspace.records import ConflictError, Draft, LimitError, NotFoundError, StudentPage
+from rubricate.workspace.storage.columns import digest, storable
+from rubricate.workspace.storage.scope import Scope
+from rubricate.workspace.storage.store import Store
+from rubricate.workspace.storage.tables import AssignmentRow, DraftRow, EssayRow, ReleaseRow
+from rubricate.workspace.students.releases import students_result, students_rubric
+from rubricate.workspace.training.models import Models
+
+LONGEST_DRAFT = 50_000  # characters
+
+
+class Student:
+    """The link is checked again at every call."""
+
+    def __init__(self, store: Store, models: Models, token: str) -> None:
+        self._models, self._link = models, digest(token)
+        with store.reading() as db:
+            assignment = db.get_one(AssignmentRow, self._essay(db).assignment_id)
+            self._scope = Scope(store, assignment.teacher_id, assignment.id)
+
+    def page(self) -> StudentPage:
+        with self._scope.reading() as (db, assignment):
+            essay = self._essay(db)
+            if (release := db.get(ReleaseRow, essay.id)) is None:
+                return StudentPage(assignment.title, essay.name, None, None, frozenset(), None, (), 0)
+            rows, rubric = draft_rows(db, essay), Rubric.from_dict(release.rubric)
+            result, by_teacher = RESULT.validate_python(release.result), frozenset(release.by_teacher)
+            drafts, left = tuple(map(draft_of, rows)), max(assignment.draft_limit - len(rows), 0)
+            return StudentPage(assignment.title, essay.name, rubric, result, by_teacher, release.created, drafts, left)
+
+    def submit(self, text: str) -> Draft:
+        """Assess a draft, and compare it with the one before. A refused draft does not count toward the limit."""
+        text = storable(text)
+        with self._scope.reading() as (db, assignment):
+            key, previous, number = self._turn(db, assignment, text)
+            refusal = _refusals(assignment)
+        try:
+            model = self._models.get(self._scope)
+        except ConflictError as error:
+            raise ConflictError(refusal["not_ready"]) from error
+        before, after = self._models.assess(model, [Essay(key, previous), Essay(key, text)])
+        try:
+            with self._scope.writing() as (db, assignment):
+                if self._turn(db, assignment, text)[2] != number:
+                    raise ConflictError(refusal["crossed"])
+                row = DraftRow(essay_id=self._essay(db).id, number=number, rubric=students_rubric(model.rubric))
+                row.before, row.result = students_result(before), students_result(after)
+                db.add(row)
+        except InputError:  # no row will lead a later deletion to these vectors
+            forget_vectors([previous, text], [model.rubric.language])
+            raise
+        return draft_of(row)
+
+    def _essay(self, db: Session) -> EssayRow:
+        if essay := db.scalar(select(EssayRow).filter_by(link=self._link)):
+            return essay
+        raise NotFoundError("This link does not work, or no longer does. Ask your teacher for a new one.")
+
+    def _turn(self, db: Session, assignment: AssignmentRow, text: str) -> tuple[str, str, int]:
+        """The essay's key, its latest text, and the number of the next draft, if that may be `text`."""
+        essay = self._essay(db)
+        drafts, refusal = draft_rows(db, essay), _refusals(assignment)
+        if not assignment.draft_limit or db.get(ReleaseRow, essay.id) is None:
+            raise ConflictError(refusal["closed"])
+        if len(drafts) >= assignment.draft_limit:
+            raise LimitError(refusal["used_up"])
+        if len(text) > LONGEST_DRAFT:
+            raise LimitError(refusal["long"].format(count=len(text), limit=LONGEST_DRAFT))
+        previous = drafts[-1].result["text"] if drafts else essay.text
+        if not tidy(text):
+            raise InputError(refusal["empty"])
+        if text.strip().splitlines() == previous.strip().splitlines():
+            raise InputError(refusal["same"])
+        return essay.key, previous, len(drafts) + 2
+
+
+def _refusals(assignment: AssignmentRow) -> dict[str, str]:
+    return words_for(Rubric.from_dict(assignment.rubric).language, "refusal")
+
+
+def draft_rows(db: Session, essay: EssayRow) -> list[DraftRow]:
+    return list(db.scalars(select(DraftRow).filter_by(essay_id=essay.id).order_by(DraftRow.number)))
+
+
+def draft_of(row: DraftRow) -> Draft:
+    rubric, before, result = Rubric.from_dict(row.rubric), *map(RESULT.validate_python, (row.before, row.result))
+    return Draft(row.number, row.created, rubric, before, result, compare(before, result, rubric))

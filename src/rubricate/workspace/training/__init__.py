@@ -1,0 +1,1 @@
+"""The background work: learning from the marks, and renewing the suggestions."""

@@ -1,0 +1,61 @@
+"""Model files, which lie in the database so that backup and deletion cover them."""
+
+from threading import Lock, Semaphore
+
+from sqlalchemy import select
+
+from rubricate.essay import Essay
+from rubricate.model import Model, load
+from rubricate.result import Result
+from rubricate.workspace.records import ConflictError
+from rubricate.workspace.storage.scope import Scope
+from rubricate.workspace.storage.store import Store
+from rubricate.workspace.storage.tables import ModelRow
+
+MOST_LOADED = 8
+
+
+class Models:
+    """Keeps the last few that were used in memory."""
+
+    def __init__(self) -> None:
+        self._loaded: dict[str, tuple[str, Model]] = {}
+        self._loading = Lock()
+        self._assessing = Semaphore(2)  # more threads than this only get in each other's way
+
+    def find(self, scope: Scope) -> Model | None:
+        with self._loading:
+            stamp, model = self._loaded.pop(scope.assignment_id, ("", None))
+            with scope.reading() as (db, assignment):
+                if (row := db.scalar(select(ModelRow).filter_by(assignment_id=assignment.id))) is None:
+                    return None
+                file = row.file if row.stamp != stamp else b""
+            if file or model is None:
+                model = _from_bytes(scope.store, file)
+            self._loaded = dict([*self._loaded.items(), (scope.assignment_id, (row.stamp, model))][-MOST_LOADED:])
+            return model
+
+    def get(self, scope: Scope) -> Model:
+        if model := self.find(scope):
+            return model
+        raise ConflictError("The model for this assignment is being prepared. Try again in a moment.")
+
+    def assess(self, model: Model, essays: list[Essay | str]) -> list[Result]:
+        with self._assessing:
+            return model.assess(essays)
+
+    def clear(self) -> None:
+        with self._loading:
+            self._loaded = {}
+
+
+def to_bytes(store: Store, model: Model) -> bytes:
+    with store.scratch() as folder:
+        model.save(folder / "model")
+        return (folder / "model").read_bytes()
+
+
+def _from_bytes(store: Store, file: bytes) -> Model:
+    with store.scratch() as folder:
+        (folder / "model").write_bytes(file)
+        return load(folder / "model")

@@ -1,0 +1,154 @@
+"""A round of background work: a first pass where one is lacking, then training and new suggestions."""
+
+import logging
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+
+from sqlalchemy import select, update
+from sqlalchemy.orm import Session
+
+from rubricate.errors import InputError
+from rubricate.essay import Essay
+from rubricate.model import Model
+from rubricate.model.suggesting import suggest
+from rubricate.model.training import train
+from rubricate.result import Result
+from rubricate.workspace.assignments.deletion import forget_vectors
+from rubricate.workspace.marking.score_store import FLAGS, Ledger
+from rubricate.workspace.marking.suggestions import filled, store_suggestions
+from rubricate.workspace.records import ConflictError, NotFoundError
+from rubricate.workspace.storage.scope import Scope, essays_of
+from rubricate.workspace.storage.store import Store
+from rubricate.workspace.storage.tables import AssignmentRow, EssayRow, ModelRow, SuggestionRow, new_id
+from rubricate.workspace.training.models import Models, to_bytes
+from rubricate.workspace.uploads.files import noted
+
+FIRST_PASS_BATCH = 15
+RANKED = 20
+SECONDS_BETWEEN_REPORTS = 0.5
+
+log = logging.getLogger(__name__)
+
+
+def work_once(store: Store, models: Models) -> bool:
+    """One round for each assignment that waits, so that none holds up the others for long. False if none did."""
+    with store.reading() as db:
+        waiting = select(AssignmentRow.teacher_id, AssignmentRow.id).where(
+            AssignmentRow.finished < AssignmentRow.wanted
+        )
+        scopes = [Scope(store, *row) for row in db.execute(waiting.order_by(AssignmentRow.round))]
+    for scope in scopes:
+        with suppress(NotFoundError, ConflictError), noted():  # deleted, or changed so that it must start again
+            Round(scope, models).run()
+    return bool(scopes)
+
+
+class Round:
+    def __init__(self, scope: Scope, models: Models) -> None:
+        self._scope, self._models, self._reported = scope, models, time.monotonic()
+        with scope.reading() as (db, assignment):
+            ledger = Ledger.of(assignment)
+            self._rubric, self._wanted, self._epoch = ledger.rubric, assignment.wanted, assignment.epoch
+            self._own = [
+                replace(ledger.lesson(row), flags=FLAGS.validate_python(row.flags))
+                for row in essays_of(db, assignment.id, texts=True)
+            ]
+            earlier = [ledger.lesson(row) for row in essays_of(db, *assignment.ancestors, texts=True)]
+            self._lessons = [essay for essay in (*earlier, *self._own) if _teaches(essay)]
+            known = select(SuggestionRow.essay_id).join(EssayRow).where(EssayRow.assignment_id == assignment.id)
+            self._assessed = set(db.scalars(known))
+
+    def run(self) -> None:
+        try:
+            self._first_pass()
+            self._rank(self._learn())
+        except (NotFoundError, ConflictError):
+            raise
+        except InputError as error:
+            self._fail(str(error))
+        except Exception:
+            log.exception("Learning failed for assignment %s", self._scope.assignment_id)
+            self._fail("Something went wrong while the model was learning. Your scores are safe. Try again.")
+        finally:
+            self._forget_deleted()
+
+    def _first_pass(self) -> None:
+        if not (fresh := [essay for essay in self._own if essay.id not in self._assessed]):
+            return
+        self._report("Reading the essays", 0, len(fresh), surely=True)
+        model = self._models.find(self._scope) or train([], self._rubric, progress=self._report)
+        for start in range(0, len(fresh), FIRST_PASS_BATCH):
+            batch = fresh[start : start + FIRST_PASS_BATCH]
+            rows = _suggestions(model, batch)
+            with self._writing() as (db, assignment):
+                store_suggestions(db, assignment, rows)
+                assignment.progress = ["Reading the essays", start + len(batch), len(fresh)]
+
+    def _learn(self) -> Model:
+        self._report("Learning from your scores" if self._lessons else "Comparing the essays", 0, 0, surely=True)
+        others = [essay for essay in self._own if not _teaches(essay)]  # they show what is usual in this class
+        model = train(self._lessons + others, self._rubric, progress=self._report)
+        self._report("Updating the suggestions", 0, 0, surely=True)
+        rows = _suggestions(model, self._own)
+        file = to_bytes(self._scope.store, model)
+        with self._writing() as (db, assignment):
+            store_suggestions(db, assignment, rows)
+            learned = {"taught": len(self._lessons), "agreement": model.agreement, "file": file}
+            db.merge(ModelRow(assignment_id=assignment.id, stamp=new_id(), **learned))
+            assignment.finished, assignment.progress, assignment.error = self._wanted, [], None
+        return model
+
+    def _rank(self, model: Model) -> None:
+        """After the round has finished, since new suggestions need not wait for it. Till then the old order holds."""
+        with self._scope.reading() as (_, assignment):
+            if assignment.wanted > self._wanted:  # the next round would only have to do it again
+                return
+        best = suggest(model, self._own, RANKED)
+        with self._scope.writing() as (db, assignment):
+            own = select(EssayRow.id).filter_by(assignment_id=assignment.id)
+            db.execute(update(SuggestionRow).where(SuggestionRow.essay_id.in_(own)).values(rank=None))
+            for rank, essay in enumerate(best):
+                db.execute(update(SuggestionRow).filter_by(essay_id=essay.id).values(rank=rank))
+
+    def _fail(self, message: str) -> None:
+        with self._writing() as (_, assignment):
+            assignment.finished, assignment.progress, assignment.error = self._wanted, [], message
+
+    def _report(self, stage: str, done: int, total: int, surely: bool = False) -> None:
+        if surely or time.monotonic() - self._reported >= SECONDS_BETWEEN_REPORTS:
+            self._reported = time.monotonic()
+            with self._writing() as (_, assignment):
+                assignment.progress = [stage, done, total]
+
+    @contextmanager
+    def _writing(self) -> Iterator[tuple[Session, AssignmentRow]]:
+        with self._scope.writing() as (db, assignment):
+            if assignment.epoch != self._epoch or assignment.finished >= self._wanted:
+                raise ConflictError("This round is out of date.")
+            yield db, assignment
+
+    def _forget_deleted(self) -> None:
+        """An essay that was deleted during the round may have been encoded again since."""
+        essays = {essay.id: essay.text for essay in (*self._lessons, *self._own)}
+        with self._scope.store.reading() as db:
+            own = select(EssayRow.id).join(AssignmentRow).where(AssignmentRow.teacher_id == self._scope.teacher_id)
+            gone = essays.keys() - set(db.scalars(own))
+        if gone:
+            self._models.clear()
+            forget_vectors([essays[id] for id in gone], [self._rubric.language])
+
+
+def _teaches(essay: Essay) -> bool:
+    return bool(essay.scores or essay.spans)
+
+
+def _suggestions(model: Model, essays: Sequence[Essay]) -> list[SuggestionRow]:
+    results = model.assess(Essay(essay.id, essay.text, flags=essay.flags) for essay in essays)
+    return [_suggestion(essay, result) for essay, result in zip(essays, results, strict=True)]
+
+
+def _suggestion(essay: Essay, result: Result) -> SuggestionRow:
+    flags = [flag for flag in result.flags if flag not in essay.flags]
+    return filled(SuggestionRow(essay_id=essay.id, flags=flags, priority=result.priority), result)

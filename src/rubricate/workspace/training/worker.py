@@ -1,0 +1,80 @@
+"""The process that does the background work, at low priority, for as long as its parent lives."""
+
+import json
+import logging
+import os
+import subprocess
+import sys
+import time
+from contextlib import suppress
+from pathlib import Path
+from threading import Event, Lock, Thread
+
+from sqlalchemy.exc import DBAPIError
+
+from rubricate.workspace.storage.store import Store
+from rubricate.workspace.training.models import Models
+from rubricate.workspace.training.rounds import work_once
+
+SECONDS_BETWEEN_LOOKS = 0.1
+SECONDS_BEFORE_RETRY = 2
+NICENESS = 10
+
+log = logging.getLogger(__name__)
+
+
+class Worker:
+    """Starts the process, and starts it again if it dies."""
+
+    def __init__(self, store: Store) -> None:
+        self._store, self._stopping, self._changing = store, Event(), Lock()
+        self.process = self._spawn()
+        self._watcher = Thread(target=self._watch, daemon=True)
+        self._watcher.start()
+
+    def stop(self) -> None:
+        with self._changing:
+            self._stopping.set()
+            self.process.kill()  # what it was doing is still waiting in the database
+        self._watcher.join()
+
+    def _spawn(self) -> "subprocess.Popen[bytes]":
+        # -P keeps the current folder off the path. A session of its own keeps Ctrl-C for the server.
+        command = [sys.executable, "-P", "-c", f"from {__name__} import main; main()"]
+        process = subprocess.Popen(command, stdin=subprocess.PIPE, bufsize=0, start_new_session=True)
+        assert process.stdin
+        with suppress(BrokenPipeError):  # by pipe, since anyone can read a command line and the URL has a password
+            process.stdin.write(json.dumps([str(self._store.folder), self._store.database]).encode() + b"\n")
+        return process
+
+    def _watch(self) -> None:
+        while True:
+            with self.process as process:
+                status = process.wait()
+            if self._stopping.wait(SECONDS_BEFORE_RETRY):
+                return
+            log.warning("The background worker ended with status %s. Starting another.", status)
+            with self._changing:
+                if not self._stopping.is_set():
+                    self.process = self._spawn()
+
+
+def main() -> None:
+    if hasattr(os, "nice"):
+        os.nice(NICENESS)
+    folder, database = json.loads(sys.stdin.readline())
+    Thread(target=_leave_with_parent, daemon=True).start()
+    store, models = Store(Path(folder), database), Models()
+    while True:
+        try:
+            if not work_once(store, models):
+                time.sleep(SECONDS_BETWEEN_LOOKS)
+        except DBAPIError as error:
+            log.warning("The background worker cannot reach the database: %s", error.orig)
+            time.sleep(SECONDS_BEFORE_RETRY)
+
+
+def _leave_with_parent() -> None:
+    """The pipe closes however the parent ends."""
+    os.read(sys.stdin.fileno(), 1)
+    os._exit(0)

@@ -1,0 +1,1 @@
+"""Taking essays and score sheets in."""

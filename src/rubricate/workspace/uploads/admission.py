@@ -1,0 +1,161 @@
+"""Taking essays in. None is lost, and neither an essay's text nor a teacher's score is ever replaced."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, replace
+from itertools import count
+
+from pydantic import TypeAdapter
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from rubricate.errors import InputError
+from rubricate.essay import Essay
+from rubricate.formats.sheet import ScoreSheet
+from rubricate.text.document import tidy
+from rubricate.workspace.marking.score_store import Ledger
+from rubricate.workspace.records import Arrival, ConflictError, File, LimitError, NotFoundError, Outcome, Upload
+from rubricate.workspace.storage.columns import LONGEST_NAME, digest, now, storable
+from rubricate.workspace.storage.scope import Scope, ask_to_learn, discard_model, essays_of
+from rubricate.workspace.storage.tables import AssignmentRow, EssayRow, SuggestionRow, UploadRow
+from rubricate.workspace.uploads.files import MOST_ESSAYS, Haul, aliases, base_name, read_files, staged
+
+LARGEST_UPLOAD = 200_000_000  # bytes
+NAME_COLUMNS = ("student", "name", "full name", "student name", "group")
+ARRIVALS = TypeAdapter(tuple[Arrival, ...])
+
+
+class Intake:
+    def __init__(self, scope: Scope) -> None:
+        self._scope = scope
+
+    def upload(self, files: Sequence[File], *, text_column: str | None = None) -> Upload:
+        """Zips, documents and sheets, in any mix. A sheet of scores alone is joined to the essays, old and new."""
+        with self._scope.reading() as (_, assignment):
+            rubric, version = Ledger.of(assignment).rubric, assignment.version
+        if not files:
+            raise InputError("Choose at least one file: a zip, documents or a sheet.")
+        if len(files) > MOST_ESSAYS or sum(len(file.data) for file in files) > LARGEST_UPLOAD:
+            raise LimitError(f"One upload may hold {MOST_ESSAYS:,} files and {LARGEST_UPLOAD // 10**6} MB. Split it.")
+        with staged(self._scope.store.folder / "scratch") as stage:
+            haul = read_files(stage, files, rubric, text_column)
+            with self._scope.writing() as (db, assignment):
+                if assignment.version != version:
+                    raise ConflictError("The rubric changed while the files were being read. Upload them again.")
+                row = _Admission(db, assignment).take(haul)
+                row.files = [base_name(file.name) for file in files]
+                row.problems = [stage.plain(problem) for problem in row.problems]
+                row.notes = [stage.plain(note) for note in dict.fromkeys(stage.notes)]
+        return _upload(row)
+
+    def add(self, essays: Sequence[Essay]) -> Upload:
+        """Essays that need no reading, with any scores and spans."""
+        with self._scope.writing() as (db, assignment):
+            row = _Admission(db, assignment).take(Haul(list(essays)))
+        return _upload(row)
+
+    def uploads(self) -> list[Upload]:
+        """The latest first."""
+        with self._scope.reading() as (db, assignment):
+            rows = select(UploadRow).filter_by(assignment_id=assignment.id).order_by(UploadRow.created.desc())
+            return [_upload(row) for row in db.scalars(rows)]
+
+    def get(self, upload_id: str) -> Upload:
+        if found := next((upload for upload in self.uploads() if upload.id == upload_id), None):
+            return found
+        raise NotFoundError("There is no such upload.")
+
+
+class _Admission:
+    def __init__(self, db: Session, assignment: AssignmentRow) -> None:
+        self._db, self._assignment, self._ledger = db, assignment, Ledger.of(assignment)
+        self._rows = {row.key: row for row in essays_of(db, assignment.id, texts=True)}
+        self._positions = count(max((row.position for row in self._rows.values()), default=0) + 1)
+        self._problems: list[str] = []
+
+    def take(self, haul: Haul) -> UploadRow:
+        admitted = [self._admit(essay) for essay in haul.essays]
+        for sheet in haul.sheets:
+            seen = {row.id for row, _ in admitted}
+            admitted += [(row, "unchanged") for row in self._join(sheet) if row.id not in seen]
+        arrivals = [asdict(self._arrival(row, outcome)) for row, outcome in admitted]
+        if arrivals:
+            ask_to_learn(self._db, self._assignment)
+        row = UploadRow(assignment_id=self._assignment.id, arrivals=arrivals, problems=haul.problems + self._problems)
+        self._db.add(row)
+        return row
+
+    def _admit(self, essay: Essay) -> tuple[EssayRow, Outcome]:
+        text, stem = storable(essay.text), storable(essay.id).strip()[:LONGEST_NAME] or "essay"
+        readable, key, numbers = bool(tidy(text)), stem, count(2)
+        while (row := self._rows.get(key)) and row.text != text and tidy(row.text):
+            key = f"{stem} ({next(numbers)})"
+        outcome: Outcome = "unreadable" if not readable else "added" if key == stem else "second"
+        if row is None:
+            row = self._fill(EssayRow(key=key, position=next(self._positions)), essay, text)
+        elif readable and row.text != text:
+            outcome, row.checked, row.highlights = "repaired", False, {}
+            row.version += 1
+            self._fill(row, essay, text)
+            if stale := self._db.get(SuggestionRow, row.id):
+                self._db.delete(stale)
+            discard_model(self._db, self._assignment)  # a round under way still has the empty text
+        elif readable:
+            outcome = "unchanged"
+        self._mark(row, essay)
+        return row, outcome
+
+    def _fill(self, row: EssayRow, essay: Essay, text: str) -> EssayRow:
+        cells = {name.casefold(): cell for name, cell in essay.extra.items()}
+        names = (tidy(str(cells.get(column) or "")) for column in NAME_COLUMNS)
+        row.assignment_id, row.name = self._assignment.id, next(filter(None, names), row.key)[:LONGEST_NAME]
+        row.text, row.digest, row.extra = text, digest(tidy(text)), dict(essay.extra)
+        row.flags, row.functions = [asdict(flag) for flag in essay.flags], [asdict(span) for span in essay.functions]
+        self._rows[row.key] = row
+        if len(self._rows) > MOST_ESSAYS:
+            raise LimitError(f"An assignment may hold {MOST_ESSAYS:,} essays, so none were added. Split the class.")
+        self._db.add(row)
+        self._db.flush()
+        return row
+
+    def _join(self, sheet: ScoreSheet) -> list[EssayRow]:
+        scored = []
+        for row in self._rows.values():
+            bare = Essay(row.key, row.text, extra=row.extra)
+            essay = sheet.join(bare, *aliases(bare))
+            self._problems += [flag.message for flag in essay.flags]
+            if essay.scores:
+                self._mark(row, essay)
+                scored.append(row)
+        self._problems += [flag.message for flag in sheet.finish()]
+        return scored
+
+    def _mark(self, row: EssayRow, essay: Essay) -> None:
+        ledger = self._ledger
+        own = ledger.read(row)
+        for column, score in essay.scores.items():
+            if own.scores.get(column, score) != score:
+                self._problems.append(f"{row.name} keeps your {own.scores[column]:g} for {column}, and not {score:g}.")
+        spans = essay.spans or ()
+        topics = [topic.id for topic in ledger.rubric.topics] if essay.spans is not None else []
+        highlights = {topic: tuple(span for span in spans if span.label == topic) for topic in topics}
+        marks = replace(own, scores={**essay.scores, **own.scores}, highlights={**highlights, **own.highlights})
+        if marks != own:
+            try:
+                ledger.write(row, marks)
+            except InputError as error:
+                raise InputError(f"Essay {row.key}: {error}") from error
+            if essay.scores.keys() - own.scores.keys():  # given out of our sight, so neither blind nor sighted
+                given = ledger.filed(own.scores)
+                row.baseline = {slot: score for slot, score in row.baseline.items() if slot in given}
+            row.taught, row.blind = row.taught or now(), False
+            row.checked = row.checked or (not row.flags and marks.scores.keys() >= ledger.slots.keys())
+            row.version += 1
+
+    def _arrival(self, row: EssayRow, outcome: Outcome) -> Arrival:
+        messages, scores = tuple(flag["message"] for flag in row.flags), len(self._ledger.scores(row.scores))
+        return Arrival(row.id, row.key, row.name, outcome, len(row.text.split()), scores, messages)
+
+
+def _upload(row: UploadRow) -> Upload:
+    arrivals = ARRIVALS.validate_python(row.arrivals)
+    return Upload(row.id, row.created, tuple(row.files), arrivals, tuple(row.problems), tuple(row.notes))
