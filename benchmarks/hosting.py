@@ -8,19 +8,19 @@ import httpx2
 
 from rubricate.web.cookies import CSRF
 from rubricate.workspace import Classwork, Workspace
-from rubricate.workspace.assignments.teacher import Desk
+from rubricate.workspace.assignments.teacher import Assignments
 from tests.serving import connect, serving, wait_until
 
 
 @contextmanager
-def hosted(folder: Path) -> Iterator[tuple[str, httpx2.Client, Desk]]:
-    """The address, a client for both the pages and the API, and the teacher's desk."""
+def hosted(folder: Path) -> Iterator[tuple[str, httpx2.Client, Assignments]]:
+    """The address, a client for both the pages and the API, and the teacher's assignments."""
     with Workspace(folder) as workspace:
-        accounts, desk = workspace.accounts, workspace.desk(workspace.accounts.add("Teacher One"))
-        bearer = {"Authorization": f"Bearer {accounts.issue_api_token(desk.teacher, 'benchmark')}"}
+        accounts, assignments = workspace.accounts, workspace.assignments(workspace.accounts.add("Teacher One"))
+        bearer = {"Authorization": f"Bearer {accounts.issue_api_token(assignments.teacher, 'benchmark')}"}
         with serving(workspace.folder) as (_, address), connect(address, headers=bearer) as teacher:
-            teacher.get(f"/sign-in/{accounts.issue_link(desk.teacher)}")
-            yield address, teacher, desk
+            teacher.get(f"/sign-in/{accounts.issue_link(assignments.teacher)}")
+            yield address, teacher, assignments
 
 
 def settle(work: Classwork) -> None:

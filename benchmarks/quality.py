@@ -11,7 +11,7 @@ from pathlib import Path
 import rubricate
 from rubricate.essay import LabelledSpan
 from rubricate.evaluation.figures import LOSSES, Figure
-from rubricate.evaluation.tables import NAMES, Grid, figure
+from rubricate.evaluation.tables import NAMES, TextTable, figure
 from rubricate.organization.methods import METHODS
 
 CONTENT = (
@@ -60,7 +60,7 @@ def measure(folder: Path, half: str, methods: Sequence[str]) -> dict[str, dict[s
     return figures
 
 
-def markdown(grid: Grid) -> str:
+def markdown(grid: TextTable) -> str:
     rows = (grid.header, ["---"] * len(grid.header), *grid.rows)
     return f"## {grid.caption}\n\n" + "".join(f"| {' | '.join(row)} |\n" for row in rows)
 
@@ -86,7 +86,7 @@ def main() -> None:
         rows = [
             [f"`{m}`", *(figure(own[m].get(name)) for own in corpora.values() for name in measures)] for m in methods
         ]
-        print(markdown(Grid(suite, header, rows)), flush=True)
+        print(markdown(TextTable(suite, header, rows)), flush=True)
 
 
 if __name__ == "__main__":

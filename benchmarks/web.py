@@ -107,8 +107,8 @@ def main() -> None:
     essays = random.Random(0).sample(essays, ESSAYS + STUDENTS)
     with TemporaryDirectory() as scratch:
         os.environ["RUBRICATE_CACHE"] = str(Path(scratch, "cache"))
-        with hosted(Path(scratch, "data")) as (address, teacher, desk):
-            work = desk.open(desk.create("Benchmark", rubric).id)
+        with hosted(Path(scratch, "data")) as (address, teacher, assignments):
+            work = assignments.open(assignments.create("Benchmark", rubric).id)
             bench = Bench(address, teacher, work, essays[:ESSAYS], essays[ESSAYS:])
             settle(work)  # as it would while the teacher finds their files
             print(

@@ -16,7 +16,7 @@ from benchmarks.speed.rows import CLASSES, FEW, Action, Row
 from rubricate import Essay
 from rubricate.encoders.cache import VectorCache
 from rubricate.workspace import Classwork
-from rubricate.workspace.assignments.teacher import Desk
+from rubricate.workspace.assignments.teacher import Assignments
 
 MOST_ADDED, MOST_ASSESSED, SCORED = 500, 100, 40
 PAGES = (
@@ -67,21 +67,21 @@ class Server:
         yield Row("`DELETE API`", lambda b: partial(self._send, "DELETE", self._path("API", b)), once=True)
 
     @cached_property
-    def _host(self) -> tuple[httpx2.Client, Desk]:
+    def _host(self) -> tuple[httpx2.Client, Assignments]:
         (cache := self._scratch / "cache").mkdir()
         for file in VectorCache("").folder.glob("vectors.sqlite*"):
             shutil.copy(file, cache)
         with patch.dict(os.environ, RUBRICATE_CACHE=str(cache)):
-            _, teacher, desk = self._stack.enter_context(hosted(self._scratch / "data"))
+            _, teacher, assignments = self._stack.enter_context(hosted(self._scratch / "data"))
         teacher.get("/")  # for the cookie that forms need
-        return teacher, desk
+        return teacher, assignments
 
     def _send(self, method: str, path: str, **options: object) -> httpx2.Response:
         return self._host[0].request(method, path, follow_redirects=True, **options).raise_for_status()
 
     def _create(self) -> Classwork:
-        desk = self._host[1]
-        settle(work := desk.open(desk.create("Benchmark", RUBRIC).id))
+        assignments = self._host[1]
+        settle(work := assignments.open(assignments.create("Benchmark", RUBRIC).id))
         return work
 
     def _work(self, batch: Batch) -> Classwork:

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import rubricate
-from rubricate.content.pooled.outlook import holism
+from rubricate.content.pooled.hyperparameters import holism
 from rubricate.essay import LabelledSpan
 from rubricate.numeric import quadratic_weighted_kappa
 from rubricate.numeric.lbfgs import minimize_columns

@@ -2,7 +2,7 @@ import pytest
 
 from rubricate import Rubric
 from rubricate.encoders.encoder import NoEncoder, open_encoder
-from rubricate.screening.misconceptions import Slip, find_misconceptions
+from rubricate.screening.misconceptions import WrongClaim, find_misconceptions
 from rubricate.text.document import read_documents
 
 MYTH = "Whales are fish of the sea."
@@ -34,7 +34,7 @@ def find(*texts, topics=TOPICS, language="en", encoder=None):
     ],
 )
 def test_a_wrong_sentence_is_found(text, topic, misconception):
-    assert find(f"Here is my essay. {text}") == [(Slip(1, topic, misconception),)]
+    assert find(f"Here is my essay. {text}") == [(WrongClaim(1, topic, misconception),)]
 
 
 @pytest.mark.parametrize(
@@ -68,13 +68,13 @@ def test_a_reference_outweighs_the_description():
 
 
 def test_word_vectors_find_a_synonym():
-    assert find("Whales are ocean fish.", encoder=open_encoder()) == [(Slip(0, 0, MYTH),)]
+    assert find("Whales are ocean fish.", encoder=open_encoder()) == [(WrongClaim(0, 0, MYTH),)]
     assert find("Whales are ocean fish.") == [()]
 
 
 def test_spanish_has_word_lists_and_other_languages_are_left_alone():
     topics = [{"id": "a", "description": "La energía se conserva."}]
-    assert find("La energia no se conserva.", topics=topics, language="es-MX") == [(Slip(0, 0, ""),)]
+    assert find("La energia no se conserva.", topics=topics, language="es-MX") == [(WrongClaim(0, 0, ""),)]
     assert find(MYTH, language="de") == [()]
 
 

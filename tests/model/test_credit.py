@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import rubricate
-from rubricate.numeric.calibration import Doubt
+from rubricate.numeric.calibration import ConfidenceModel
 from rubricate.scale import Scale
 
 
@@ -39,7 +39,7 @@ def test_confidence_is_calibrated_where_the_truth_is_known(top, reach):
     chance = np.random.default_rng(0)
     shares = chance.beta(1.5, 1.5, 6000)
     expected, scores = top * shares, chance.binomial(top, shares).astype(float)
-    doubt = Doubt.fit(Scale(min=0, max=top, step=1), expected[:2000], scores[:2000])
+    doubt = ConfidenceModel.fit(Scale(min=0, max=top, step=1), expected[:2000], scores[:2000])
     given = expected[2000:].round()
     confidence, agreed = doubt.confidence(given, expected[2000:]), abs(given - scores[2000:]) <= reach
     bins = np.array_split(confidence.argsort(), 10)

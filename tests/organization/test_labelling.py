@@ -11,7 +11,7 @@ from rubricate.text.document import read_documents
 
 INTRODUCTION = "Have you ever been locked out of a building? I believe our library should stay open late."
 POINT = "First, students need a quiet library after practice. For example, my brother studies in a laundromat."
-OBJECTION = "Some people say that late hours cost too much. However, volunteers could run the desk."
+OBJECTION = "Some people say that late hours cost too much. However, volunteers could run the assignments."
 CONCLUSION = "In conclusion, the library should stay open late. Everyone would gain."
 PARTS = [INTRODUCTION, POINT, OBJECTION, CONCLUSION]
 ESSAY = "\n\n".join(PARTS)

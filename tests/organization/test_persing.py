@@ -12,10 +12,10 @@ from hypothesis import strategies as st
 from rubricate.encoders.encoder import open_encoder
 from rubricate.errors import InputError
 from rubricate.model import archive
-from rubricate.organization.persing import FEATURE_GROUPS, METHODS, HeuristicLabeller, Regression, study
+from rubricate.organization.persing import FEATURE_GROUPS, METHODS, HeuristicLabeller, Regression, splits
 from rubricate.organization.persing.kernels import align, alignment_kernel, string_kernel, triples
-from rubricate.organization.persing.neighbours import Precedents
-from rubricate.organization.persing.outline import Outline
+from rubricate.organization.persing.neighbours import AlignmentIndex
+from rubricate.organization.persing.outline import LabelSequences
 from rubricate.organization.persing.subsequences import presence, shared_counts
 from rubricate.organization.scorer import Lesson
 from rubricate.scale import Scale
@@ -111,26 +111,26 @@ def test_subsequences_have_gaps_and_stay_within_a_paragraph(lesson):
         sequences = (outline.paragraphs, *outline.sentences)
         return {part for sequence in sequences for n in range(1, 6) for part in combinations(sequence, n)}
 
-    outlines = study.Study(lesson).outlines
+    outlines = splits.SharedSplits(lesson).outlines
     sets = [listed(outline) for outline in outlines]
     assert shared_counts(presence(outlines, FEATURE_GROUPS)).tolist() == [[len(a & b) for b in sets] for a in sets]
 
 
 def test_neighbours_include_ties_and_a_tied_mode_is_a_mean():
-    outlines = [Outline(labels, ()) for labels in ["IBC"] * 9 + ["IBBC"] * 3 + ["R"] * 5]
+    outlines = [LabelSequences(labels, ()) for labels in ["IBC"] * 9 + ["IBBC"] * 3 + ["R"] * 5]
     scores = np.array([4] * 5 + [2] * 5 + [3, 3.5] + [1] * 5)
-    predictions = Precedents.of("hp", outlines, scores, ICLE).predict(outlines[:1])
+    predictions = AlignmentIndex.of("hp", outlines, scores, ICLE).predict(outlines[:1])
     assert predictions[0] == pytest.approx([36.5 / 12, 3.25, 3])
 
 
 @pytest.mark.parametrize("kind", ["hp", "hs"])
 def test_training_predictions_leave_the_essay_out(lesson, kind):
-    work = study.Study(lesson)
+    work = splits.SharedSplits(lesson)
     _, predictions = work.neighbours(kind)
     for split, chosen in enumerate(work.splits):
         for essay in range(0, 45, 4):
             others = [n for n in np.flatnonzero(chosen) if n != essay]
-            rest = Precedents.of(kind, [work.outlines[n] for n in others], lesson.scores[others], ICLE)
+            rest = AlignmentIndex.of(kind, [work.outlines[n] for n in others], lesson.scores[others], ICLE)
             assert predictions[essay, split].tolist() == rest.predict([work.outlines[essay]])[0].tolist()
 
 
@@ -194,7 +194,7 @@ def test_a_wrong_choice_of_groups_lists_the_valid_ones(groups):
 
 @pytest.mark.parametrize("name", ["hp", "hs", "rs", "rlsa"])
 def test_too_many_essays_are_refused(name, lesson, monkeypatch):
-    monkeypatch.setattr(study, "MOST_ESSAYS", 40)
+    monkeypatch.setattr(splits, "MOST_ESSAYS", 40)
     with pytest.raises(InputError, match=r"at most 40 essays.*45 essays"):
         METHODS[name](lesson)
 

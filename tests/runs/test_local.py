@@ -27,21 +27,21 @@ def test_workers_change_no_output(run, plain_file, table, expected, same):
 def test_spawned_workers(plain_file, monkeypatch, new_essays):
     monkeypatch.setattr(local, "CAN_FORK", False)
     model = rubricate.load(plain_file)
-    with local.crew_for(model, None, workers=2) as crew:
-        assert [part.results() for part in crew.assess(new_essays)] == [model.assess(new_essays)]
+    with local.dispatcher_for(model, None, workers=2) as dispatcher:
+        assert [part.results() for part in dispatcher.assess(new_essays)] == [model.assess(new_essays)]
 
 
 def test_endless_input_streams(plain_file):
     endless = (Essay(str(n), "Trees give shade.") for n in count())
-    with local.crew_for(rubricate.load(plain_file), None, workers=2) as crew:
-        ids = [result.id for part in islice(crew.assess(endless), 3) for result in part.results()]
+    with local.dispatcher_for(rubricate.load(plain_file), None, workers=2) as dispatcher:
+        ids = [result.id for part in islice(dispatcher.assess(endless), 3) for result in part.results()]
     assert ids == [str(n) for n in range(len(ids))]
     assert int(next(endless).id) < 1000
 
 
 def test_a_small_input_starts_no_process(plain_file):
-    with local.crew_for(rubricate.load(plain_file), 30) as crew:
-        assert not crew.ahead
+    with local.dispatcher_for(rubricate.load(plain_file), 30) as dispatcher:
+        assert not dispatcher.ahead
 
 
 def test_results_survive_the_journey(plain_file, new_essays):

@@ -54,8 +54,8 @@ def client(visit, teacher):
 @pytest.fixture
 def classwork(workspace, teacher):
     """The teacher's assignment with the example's rubric and essays, assessed."""
-    desk = workspace.desk(teacher)
-    classwork = desk.open(desk.create("Heat", example_rubric()).id)
+    assignments = workspace.assignments(teacher)
+    classwork = assignments.open(assignments.create("Heat", example_rubric()).id)
     classwork.intake.upload([example_essays()])
     workspace.work()
     return classwork

@@ -31,8 +31,8 @@ class Owned:
 
 
 def furnish(workspace, teacher, word):
-    desk, accounts = workspace.desk(teacher), workspace.accounts
-    work = desk.open(desk.create(word, RUBRIC).id)
+    assignments, accounts = workspace.assignments(teacher), workspace.accounts
+    work = assignments.open(assignments.create(word, RUBRIC).id)
     upload = work.intake.add([Essay(word, f"{word} trees give shade."), Essay("other", "Classmate's words.")])
     workspace.work()
     for entry in work.reviews.entries():
@@ -131,7 +131,7 @@ def test_a_link_opens_only_its_own_essay_and_only_until_it_is_revoked(owner, rou
     for method, path in theirs:
         answer = send(stranger, method, path, owner.names)
         assert (answer.status_code < 400, "Classmate" in answer.text) == (True, False), (method, path)
-    workspace.desk(owner.teacher).open(owner.names["assignment_id"]).releases.revoke_links()
+    workspace.assignments(owner.teacher).open(owner.names["assignment_id"]).releases.revoke_links()
     for method, path in theirs:
         for visitor, token in ((stranger, owner.names["token"]), (client, owner.names["essay_id"])):
             answer = send(visitor, method, path, {"token": token})

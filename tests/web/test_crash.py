@@ -14,9 +14,9 @@ WRITERS = 4
 
 def test_a_killed_server_loses_no_acknowledged_score_and_resumes_its_work(tmp_path):
     with Workspace(tmp_path) as workspace:
-        desk = workspace.desk(workspace.accounts.add("Teacher One"))
-        bearer = {"Authorization": f"Bearer {workspace.accounts.issue_api_token(desk.teacher, 'test')}"}
-        work = desk.open(desk.create("Trees", Rubric.from_dict(RUBRIC)).id)
+        assignments = workspace.assignments(workspace.accounts.add("Teacher One"))
+        bearer = {"Authorization": f"Bearer {workspace.accounts.issue_api_token(assignments.teacher, 'test')}"}
+        work = assignments.open(assignments.create("Trees", Rubric.from_dict(RUBRIC)).id)
         work.intake.add([Essay(f"e{n}", f"We have {n + 2} trees. They give shade.") for n in range(WRITERS + 1)])
         at, entries = f"/api/v1/assignments/{work.id}", work.reviews.entries()[:WRITERS]
     acknowledged = {entry.id: 0 for entry in entries}

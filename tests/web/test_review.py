@@ -4,8 +4,8 @@ import re
 import pytest
 
 from rubricate.rubric import Rubric
-from rubricate.web.trends import Reading
-from rubricate.workspace import File, Marks, Tally, Track
+from rubricate.web.trends import AgreementSummary
+from rubricate.workspace import AgreementHistory, AgreementRate, File, Marks
 
 SCORES = {"surfaces": 2, "plants": 1, "machines": 0, "buildings": 1, "action": 2, "organization": 2.5}
 TYPED = {f"score:{column}": str(score) for column, score in SCORES.items()}
@@ -31,8 +31,8 @@ def scales(workspace, teacher):
         {"id": "tens", "description": "Cites.", "manual": True, "scale": {"max": 10, "step": 1}},
         {"id": "free", "description": "Effort.", "manual": True, "scale": {"max": 100}},
     ]
-    desk = workspace.desk(teacher)
-    work = desk.open(desk.create("Scales", Rubric.from_dict({"topics": topics})).id)
+    assignments = workspace.assignments(teacher)
+    work = assignments.open(assignments.create("Scales", Rubric.from_dict({"topics": topics})).id)
     work.intake.upload([File("one.txt", TEXT.encode())])
     workspace.work()
     return work
@@ -95,8 +95,8 @@ def test_nothing_of_the_model_reaches_a_blind_page(client, classwork):
     [(5, 0.5, 0.8, "No sure change"), (60, 0.5, 0.8, "Rising"), (60, 0.8, 0.5, "Falling")],
 )
 def test_a_change_is_named_only_when_the_numbers_bear_it(essays, earlier, later, said):
-    runs = tuple(Tally(essays, 5 * essays, share, 1) for share in (earlier, later))
-    assert Reading(Track(runs[0], {}, runs)).movement.startswith(said)
+    runs = tuple(AgreementRate(essays, 5 * essays, share, 1) for share in (earlier, later))
+    assert AgreementSummary(AgreementHistory(runs[0], {}, runs)).movement.startswith(said)
 
 
 def test_every_scale_highlights_and_feedback_by_keyboard(page, scales):

@@ -48,9 +48,9 @@ def test_a_draft_is_compared_and_a_refused_one_is_kept(stranger, classwork, link
 
 
 def test_the_pages_speak_the_rubrics_language(workspace, teacher, stranger):
-    desk = workspace.desk(teacher)
+    assignments = workspace.assignments(teacher)
     rubric = Rubric.from_dict({"language": "es", "topics": [{"id": "sol", "description": "Sol.", "manual": True}]})
-    work = desk.open(desk.create("Calor", rubric).id)
+    work = assignments.open(assignments.create("Calor", rubric).id)
     work.intake.upload([File("uno.txt", b"El asfalto absorbe el sol.")])
     (essay,) = work.reviews.entries()
     work.reviews.save(essay.id, essay.version, Marks({"sol": 2}))

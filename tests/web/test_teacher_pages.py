@@ -31,8 +31,8 @@ def typed(rubric, **first_topic):
 
 @pytest.fixture
 def work(workspace, teacher):
-    desk = workspace.desk(teacher)
-    work = desk.open(desk.create("<i>Reef</i>", Rubric.from_dict(RUBRIC)).id)
+    assignments = workspace.assignments(teacher)
+    work = assignments.open(assignments.create("<i>Reef</i>", Rubric.from_dict(RUBRIC)).id)
     work.intake.upload([File("essays.csv", ESSAYS)])
     return work
 
@@ -60,7 +60,7 @@ def test_every_way_to_start(client, workspace, teacher, example, work):
     ]
     assert all("Now add the essays" in answer.text for answer in answers)
     assert "model-written" in client.post("/new/example").text
-    assert workspace.desk(teacher).assignments()[0].essays
+    assert workspace.assignments(teacher).all()[0].essays
     assert 'value="Heat"' in client.post("/new/paste", data={"title": "List", "text": "1. Heat: It warms."}).text
 
 
@@ -153,8 +153,10 @@ def test_the_pages_pass_axe_and_fit_a_phone(page, workspace, work, here):
 
 
 def test_an_unreadable_essay_that_the_teacher_scored_gets_its_grade(client, workspace, teacher):
-    desk = workspace.desk(teacher)
-    work = desk.open(desk.create("Heat", Rubric.from_dict({"topics": [{"id": "sun", "description": "Sun."}]})).id)
+    assignments = workspace.assignments(teacher)
+    work = assignments.open(
+        assignments.create("Heat", Rubric.from_dict({"topics": [{"id": "sun", "description": "Sun."}]})).id
+    )
     work.intake.add([Essay("1", "", flags=(Flag("unreadable", "It is a scan."),))])
     (essay,) = work.reviews.entries()
     work.reviews.save(essay.id, essay.version, Marks({"sun": 2}))

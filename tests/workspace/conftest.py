@@ -65,8 +65,8 @@ def workspace(tmp_path, database):
 
 
 @pytest.fixture
-def desk(workspace):
-    return workspace.desk(workspace.accounts.add("Teacher One"))
+def assignments(workspace):
+    return workspace.assignments(workspace.accounts.add("Teacher One"))
 
 
 @pytest.fixture
@@ -75,8 +75,8 @@ def rubric():
 
 
 @pytest.fixture
-def empty(desk, rubric):
-    return desk.open(desk.create("Heat", rubric).id)
+def empty(assignments, rubric):
+    return assignments.open(assignments.create("Heat", rubric).id)
 
 
 @pytest.fixture

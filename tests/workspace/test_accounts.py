@@ -25,17 +25,17 @@ def test_secrets_work_for_their_own_purpose_and_are_stored_hashed(workspace, sto
     assert own.by_api_token(api) is own.check_password("Teacher One", PASSWORD + "!") is None
 
 
-def test_refusals_and_expiry(workspace, desk, monkeypatch):
+def test_refusals_and_expiry(workspace, assignments, monkeypatch):
     with pytest.raises(ConflictError):
         workspace.accounts.add("teacher one")
     with pytest.raises(InputError, match="password needs"):
         workspace.accounts.add("Teacher Two", "short")
     monkeypatch.setitem(accounts.LIFETIMES, "session", timedelta(seconds=-1))
-    assert workspace.accounts.by_session(workspace.accounts.start_session(desk.teacher)) is None
+    assert workspace.accounts.by_session(workspace.accounts.start_session(assignments.teacher)) is None
 
 
 def test_another_teacher_finds_nothing(workspace, work, ids, rubric):
-    other = workspace.desk(workspace.accounts.add("Teacher Two"))
+    other = workspace.assignments(workspace.accounts.add("Teacher Two"))
     own = other.open(other.create("Mine", rubric).id)
     assert [assignment.title for assignment in other.assignments()] == ["Mine"]
     for attempt in (

@@ -11,7 +11,7 @@ import sys, time
 from rubricate.workspace import Marks, Workspace
 workspace = Workspace(sys.argv[1], sys.argv[2] or None)
 workspace.start_worker()
-work = workspace.desk(workspace.accounts.teachers()[0]).open(sys.argv[3])
+work = workspace.assignments(workspace.accounts.teachers()[0]).open(sys.argv[3])
 work.reviews.save(sys.argv[4], 0, Marks({"plants": 2}))
 print("saved", flush=True)
 time.sleep(120)

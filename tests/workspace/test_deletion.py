@@ -13,13 +13,13 @@ def cached(*sentences):
     return set(VectorCache(open_encoder().id.digest).get(sentences))
 
 
-def test_nothing_of_a_student_is_left(workspace, desk, work, ids, mark, rubric, stored):
+def test_nothing_of_a_student_is_left(workspace, assignments, work, ids, mark, rubric, stored):
     quoting = rubric.model_dump()
     quoting["topics"][0]["references"] = ["Tar is hot.", {"text": SENTENCE, "essay": "e3"}]
     work.change_rubric(Rubric.from_dict(quoting), 0)
     for id in ids:
         mark(id, Marks({"plants": 1}))
-    later = desk.open(desk.reuse("Next year", work.id).id)
+    later = assignments.open(assignments.reuse("Next year", work.id).id)
     workspace.work()
     work.releases.publish()
     work.update(draft_limit=1)
@@ -55,6 +55,6 @@ def test_a_round_under_way_cannot_bring_a_student_back(workspace, work, ids, mar
     assert (work.learning().taught, work.status().error, cached(SENTENCE)) == (0, None, set())
 
 
-def test_removing_a_teacher(workspace, desk, work, stored):
-    workspace.remove(desk.teacher)
+def test_removing_a_teacher(workspace, assignments, work, stored):
+    workspace.remove(assignments.teacher)
     assert (workspace.accounts.teachers(), "quayside" in stored()) == ([], False)

@@ -70,11 +70,11 @@ def test_agreement_is_with_the_suggestion_made_before_learning(workspace, work, 
     assert work.learning().sighted == found.sighted
 
 
-def test_the_next_class_learns_from_both(workspace, desk, work, ids, mark):
+def test_the_next_class_learns_from_both(workspace, assignments, work, ids, mark):
     mark(ids[0], Marks({"plants": 2}))
     mark(ids[3], Marks({"plants": 0}))
     workspace.work()
-    later = desk.open(desk.reuse("Next year", work.id).id)
+    later = assignments.open(assignments.reuse("Next year", work.id).id)
     assert later.model().provisional == ("surfaces",)
     later.intake.add([Essay("n", "Trees help a little.", {"plants": 1})])
     workspace.work()

@@ -41,7 +41,7 @@ def test_backup_and_restore(run, tmp_path, workspace, database, work, ids, mark)
 
     assert run("restore", "copy", "--data", "elsewhere").exit_code == 0
     with Workspace(tmp_path / "elsewhere") as other:
-        moved = other.desk(other.accounts.named("Teacher One")).open(work.id)
+        moved = other.assignments(other.accounts.named("Teacher One")).open(work.id)
         assert moved.reviews.all() == before
         assert moved.assess(["Trees cool."]) == work.assess(["Trees cool."])
 

@@ -27,8 +27,8 @@ def shown(result):
 
 
 def opened(workspace):
-    desk = workspace.desk(workspace.accounts.check_password("Teacher One", "a few plain words"))
-    return desk.open(desk.assignments()[0].id)
+    assignments = workspace.assignments(workspace.accounts.check_password("Teacher One", "a few plain words"))
+    return assignments.open(assignments.all()[0].id)
 
 
 def check_whole(workspace):

@@ -74,7 +74,7 @@ def reset(workspace: "Workspace", name: str) -> None:
 def list_teachers(workspace: "Workspace") -> None:
     """List the teachers, and how many assignments each has."""
     for teacher in workspace.accounts.teachers():
-        assignments = counted(len(workspace.desk(teacher).assignments()), "assignment")
+        assignments = counted(len(workspace.assignments(teacher).all()), "assignment")
         click.echo(f"{printable(teacher.name)}\t{assignments}" + ("" if teacher.has_password else "\tno password yet"))
 
 

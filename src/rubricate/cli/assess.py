@@ -70,7 +70,7 @@ def assess(
     """
     from rubricate.cli.outputs import STANDARD_OUTPUT, check_suffixes, write_outputs
     from rubricate.formats import count_essays, essay_files
-    from rubricate.runs.local import crew_for
+    from rubricate.runs.local import dispatcher_for
     from rubricate.runs.parts import SINKS, Tally
 
     sources = [Path(source) for source in essays]
@@ -109,8 +109,8 @@ def assess(
         rubricate.iter_essays, sources, model.rubric, scores=scores, id_column=id_column, text_column=text_column
     )
     with _checkpoint(resumable, model, model_path) as checkpoint:
-        with crew_for(model, total, workers) as crew, progress_bar() as progress:
-            parts = _watched(crew.assess(read(), checkpoint), tally, total or 0, progress, sources)
+        with dispatcher_for(model, total, workers) as dispatcher, progress_bar() as progress:
+            parts = _watched(dispatcher.assess(read(), checkpoint), tally, total or 0, progress, sources)
             kept = write_outputs(paths, parts, model, bool(exports.paths), checkpoint)
         _summarize(tally, model)
         if exports.paths:

@@ -128,7 +128,7 @@ class Exports:
             return
         consent = exports.Consent(**dict.fromkeys([*self.accept, *(f"replace_{what}" for what in self.replace)], True))
         released = exports.release(results, rubric, self.book, consent)
-        say(f"Grades for {counted(len(released.awards), 'student')}.")
+        say(f"Grades for {counted(len(released.grades), 'student')}.")
         _list("Left out", released.omissions)
         if self.sheet:
             _list(f"In {self.sheet}", exports.write_gradebook(self.sheet, released))
@@ -136,7 +136,7 @@ class Exports:
             _list(f"Not in {path}", exports.write_canvas_rubric(path, released))
         if path := self.moodle_feedback:
             _list(f"Not in {path}", exports.write_moodle_feedback(path, released, formats or ("docx",)))
-        if self.book and self.book.lms == "moodle" and released.awards:
+        if self.book and self.book.lms == "moodle" and released.grades:
             say('If Moodle skips rows, tick "Allow updating records that have been modified more recently".')
 
 

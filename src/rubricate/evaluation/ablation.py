@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from rubricate.evaluation.candidates import OrganizationCandidates
-from rubricate.evaluation.exam import Exam
+from rubricate.evaluation.cross_validation import CrossValidation
 from rubricate.evaluation.figures import Figure
 from rubricate.organization.persing import FEATURE_GROUPS, Regression
 
@@ -23,10 +23,10 @@ class Ablation:
     kept: bool
 
 
-def ablate(exam: Exam, candidates: OrganizationCandidates) -> list[Ablation]:
+def ablate(validation: CrossValidation, candidates: OrganizationCandidates) -> list[Ablation]:
     def measure(groups: tuple[str, ...]) -> Figures:
         name, candidate = f"rl on {', '.join(groups)}", partial(candidates.predict_with, Regression(groups=groups))
-        return exam.standing(name, exam.sit(f"Ablation: {name}", candidate)).mean
+        return validation.result(name, validation.run(f"Ablation: {name}", candidate)).mean
 
     groups: tuple[str, ...] = FEATURE_GROUPS
     rows = [Ablation(0, groups, measure(groups), True)]

@@ -14,7 +14,7 @@ from rubricate.essay import Essay
 from rubricate.evaluation.ablation import ablate
 from rubricate.evaluation.candidates import OrganizationCandidates, predict_content
 from rubricate.evaluation.correlations import compare_annotators, correlate_topics
-from rubricate.evaluation.exam import Candidate, Exam, set_exams
+from rubricate.evaluation.cross_validation import Candidate, CrossValidation, set_validations
 from rubricate.evaluation.findings import Evaluation, explain
 from rubricate.evaluation.naming import name_of, parse_content
 from rubricate.evaluation.splits import Splitting, column_values
@@ -70,23 +70,23 @@ def evaluate(
 
     encoded = any(own.uses_encoder for own in markers.values()) or DEFAULT in scorers
     course = read_course(essays, rubric, encoder or (None if encoded else NONE), progress)
-    of_content, of_organization = set_exams(course, splitting, bool(markers), bool(scorers))
+    of_content, of_organization = set_validations(course, splitting, bool(markers), bool(scorers))
     found = Evaluation(len(course.essays), splitting)
     examine = partial(_examine, course, fairness_by, curve)
     with threadpool_limits(1):  # sums in another order would give other figures
-        if exam := of_content:
+        if validation := of_content:
             learn_spans = len(markers) == 1 if learn_spans is None else learn_spans
             predictors = {name: partial(predict_content, course, own, learn_spans) for name, own in markers.items()}
             found = replace(
-                examine(found, exam, predictors),
-                learned_spans=learn_spans if DEFAULT in markers and exam.annotators[0].has_marks else None,
-                sweeps=[sweep_k(course, exam, own) for own in sweepable(markers.values()) if sweep],
-                topic_pairs=correlate_topics(exam.columns, exam.annotators[0].scores),
+                examine(found, validation, predictors),
+                learned_spans=learn_spans if DEFAULT in markers and validation.annotators[0].has_marks else None,
+                sweeps=[sweep_k(course, validation, own) for own in sweepable(markers.values()) if sweep],
+                topic_pairs=correlate_topics(validation.columns, validation.annotators[0].scores),
             )
-        if exam := of_organization:
+        if validation := of_organization:
             candidates = OrganizationCandidates(course, labelled=ablation or scorers != [DEFAULT])
-            found = examine(found, exam, {name: partial(candidates.predict, name) for name in scorers})
-            found = replace(found, ablation=ablate(exam, candidates) if ablation else [])
+            found = examine(found, validation, {name: partial(candidates.predict, name) for name in scorers})
+            found = replace(found, ablation=ablate(validation, candidates) if ablation else [])
     wanted = {"content": markers, ORGANIZATION: scorers}
     return replace(found, notes=list(explain(found, rubric, [half for half, own in wanted.items() if own])))
 
@@ -96,16 +96,16 @@ def _examine(
     fairness_by: Sequence[str],
     curve: bool,
     found: Evaluation,
-    exam: Exam,
+    validation: CrossValidation,
     candidates: Mapping[str, Candidate],
 ) -> Evaluation:
     """`found`, with one more half of the rubric."""
-    predictions = {name: exam.sit(f"Testing {exam.half}: {name}", own) for name, own in candidates.items()}
-    first, standings = next(iter(candidates)), exam.compare(predictions)
-    curves = exam.learning_curves(candidates[first], predictions[first]) if curve else []
+    predictions = {name: validation.run(f"Testing {validation.half}: {name}", own) for name, own in candidates.items()}
+    first, results = next(iter(candidates)), validation.compare(predictions)
+    curves = validation.learning_curves(candidates[first], predictions[first]) if curve else []
     return replace(
-        replace(found, organization=standings) if exam.half == ORGANIZATION else replace(found, content=standings),
-        validity={**found.validity, **judge_columns(course, exam, predictions[first], fairness_by)},
+        replace(found, organization=results) if validation.half == ORGANIZATION else replace(found, content=results),
+        validity={**found.validity, **judge_columns(course, validation, predictions[first], fairness_by)},
         learning_curves=[*found.learning_curves, *curves],
-        annotators=[*found.annotators, *compare_annotators(exam.columns, *exam.annotators)],
+        annotators=[*found.annotators, *compare_annotators(validation.columns, *validation.annotators)],
     )

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 
 from rubricate.evaluation.ablation import Ablation
 from rubricate.evaluation.correlations import AnnotatorAgreement, TopicPair
+from rubricate.evaluation.cross_validation import MethodResult
 from rubricate.evaluation.curve import Curve
-from rubricate.evaluation.exam import Standing
 from rubricate.evaluation.splits import FOLDS, Splitting
 from rubricate.evaluation.sweep import Sweep
 from rubricate.evaluation.validity import Validity
@@ -26,8 +26,8 @@ class Evaluation:
     validity: Mapping[str, Validity] = field(default_factory=dict)
     learning_curves: Sequence[Curve] = ()
     learned_spans: bool | None = None  # by the default content method; None without it, or without spans
-    content: Sequence[Standing] = ()
-    organization: Sequence[Standing] = ()
+    content: Sequence[MethodResult] = ()
+    organization: Sequence[MethodResult] = ()
     sweeps: Sequence[Sweep] = ()
     ablation: Sequence[Ablation] = ()
     topic_pairs: Sequence[TopicPair] = ()
@@ -38,10 +38,10 @@ def explain(found: Evaluation, rubric: Rubric, halves: Sequence[str]) -> Iterato
     """`halves` are those that were asked for."""
     yield from _on_splits(found.splitting, found.essays)
     for half in halves:
-        if not (standings := found.organization if half == ORGANIZATION else found.content):
+        if not (results := found.organization if half == ORGANIZATION else found.content):
             yield f"Fewer than {FEWEST_TO_MEASURE} essays have {half} scores, so {half} was not evaluated."
-        elif len({own.method for own in standings}) > 1 or standings[0].method != "default":
-            yield f"The verdicts on {half} are for the method {standings[0].method}."
+        elif len({own.method for own in results}) > 1 or results[0].method != "default":
+            yield f"The verdicts on {half} are for the method {results[0].method}."
     if found.learned_spans:
         yield "The default content method learned from the training essays' marked spans as well as their scores."
     elif found.learned_spans is not None:

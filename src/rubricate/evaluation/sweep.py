@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from rubricate.content.hellman.sweep import KS, Swept, sweep
 from rubricate.content.methods import OPTIONS, ContentSettings
 from rubricate.evaluation.candidates import training_side
-from rubricate.evaluation.exam import Exam
+from rubricate.evaluation.cross_validation import CrossValidation
 from rubricate.evaluation.figures import Figure, Predictions, summarize
 from rubricate.evaluation.naming import name_of
 from rubricate.evaluation.splits import Split
@@ -34,18 +34,18 @@ def sweepable(methods: Iterable[ContentSettings]) -> list[ContentSettings]:
     return list(dict.fromkeys(replace(own, k=None, aggregate="max") for own in methods if "k" in OPTIONS[own.method]))
 
 
-def sweep_k(course: Course, exam: Exam, settings: ContentSettings) -> Sweep:
+def sweep_k(course: Course, validation: CrossValidation, settings: ContentSettings) -> Sweep:
     def search(split: Split) -> dict[int, Swept]:
         return sweep(settings, content_lesson(training_side(course, split)), [course.documents[n] for n in split.test])
 
-    found = exam.sit(f"Sweeping k for {name_of(settings)}", search)
+    found = validation.run(f"Sweeping k for {name_of(settings)}", search)
     usable = [k for k in KS if all(k in own for own in found)]
-    return Sweep(name_of(settings), [_step(exam, k, [own[k] for own in found]) for k in usable])
+    return Sweep(name_of(settings), [_step(validation, k, [own[k] for own in found]) for k in usable])
 
 
-def _step(exam: Exam, k: int, found: Sequence[Swept]) -> Step:
-    pairs = list(zip(exam.splits, found, strict=True))
-    of_max = exam.measure([Predictions(split.test, own.max, own.max, own.strength) for split, own in pairs])
-    of_mean = exam.measure([Predictions(split.test, own.mean, own.mean) for split, own in pairs])
+def _step(validation: CrossValidation, k: int, found: Sequence[Swept]) -> Step:
+    pairs = list(zip(validation.splits, found, strict=True))
+    of_max = validation.measure([Predictions(split.test, own.max, own.max, own.strength) for split, own in pairs])
+    of_mean = validation.measure([Predictions(split.test, own.mean, own.mean) for split, own in pairs])
     figures = summarize(of_max, ("auc", "r"))
     return Step(k, figures["auc"], figures["r"], summarize(of_mean, ("r",))["r"])

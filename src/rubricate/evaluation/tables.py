@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from rubricate.evaluation.ablation import Ablation
 from rubricate.evaluation.correlations import AnnotatorAgreement
-from rubricate.evaluation.exam import Standing
+from rubricate.evaluation.cross_validation import MethodResult
 from rubricate.evaluation.figures import LOSSES, MEASURES, Figure
 from rubricate.evaluation.findings import Evaluation
 from rubricate.evaluation.significance import Difference
@@ -34,7 +34,7 @@ ON_TOPICS = "Where two topics' scores correlate above 0.8, scores alone cannot t
 ON_ANNOTATORS = "A figure is undefined where nothing was done twice, or where one person's scores or marks do not vary."
 
 
-class Grid(NamedTuple):
+class TextTable(NamedTuple):
     caption: str
     header: Sequence[str]
     rows: Sequence[Sequence[str]]
@@ -51,64 +51,64 @@ def figure(found: Figure | None) -> str:
     return number(found.value) + spread + (f" ({found.skipped} skipped)" if found.skipped else "")
 
 
-def verdict_table(found: Evaluation) -> Grid:
+def verdict_table(found: Evaluation) -> TextTable:
     advice = {curve.column: curve.advice for curve in found.learning_curves}
     rows = [
         [column, str(own.n), number(own.rounded.qwk.value), _verdict(own.verdict), advice.get(column, "")]
         for column, own in found.validity.items()
     ]
     header = ["Topic", "Scored", "QWK, rounded", "Verdict", "More essays?" if advice else ""]
-    return Grid("How well it agrees with you, on essays that it had not learned from", header, rows)
+    return TextTable("How well it agrees with you, on essays that it had not learned from", header, rows)
 
 
-def figure_table(caption: str, kind: str, rows: Mapping[str, Mapping[str, Figure]]) -> Grid:
+def figure_table(caption: str, kind: str, rows: Mapping[str, Mapping[str, Figure]]) -> TextTable:
     measures = [name for name in MEASURES if any(name in own for own in rows.values())]
     cells = [[row, *(figure(own.get(name)) for name in measures)] for row, own in rows.items()]
-    return Grid(caption, [kind, *(NAMES[name] for name in measures)], cells)
+    return TextTable(caption, [kind, *(NAMES[name] for name in measures)], cells)
 
 
-def method_table(caption: str, standings: Sequence[Standing]) -> Grid:
-    return figure_table(caption, "Method", {_label(own): own.mean for own in standings})
+def method_table(caption: str, results: Sequence[MethodResult]) -> TextTable:
+    return figure_table(caption, "Method", {_label(own): own.mean for own in results})
 
 
-def topic_tables(standings: Sequence[Standing]) -> list[Grid]:
-    return [figure_table(f"By topic: {_label(own)}", "Topic", own.columns) for own in standings if len(own.columns) > 1]
+def topic_tables(results: Sequence[MethodResult]) -> list[TextTable]:
+    return [figure_table(f"By topic: {_label(own)}", "Topic", own.columns) for own in results if len(own.columns) > 1]
 
 
-def significance_tables(standings: Sequence[Standing]) -> list[Grid]:
-    if not (tested := [own for own in standings if own.against_first]):
+def significance_tables(results: Sequence[MethodResult]) -> list[TextTable]:
+    if not (tested := [own for own in results if own.against_first]):
         return []
     first = tested[0].against_first
-    caption = f"Each method less {standings[0].method}, with p from the {first[0].test} test"
+    caption = f"Each method less {results[0].method}, with p from the {first[0].test} test"
     rows = [[own.method, *map(_difference, own.against_first)] for own in tested]
-    return [Grid(caption, ["Method", *(NAMES[own.measure] for own in first)], rows)]
+    return [TextTable(caption, ["Method", *(NAMES[own.measure] for own in first)], rows)]
 
 
-def sweep_table(sweep: Sweep) -> Grid:
+def sweep_table(sweep: Sweep) -> TextTable:
     rows = [[str(step.k), *map(figure, (step.auc, step.r_max, step.r_mean))] for step in sweep.steps]
-    return Grid(sweep.method, ["k", "AUC", "r with max", "r with mean"], rows)
+    return TextTable(sweep.method, ["k", "AUC", "r with max", "r with mean"], rows)
 
 
-def ablation_table(ablation: Sequence[Ablation]) -> Grid:
+def ablation_table(ablation: Sequence[Ablation]) -> TextTable:
     rows = [
         [" + ".join(own.groups), str(own.round), *(figure(own.figures.get(n)) for n in LOSSES), "kept" * own.kept]
         for own in ablation
     ]
-    return Grid("Rl on some of its feature groups", ["Features", "Round", *LOSSES, "Outcome"], rows)
+    return TextTable("Rl on some of its feature groups", ["Features", "Round", *LOSSES, "Outcome"], rows)
 
 
-def annotator_table(agreements: Sequence[AnnotatorAgreement]) -> Grid:
+def annotator_table(agreements: Sequence[AnnotatorAgreement]) -> TextTable:
     rows = [[a.column, str(a.essays), number(a.score_r), str(a.sentences), number(a.sentence_r)] for a in agreements]
     header = ["Topic", "Essays scored twice", "r of scores", "Sentences marked twice", "r of marks"]
-    return Grid("The first annotator against the second", header, rows)
+    return TextTable("The first annotator against the second", header, rows)
 
 
 def _verdict(verdict: Verdict) -> str:
     return " ".join([f"{verdict.label}.", *verdict.reasons[:1], verdict.advice])
 
 
-def _label(standing: Standing) -> str:
-    return standing.method + (", against the second annotator" if standing.annotator == 2 else "")
+def _label(result: MethodResult) -> str:
+    return result.method + (", against the second annotator" if result.annotator == 2 else "")
 
 
 def _difference(found: Difference) -> str:

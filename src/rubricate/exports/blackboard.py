@@ -3,8 +3,16 @@
 import re
 
 from rubricate.errors import InputError
-from rubricate.exports.gradebook import Gradebook, Layout, Seat, choose_assignment, decimal_of, find_columns, points_of
-from rubricate.exports.grid import Grid, Line
+from rubricate.exports.gradebook import (
+    Gradebook,
+    Layout,
+    StudentRow,
+    choose_assignment,
+    decimal_of,
+    find_columns,
+    points_of,
+)
+from rubricate.exports.grid import Grid, GridRow
 from rubricate.formats.names import quoted
 
 ROLES = {
@@ -19,7 +27,7 @@ NOT_POINTS = ("percentage", "letter", "text", "complete/incomplete")
 UNGRADED = ("needs grading", "needs marking")
 
 
-def read(grid: Grid, header: Line, rows: list[Line], layout: Layout) -> Gradebook | None:
+def read(grid: Grid, header: GridRow, rows: list[GridRow], layout: Layout) -> Gradebook | None:
     at = find_columns(header, ROLES, layout)
     if "id" not in at or not any(re.search(r"\|\d+$", cell) for cell in header.cells):
         return None
@@ -30,8 +38,8 @@ def read(grid: Grid, header: Line, rows: list[Line], layout: Layout) -> Gradeboo
             f"{grid.path}: {quoted(match['title'])} is shown as {match['shown']}, not as points. "
             "Set its primary display to Score, and download the sheet again."
         )
-    seats = [
-        Seat(
+    students = [
+        StudentRow(
             row,
             id=row[at["id"]],
             name=f"{row[at.get('first')]} {row[at.get('name')]}".strip(),
@@ -43,5 +51,5 @@ def read(grid: Grid, header: Line, rows: list[Line], layout: Layout) -> Gradeboo
     ]
     maximum = match["points"] if match else ""
     points = points_of(grid.path, maximum, layout)
-    decimal = decimal_of(grid, [*(seat.grade for seat in seats), maximum])
-    return Gradebook("blackboard", grid, seats, column, points, {}, decimal, at.get("comment"), at.get("format"))
+    decimal = decimal_of(grid, [*(student.grade for student in students), maximum])
+    return Gradebook("blackboard", grid, students, column, points, {}, decimal, at.get("comment"), at.get("format"))

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from rubricate.errors import InputError
-from rubricate.exports.grid import Grid, Line
+from rubricate.exports.grid import Grid, GridRow
 from rubricate.formats.names import Headers, listed, quoted
 from rubricate.formats.scores import THOUSANDS, parse_number
 
@@ -26,10 +26,10 @@ class Layout:
 
 
 @dataclass(frozen=True, slots=True)
-class Seat:
+class StudentRow:
     """A student's row. `closed` says why it can take no grade."""
 
-    line: Line
+    line: GridRow
     id: str
     name: str
     grade: str
@@ -44,7 +44,7 @@ class Gradebook:
 
     lms: str
     grid: Grid
-    seats: Sequence[Seat]
+    students: Sequence[StudentRow]
     grade: int
     points: float = 0
     scale: Mapping[str, float] = field(default_factory=dict)
@@ -60,13 +60,13 @@ class Gradebook:
             return max(earned, key=self.scale.__getitem__)
         return f"{share * self.points:.2f}".replace(".", self.decimal)
 
-    def would_change(self, seat: Seat, share: float) -> bool:
+    def would_change(self, student: StudentRow, share: float) -> bool:
         new = self.mark(share)
-        same = seat.grade == new or (not self.scale and parse_number(seat.grade) == parse_number(new))
-        return bool(seat.grade) and not same
+        same = student.grade == new or (not self.scale and parse_number(student.grade) == parse_number(new))
+        return bool(student.grade) and not same
 
 
-def find_columns(header: Line, roles: Mapping[str, Sequence[str]], layout: Layout) -> dict[str, int]:
+def find_columns(header: GridRow, roles: Mapping[str, Sequence[str]], layout: Layout) -> dict[str, int]:
     """The column of each role that the header has. Where one repeats, it is the first."""
     found = {}
     for role, names in roles.items():
@@ -76,7 +76,7 @@ def find_columns(header: Line, roles: Mapping[str, Sequence[str]], layout: Layou
     return found
 
 
-def choose_assignment(path: Path, header: Line, pattern: re.Pattern[str], layout: Layout) -> int:
+def choose_assignment(path: Path, header: GridRow, pattern: re.Pattern[str], layout: Layout) -> int:
     """`pattern` fits an assignment's header, and has the groups `title` and `id`."""
     offered = {column: match for column, cell in enumerate(header.cells) if (match := pattern.fullmatch(cell))}
     if wanted := layout.headers.get("grade") or layout.assignment:

@@ -13,7 +13,7 @@ from rubricate.files import detect_encoding, read_text
 
 
 @dataclass(frozen=True, slots=True)
-class Line:
+class GridRow:
     """`number` is the row that a spreadsheet shows."""
 
     number: int
@@ -33,7 +33,7 @@ class Line:
 @dataclass(frozen=True, slots=True)
 class Grid:
     path: Path
-    lines: tuple[Line, ...]
+    lines: tuple[GridRow, ...]
     delimiter: str
     encoding: str
     bom: bytes
@@ -70,10 +70,10 @@ def _legacy_encoding(path: Path, data: bytes, text: str) -> str:
     return encoding
 
 
-def _lines(text: str, delimiter: str) -> Iterator[Line]:
+def _lines(text: str, delimiter: str) -> Iterator[GridRow]:
     number, cells = 1, []
     for cell, end in re.findall(rf'((?: *"(?:[^"]++|"")*+")?[^{delimiter}\r\n]*+)({delimiter}|\r\n?|\n|\Z)', text):
         cells.append(cell)
         if end != delimiter:
-            yield Line(number, tuple(cells), end)
+            yield GridRow(number, tuple(cells), end)
             number, cells = number + 1, []

@@ -3,8 +3,8 @@
 import re
 
 from rubricate.errors import InputError, warn
-from rubricate.exports.gradebook import Gradebook, Layout, Seat, decimal_of, find_columns, points_of
-from rubricate.exports.grid import Grid, Line
+from rubricate.exports.gradebook import Gradebook, Layout, StudentRow, decimal_of, find_columns, points_of
+from rubricate.exports.grid import Grid, GridRow
 from rubricate.formats.names import listed, quoted
 
 ROLES = {
@@ -32,7 +32,7 @@ DRAFT = re.compile(r"draft|entwurf|brouillon|borrador", re.IGNORECASE)
 NO = ("no", "nein", "non")
 
 
-def read(grid: Grid, header: Line, rows: list[Line], layout: Layout) -> Gradebook | None:
+def read(grid: Grid, header: GridRow, rows: list[GridRow], layout: Layout) -> Gradebook | None:
     at = find_columns(header, ROLES, layout)
     if "id" not in at or "grade" not in at:
         return None
@@ -40,8 +40,8 @@ def read(grid: Grid, header: Line, rows: list[Line], layout: Layout) -> Gradeboo
         warn(f"{grid.path} has no status column, so drafts cannot be held back. Name it with --header status=HEADER.")
     if "comment" not in at:
         warn(f'{grid.path} has no column for comments. Turn on "Feedback comments", or give --header comment=HEADER.')
-    seats = [
-        Seat(
+    students = [
+        StudentRow(
             row,
             id=number[0],
             name=row[at.get("name")],
@@ -54,13 +54,13 @@ def read(grid: Grid, header: Line, rows: list[Line], layout: Layout) -> Gradeboo
         if (number := re.search(r"(?<!\d)\d+$", row[at["id"]]))
     ]
     points, scale = 0.0, {}
-    maximum = next(filter(None, (seat.line[at.get("maximum")] for seat in seats)), "")
-    if labels := next(filter(None, (seat.line[at.get("scale")] for seat in seats)), ""):
+    maximum = next(filter(None, (student.line[at.get("maximum")] for student in students)), "")
+    if labels := next(filter(None, (student.line[at.get("scale")] for student in students)), ""):
         scale = _confirmed(grid, re.split(r"\s*[\r\n]\s*|\s{2,}", labels), layout)
-    elif seats:
+    elif students:
         points = points_of(grid.path, maximum, layout)
-    decimal = decimal_of(grid, [maximum, *(seat.grade for seat in seats)])
-    return Gradebook("moodle", grid, seats, at["grade"], points, scale, decimal, at.get("comment"))
+    decimal = decimal_of(grid, [maximum, *(student.grade for student in students)])
+    return Gradebook("moodle", grid, students, at["grade"], points, scale, decimal, at.get("comment"))
 
 
 def _confirmed(grid: Grid, labels: list[str], layout: Layout) -> dict[str, float]:

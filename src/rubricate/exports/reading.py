@@ -5,7 +5,7 @@ from pathlib import Path
 from rubricate.errors import InputError
 from rubricate.exports import blackboard, canvas, moodle
 from rubricate.exports.gradebook import Gradebook, Layout
-from rubricate.exports.grid import Line, readings
+from rubricate.exports.grid import GridRow, readings
 from rubricate.formats.names import Headers, listed
 
 READERS = (blackboard.read, moodle.read, canvas.read)
@@ -35,7 +35,7 @@ def read_gradebook(path: Path, layout: Layout | None = None) -> Gradebook:
     )
 
 
-def _check(book: Gradebook, header: Line, rows: list[Line], layout: Layout) -> None:
+def _check(book: Gradebook, header: GridRow, rows: list[GridRow], layout: Layout) -> None:
     path, again = book.grid.path, "Download the sheet again."
     if absent := [name for name in layout.headers.values() if not any(map(Headers([name]).meaning, header.cells))]:
         raise InputError(f"{path} has no column {listed(absent)}. Its columns are: {listed(header.cells)}.")
@@ -44,7 +44,7 @@ def _check(book: Gradebook, header: Line, rows: list[Line], layout: Layout) -> N
             raise InputError(f"{path}, row {row.number}: it has more cells than the header. {again}")
         if any(cell.startswith('"') and not cell[1:].rstrip().endswith('"') for cell in row.written):
             raise InputError(f"{path}, row {row.number}: a quotation mark is not closed. {again}")
-    if not book.seats:
+    if not book.students:
         raise InputError(f"{path} has no students. {again}")
     if layout.scale and not book.scale:
         raise InputError(f"{path} has no scale. Leave out --scale, or name its column with --header scale=HEADER.")

@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from rubricate.exports.gradebook import Gradebook, Seat
+from rubricate.exports.gradebook import Gradebook, StudentRow
 from rubricate.grading.scorecard import Scorecard, columns_of
 from rubricate.report.authors import author, label, plain_id
 from rubricate.result import Result
@@ -25,14 +25,14 @@ class Consent:
 
 
 @dataclass(frozen=True, slots=True)
-class Award:
+class Grade:
     """`id` and `name` are the student's, even where the result is their group's."""
 
     id: str
     name: str
     result: Result
     share: float
-    seat: Seat | None
+    student: StudentRow | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,19 +46,19 @@ class Release:
     rubric: Rubric
     consent: Consent
     book: Gradebook | None
-    awards: tuple[Award, ...]
+    grades: tuple[Grade, ...]
     omissions: tuple[Omission, ...]
 
-    def numbered(self, lms: str) -> tuple[list[Award], list[Omission]]:
-        """The awards whose id can be a student's number in this LMS, and the others."""
+    def numbered(self, lms: str) -> tuple[list[Grade], list[Omission]]:
+        """The grades whose id can be a student's number in this LMS, and the others."""
         usable, omitted = [], []
-        for award in self.awards:
-            origin = self.book.lms if self.book else award.result.extra.get("lms") or lms
-            if origin == lms and re.fullmatch("[0-9]+", award.id):
-                usable.append(award)
+        for grade in self.grades:
+            origin = self.book.lms if self.book else grade.result.extra.get("lms") or lms
+            if origin == lms and re.fullmatch("[0-9]+", grade.id):
+                usable.append(grade)
             else:
                 why = f"This is not a student's id in {lms.title()}. For a Moodle group, give the worksheet too."
-                omitted.append(Omission(label(award.result), why))
+                omitted.append(Omission(label(grade.result), why))
         return usable, omitted
 
 
@@ -75,13 +75,15 @@ def release(
     """
     consent, columns = consent or Consent(), columns_of(rubric)
     pairs = list(_pairs(list(results), book))
-    essays = Counter(_key(seat.id if seat else plain_id(result.id)) for result, seat in pairs if seat or not book)
-    rows = Counter(_key(seat.id) for seat in book.seats) if book else Counter()
-    awards, omissions = [], []
-    for result, seat in pairs:
-        id, name = (seat.id, seat.name) if seat else (plain_id(result.id), author(result))
+    essays = Counter(
+        _key(student.id if student else plain_id(result.id)) for result, student in pairs if student or not book
+    )
+    rows = Counter(_key(student.id) for student in book.students) if book else Counter()
+    grades, omissions = [], []
+    for result, student in pairs:
+        id, name = (student.id, student.name) if student else (plain_id(result.id), author(result))
         card = Scorecard.of(result, columns)
-        if book and not seat:
+        if book and not student:
             why = f"No student in {book.grid.path.name} has this id, or is in this group."
         elif rows[_key(id)] > 1:
             why = "The sheet has this id more than once. Download it again."
@@ -90,35 +92,35 @@ def release(
         else:
             vouched = result.id in checked and card.share is not None and not (card.missing or card.provisional)
             why = "" if vouched else _unfit(result, card, consent)
-            why = why or (_barred(book, seat, card, consent) if book and seat else "")
+            why = why or (_barred(book, student, card, consent) if book and student else "")
         if why:
-            omissions.append(Omission(_who(seat) if seat else label(result), why))
+            omissions.append(Omission(_who(student) if student else label(result), why))
         else:
-            awards.append(Award(id, name, result, card.share or 0, seat))
-    absent = [seat for seat in book.seats if _key(seat.id) not in essays] if book else []
-    omissions += [Omission(_who(seat), "No essay. The row is unchanged.") for seat in absent]
-    return Release(rubric, consent, book, tuple(awards), tuple(omissions))
+            grades.append(Grade(id, name, result, card.share or 0, student))
+    absent = [student for student in book.students if _key(student.id) not in essays] if book else []
+    omissions += [Omission(_who(student), "No essay. The row is unchanged.") for student in absent]
+    return Release(rubric, consent, book, tuple(grades), tuple(omissions))
 
 
-def _pairs(results: Sequence[Result], book: Gradebook | None) -> Iterator[tuple[Result, Seat | None]]:
-    students: dict[str, list[Seat]] = defaultdict(list)
-    groups: dict[str, list[Seat]] = defaultdict(list)
-    for seat in book.seats if book else ():
-        students[_key(seat.id)].append(seat)
-        if seat.group:
-            groups[_group_key(seat.group)].append(seat)
+def _pairs(results: Sequence[Result], book: Gradebook | None) -> Iterator[tuple[Result, StudentRow | None]]:
+    by_id: dict[str, list[StudentRow]] = defaultdict(list)
+    groups: dict[str, list[StudentRow]] = defaultdict(list)
+    for student in book.students if book else ():
+        by_id[_key(student.id)].append(student)
+        if student.group:
+            groups[_group_key(student.group)].append(student)
     for result in results:
-        seats = students.get(_key(plain_id(result.id)), [])
+        students = by_id.get(_key(plain_id(result.id)), [])
         if book and (result.extra.get("lms") or book.lms) != book.lms:
-            seats = []
+            students = []
         elif book and book.lms == "moodle":
             # A group's folder can look like a student's, and its number can equal someone else's.
             name = _group_key(str(result.extra.get("group") or author(result)))
-            named = any(_group_key(seat.name) == name for seat in seats)
+            named = any(_group_key(student.name) == name for student in students)
             if result.id.startswith("group-") or (name in groups and not named and not result.extra.get("group")):
-                seats = groups.get(name, [])
-        yield from ((result, seat) for seat in seats)
-        if not seats:
+                students = groups.get(name, [])
+        yield from ((result, student) for student in students)
+        if not students:
             yield result, None
 
 
@@ -140,18 +142,18 @@ def _unfit(result: Result, card: Scorecard, consent: Consent) -> str:
     return ""
 
 
-def _barred(book: Gradebook, seat: Seat, card: Scorecard, consent: Consent) -> str:
-    if seat.closed:
-        return seat.closed
-    if seat.draft and not consent.drafts:
+def _barred(book: Gradebook, student: StudentRow, card: Scorecard, consent: Consent) -> str:
+    if student.closed:
+        return student.closed
+    if student.draft and not consent.drafts:
         return "A draft that was not submitted. To grade it anyway, add --accept drafts."
-    if book.would_change(seat, card.share or 0) and not consent.replace_grades:
+    if book.would_change(student, card.share or 0) and not consent.replace_grades:
         return "There is a different grade already. To change it, add --replace grades."
     return ""
 
 
-def _who(seat: Seat) -> str:
-    return f"{seat.name} ({seat.id})" if seat.name else seat.id
+def _who(student: StudentRow) -> str:
+    return f"{student.name} ({student.id})" if student.name else student.id
 
 
 def _key(id: str) -> str:

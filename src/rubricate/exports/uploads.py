@@ -26,20 +26,20 @@ def write_gradebook(path: Path, released: Release) -> list[Omission]:
         raise InputError(f"{path} is the sheet that was read, and would be lost. Give the filled copy another name.")
     changes: dict[int, dict[int, str]] = {}
     kept = []
-    for award in released.awards:
-        if seat := award.seat:
-            cells = changes[seat.line.number] = {}
-            if not seat.grade or book.would_change(seat, award.share):
-                cells[book.grade] = book.mark(award.share)
+    for grade in released.grades:
+        if student := grade.student:
+            cells = changes[student.line.number] = {}
+            if not student.grade or book.would_change(student, grade.share):
+                cells[book.grade] = book.mark(grade.share)
             if book.comment is not None:
-                comment = _comment(Handout.of(award.result, released.rubric), book.grid.encoding)
-                if seat.line[book.comment] in ("", comment) or released.consent.replace_comments:
+                comment = _comment(Handout.of(grade.result, released.rubric), book.grid.encoding)
+                if student.line[book.comment] in ("", comment) or released.consent.replace_comments:
                     cells[book.comment] = comment
                     if book.comment_format is not None:
                         cells[book.comment_format] = "HTML"
                 else:
                     why = "Graded, but the comment that was there is kept. To change it, add --replace comments."
-                    kept.append(Omission(f"{award.name} ({award.id})" if award.name else award.id, why))
+                    kept.append(Omission(f"{grade.name} ({grade.id})" if grade.name else grade.id, why))
     with replacing(path) as scratch:
         scratch.write_bytes(book.grid.filled(changes))
     return kept
@@ -47,15 +47,15 @@ def write_gradebook(path: Path, released: Release) -> list[Omission]:
 
 def write_canvas_rubric(path: Path, released: Release) -> list[Omission]:
     """Canvas's rubric assessment import. It takes no byte order mark."""
-    awards, omitted = released.numbered("canvas")
+    grades, omitted = released.numbered("canvas")
     topics = released.rubric.topics
     with replacing(path) as scratch, scratch.open("w", encoding="utf-8", newline="") as stream:
         rows = csv.writer(stream)
         parts = ("Rating", "Points", "Comments")
         rows.writerow(["Student Id", *(f"{topic.name} - {part}" for topic in topics for part in parts)])
-        for award in awards:
-            handout = Handout.of(award.result, released.rubric)
-            row: list[object] = [award.id]
+        for grade in grades:
+            handout = Handout.of(grade.result, released.rubric)
+            row: list[object] = [grade.id]
             for score in handout.card.topics:
                 said = [handout.words["provisional_note"]] if score.provisional else []
                 said += [note.quoted for note in handout.notes if note.topic == score.column.id]
@@ -67,12 +67,12 @@ def write_canvas_rubric(path: Path, released: Release) -> list[Omission]:
 
 def write_moodle_feedback(path: Path, released: Release, formats: tuple[str, ...] = ("docx",)) -> list[Omission]:
     """A zip for Moodle's "Upload multiple feedback files in a zip"."""
-    awards, omitted = released.numbered("moodle")
+    grades, omitted = released.numbered("moodle")
     stems = (
-        f"{file_name(award.name.replace('_', ' '), 'Participant')}_{award.id}_assignsubmission_file_feedback"
-        for award in awards
+        f"{file_name(grade.name.replace('_', ' '), 'Participant')}_{grade.id}_assignsubmission_file_feedback"
+        for grade in grades
     )
-    handouts = (Handout.of(award.result, released.rubric) for award in awards)
+    handouts = (Handout.of(grade.result, released.rubric) for grade in grades)
     pairs = zip(stems, handouts, strict=True)
     write_zip(path, ((f"{stem}.{kind}", FORMATS[kind](handout)) for stem, handout in pairs for kind in formats))
     return omitted

@@ -11,7 +11,7 @@ from rubricate.files import LONGEST_TEXT, read_lines
 from rubricate.formats.names import Headers, quoted
 from rubricate.formats.rows import Row
 from rubricate.formats.scores import parse_number
-from rubricate.formats.table import HEADER_ROWS, Record, Table, header_rank
+from rubricate.formats.table import HEADER_ROWS, HeadedTable, Record, header_rank
 
 DELIMITERS = "\t,;"  # the tab wins a tie, so that a file of one column keeps its commas
 MOST_STRAY_LINES = 1000
@@ -33,7 +33,7 @@ def read_delimited(path: Path, columns: Headers) -> Iterator[Row]:
     header, delimiter = max(candidates, key=lambda pair: header_rank(pair[0], columns), default=(Record(0, []), ","))
     spaced = len(header.cells) > 1 and all(cell.startswith(" ") for cell in header.cells[1:])
     records = read_records(chain(opening, lines), delimiter, header, spaced)
-    table = Table(str(path), path.stem, header, (r for r in records if r.number != header.number), columns)
+    table = HeadedTable(str(path), path.stem, header, (r for r in records if r.number != header.number), columns)
     text_at = table.names.index("text") if "text" in table.names and delimiter != "\t" and not spaced else None
     yield from table.rows(_checked(record, len(header.cells), text_at, delimiter) for record in table)
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from rubricate.errors import InputError, warn
 from rubricate.essay import Essay, Flag
-from rubricate.formats.documents.reading import DAMAGED_TEXT, PARTLY_READ
+from rubricate.formats.documents.extraction import DAMAGED_TEXT, PARTLY_READ
 from rubricate.formats.names import listed
 from rubricate.formats.readers import is_table, read_table, rows_and_submissions
 from rubricate.formats.rows import UNREADABLE, UNSUPPORTED, Columns, Row

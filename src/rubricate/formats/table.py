@@ -42,7 +42,7 @@ def header_rank(record: Record, columns: Headers) -> tuple[int, int, int, int]:
     return known, 0 if known else min(len(record.filled), 2), -record.number, len(record.cells)
 
 
-class Table:
+class HeadedTable:
     """The rows under a header. `stem` begins the id of a row that has none."""
 
     def __init__(self, place: str, stem: str, header: Record, records: Iterable[Record], columns: Headers) -> None:

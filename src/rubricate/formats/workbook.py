@@ -13,7 +13,7 @@ from rubricate.formats import workbook_process
 from rubricate.formats.delimited import read_delimited
 from rubricate.formats.names import Headers, listed, quoted
 from rubricate.formats.rows import Columns, Row
-from rubricate.formats.table import HEADER_ROWS, Record, Table, header_rank
+from rubricate.formats.table import HEADER_ROWS, HeadedTable, Record, header_rank
 from rubricate.formats.workbook_process import MOST_BYTES, MOST_CELLS, UNREADABLE
 
 SIGNATURES = (b"PK", b"\xd0\xcf")
@@ -38,7 +38,7 @@ def read_workbook(path: Path, columns: Headers) -> Iterator[Row]:
     for sheet in read_sheets(path):
         header = max(sheet.records[:HEADER_ROWS], key=lambda record: header_rank(record, columns))
         try:
-            tables.append((sheet, header, Table(sheet.place, sheet.stem, header, sheet.records, columns)))
+            tables.append((sheet, header, HeadedTable(sheet.place, sheet.stem, header, sheet.records, columns)))
         except InputError as error:
             faults.append(str(error))
     if not tables:
@@ -93,14 +93,14 @@ def read_sheets(path: Path) -> list[Sheet]:
     ]
 
 
-def _is_useful(table: Table, columns: Headers) -> bool:
+def _is_useful(table: HeadedTable, columns: Headers) -> bool:
     """Beside a sheet of scores there is often a class list, with the same ids."""
     if isinstance(columns, Columns) and columns.needed == "text":
         return True
     return any(columns.meaning(name) not in (None, "id", "text") for name in table.names)
 
 
-def _warn_of_altered(sheet: Sheet, header: Record, table: Table) -> None:
+def _warn_of_altered(sheet: Sheet, header: Record, table: HeadedTable) -> None:
     for name, what in (
         ("id", "is a date or a long number, and may not be what was typed. Format the column as text, and retype it"),
         ("text", "is a date, or fills its cell and may have been cut. Give a long essay as a document"),

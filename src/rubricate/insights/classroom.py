@@ -6,8 +6,8 @@ from operator import attrgetter
 
 from rubricate.insights.entanglement import Entangled, Entanglement
 from rubricate.insights.likeness import Alike, Likeness
-from rubricate.insights.priority import Queue, Review
-from rubricate.insights.quotations import Examples, Mention, Misconception, Misconceptions, Quotation
+from rubricate.insights.priority import Queue, ReviewItem
+from rubricate.insights.quotations import Mention, Misconception, Misconceptions, Quotation, StrongExamples
 from rubricate.result import Result
 from rubricate.rubric import Rubric
 
@@ -18,7 +18,7 @@ _ID = attrgetter("id")
 class Insights:
     """For the teacher alone. Topics are given by id. `uncompared` essays came too late to be checked for likeness."""
 
-    review: tuple[Review, ...]
+    review: tuple[ReviewItem, ...]
     misconceptions: tuple[Misconception, ...]
     examples: Mapping[str, Quotation]
     alike: tuple[Alike, ...]
@@ -33,7 +33,7 @@ class Classroom:
         self._name, self._essays = name, 0
         self._queue = Queue(rubric)
         self._misconceptions = Misconceptions(rubric)
-        self._examples = Examples(rubric)
+        self._examples = StrongExamples(rubric)
         self._likeness = Likeness(rubric)
         self._entanglement = Entanglement(rubric)
 

@@ -23,7 +23,7 @@ def review_priority(rubric: Rubric, result: Result) -> float:
 
 
 @dataclass(frozen=True, slots=True)
-class Review:
+class ReviewItem:
     essay: Mention
     priority: float
     reasons: tuple[str, ...]
@@ -32,11 +32,11 @@ class Review:
 class Queue:
     def __init__(self, rubric: Rubric) -> None:
         self._rubric = rubric
-        self.first: list[Review] = []
+        self.first: list[ReviewItem] = []
 
     def add(self, essay: Mention, result: Result) -> None:
         if result.priority > 0 or result.flags:
-            self.first.append(Review(essay, result.priority, tuple(review_reasons(result, self._rubric))))
+            self.first.append(ReviewItem(essay, result.priority, tuple(review_reasons(result, self._rubric))))
             self.first.sort(key=lambda review: -review.priority)
             del self.first[MOST_ESSAYS:]
 

@@ -25,7 +25,7 @@ class Quotation:
     text: str
 
 
-class Examples:
+class StrongExamples:
     """The strongest evidence of the best-scoring unflagged essays, if they score in the upper half of the scale."""
 
     def __init__(self, rubric: Rubric) -> None:

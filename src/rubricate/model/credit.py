@@ -10,11 +10,11 @@ from rubricate.numeric import Bools
 from rubricate.organization.scorer import Estimate, OrganizationScorer
 from rubricate.rubric import Topic
 from rubricate.scale import Scale
-from rubricate.screening.misconceptions import Slip
+from rubricate.screening.misconceptions import WrongClaim
 from rubricate.text.document import Document
 
 
-def barred(void: Bools, slips: Sequence[Slip], topics: int) -> Bools:
+def barred(void: Bools, slips: Sequence[WrongClaim], topics: int) -> Bools:
     """Sentences x topics. A void sentence earns nothing at all, and a misconception nothing for its topic."""
     bars = np.repeat(void[:, None], topics, axis=1)
     for slip in slips:

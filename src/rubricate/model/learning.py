@@ -18,7 +18,7 @@ from rubricate.languages import language_code
 from rubricate.model.topics import TopicMarker
 from rubricate.model.trust import measure_agreement, teaches
 from rubricate.numeric import Bools, Floats, Ints
-from rubricate.numeric.calibration import Doubt
+from rubricate.numeric.calibration import ConfidenceModel
 from rubricate.organization.labelling import fit_labeller, has_cues
 from rubricate.organization.methods import DEFAULT, METHODS
 from rubricate.organization.persing import HeuristicLabeller
@@ -98,7 +98,7 @@ def learn_content(course: Course, settings: ContentSettings) -> tuple[TopicMarke
         warn(f"Too few {material} to learn from for {', '.join(worded)}: falling back on the rubric's wording.")
     fallback = f"Its scores rest on {basis}, and are provisional."
     agreement = {t.id: measure_agreement(scores[:, n], held_out[:, n], t.scale, fallback) for n, t in enumerate(topics)}
-    doubts = tuple(Doubt.fit(t.scale, estimates[:, n], lesson.scores[:, n]) for n, t in enumerate(topics))
+    doubts = tuple(ConfidenceModel.fit(t.scale, estimates[:, n], lesson.scores[:, n]) for n, t in enumerate(topics))
     return TopicMarker(content, doubts, tuple(topic.id for topic in topics if topic.id in unscored + worded)), agreement
 
 

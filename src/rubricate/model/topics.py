@@ -11,10 +11,10 @@ from rubricate.encoders.encoder import Encoder
 from rubricate.essay import LabelledSpan
 from rubricate.model.credit import barred, mark_without
 from rubricate.numeric import Bools, Floats
-from rubricate.numeric.calibration import Doubt
+from rubricate.numeric.calibration import ConfidenceModel
 from rubricate.result import DECIMALS, TopicResult
 from rubricate.rubric import Rubric
-from rubricate.screening.misconceptions import Slip, find_misconceptions
+from rubricate.screening.misconceptions import WrongClaim, find_misconceptions
 from rubricate.text.document import Document
 
 
@@ -29,7 +29,7 @@ class TopicMarker:
     """`provisional` names the topics that it scores without the teacher's scores."""
 
     scorer: ContentScorer
-    doubts: tuple[Doubt, ...]
+    doubts: tuple[ConfidenceModel, ...]
     provisional: tuple[str, ...]
 
     def mark(
@@ -41,7 +41,7 @@ class TopicMarker:
         return [self._marked(rubric, *parts) for parts in zip(documents, marks, slips, confidence, strict=True)]
 
     def _marked(
-        self, rubric: Rubric, document: Document, marks: Marks, slips: Sequence[Slip], confidence: Floats
+        self, rubric: Rubric, document: Document, marks: Marks, slips: Sequence[WrongClaim], confidence: Floats
     ) -> Marked:
         spans = document.spans
         topics = {
@@ -64,7 +64,7 @@ class TopicMarker:
 
 def mark_fairly(
     scorer: ContentScorer, rubric: Rubric, documents: Sequence[Document], voids: Sequence[Bools], encoder: Encoder
-) -> tuple[list[Marks], list[tuple[Slip, ...]]]:
+) -> tuple[list[Marks], list[tuple[WrongClaim, ...]]]:
     """The default model withholds credit from gaming and misconceptions. The paper's keep their own definitions."""
     if not isinstance(scorer, PooledMil):
         return scorer.mark(documents, encoder), [()] * len(documents)

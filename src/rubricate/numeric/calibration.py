@@ -44,7 +44,7 @@ class Rounding:
 
 
 @dataclass(frozen=True)
-class Doubt:
+class ConfidenceModel:
     """The teacher's score is taken to have the most even distribution whose mean is the model's estimate.
 
     That is `habits` tilted by exp(tilt * level), with `habits` such that a class comes out as the teacher's did.
@@ -65,7 +65,7 @@ class Doubt:
         trust = LEAST_TRUST + (1 - LEAST_TRUST) * count / (count + HALF_TRUSTED_AT)
         plain, estimates = cls(scale, usual, float(usual @ levels), trust), held_out[known]
 
-        def implied(doubt: "Doubt") -> Floats:
+        def implied(doubt: "ConfidenceModel") -> Floats:
             shares: Floats = (count * doubt.chances(estimates).mean(axis=0) + PSEUDO_ESSAYS * usual) / (
                 count + PSEUDO_ESSAYS
             )

@@ -10,7 +10,7 @@ from rubricate.grading.scorecard import Column, columns_of
 from rubricate.languages import words_for
 from rubricate.report.handout import Handout
 from rubricate.report.highlights import Piece, highlight
-from rubricate.report.outline import Entry
+from rubricate.report.outline import OutlineItem
 from rubricate.report.rendering import Asset, number, render
 from rubricate.result import Result
 from rubricate.revision.drafts import Revision, Shift, compare
@@ -91,7 +91,7 @@ class Comparison:
 
     def _paragraphs(self, result: Result, side: str) -> list[list[Piece]]:
         entries = [
-            Entry(kinds[0], ", ".join(self.words[kind] for kind in kinds), getattr(edit, side))
+            OutlineItem(kinds[0], ", ".join(self.words[kind] for kind in kinds), getattr(edit, side))
             for edit in self.revision.edits
             if (kinds := _kinds(edit))
         ]

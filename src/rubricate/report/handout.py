@@ -11,7 +11,7 @@ from rubricate.grading.scorecard import Score, Scorecard, columns_of
 from rubricate.languages import words_for
 from rubricate.report.authors import label
 from rubricate.report.highlights import Piece, highlight
-from rubricate.report.outline import Entry
+from rubricate.report.outline import OutlineItem
 from rubricate.report.rendering import STUDENT_STYLE, number, percent, render
 from rubricate.result import Feedback, Result
 from rubricate.rubric import ORGANIZATION, WEB_ADDRESS, Rubric
@@ -89,7 +89,7 @@ class Handout:
             str(n): _note(item, result.text, names.get(item.topic or "", ""), untitled, n in first)
             for n, item in enumerate(feedback)
         }
-        entries = [Entry(key, note.about, note.span) for key, note in notes.items()]
+        entries = [OutlineItem(key, note.about, note.span) for key, note in notes.items()]
         paragraphs = highlight(replace(result, flags=()), columns, entries)
         placed = {entry.key: notes[entry.key] for row in paragraphs for piece in row for entry in piece.entries}
         card = Scorecard.of(result, columns)

@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from rubricate.essay import Span
 from rubricate.grading.scorecard import Column
-from rubricate.report.outline import Entry
+from rubricate.report.outline import OutlineItem
 from rubricate.result import Result
 
 
@@ -22,12 +22,12 @@ class Piece:
     text: str
     topics: tuple[Column, ...] = ()
     flags: tuple[int, ...] = ()
-    entries: tuple[Entry, ...] = ()
+    entries: tuple[OutlineItem, ...] = ()
     start: int = field(default=0, compare=False)
     mistaken: tuple[Column, ...] = ()
 
 
-def highlight(result: Result, columns: Sequence[Column], entries: Sequence[Entry] = ()) -> list[list[Piece]]:
+def highlight(result: Result, columns: Sequence[Column], entries: Sequence[OutlineItem] = ()) -> list[list[Piece]]:
     """The pieces of each paragraph. Only the white space between paragraphs is left out."""
     found = {n: result.topics[column.id] for n, column in enumerate(columns) if column.id in result.topics}
     evidence = [(span, n) for n, topic in found.items() for span in topic.evidence]
@@ -38,7 +38,7 @@ def highlight(result: Result, columns: Sequence[Column], entries: Sequence[Entry
         if flag.start is not None and flag.end is not None
     ]
     edges = {edge for span, _ in (*evidence, *flagged, *slips) for edge in (span.start, span.end)}
-    beginning: dict[int, tuple[Entry, ...]] = defaultdict(tuple)
+    beginning: dict[int, tuple[OutlineItem, ...]] = defaultdict(tuple)
     for entry in entries:
         if entry.span:
             beginning[entry.span.start] += (entry,)

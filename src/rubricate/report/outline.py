@@ -31,7 +31,7 @@ def name_of(kind: str) -> str:
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class OutlineItem:
     """`key` is unique in its essay. `detail` is a sentence's opening words, or a gap's message."""
 
     key: str
@@ -43,19 +43,19 @@ class Entry:
 
 
 @dataclass(frozen=True, slots=True)
-class Section:
+class OutlineSection:
     """A paragraph and its key sentences."""
 
-    heading: Entry
-    points: tuple[Entry, ...]
+    heading: OutlineItem
+    points: tuple[OutlineItem, ...]
     sentences: int
     is_frame: bool
 
 
 @dataclass(frozen=True, slots=True)
 class Outline:
-    sections: tuple[Section, ...] = ()
-    gaps: tuple[Entry, ...] = ()
+    sections: tuple[OutlineSection, ...] = ()
+    gaps: tuple[OutlineItem, ...] = ()
     reasons: tuple[Reason, ...] = ()
 
     @classmethod
@@ -67,11 +67,11 @@ class Outline:
         return cls(tuple(_sections(result)), tuple(gaps), tuple(reasons[:MOST_REASONS]))
 
     @property
-    def entries(self) -> list[Entry]:
+    def entries(self) -> list[OutlineItem]:
         return [*(entry for section in self.sections for entry in (section.heading, *section.points)), *self.gaps]
 
 
-def _sections(result: Result) -> Iterator[Section]:
+def _sections(result: Result) -> Iterator[OutlineSection]:
     starts = [sentence.start for sentence in result.sentences]
     # A lone paragraph does every job, so its one label would mislead.
     lone = sum(paragraph.frame is None for paragraph in result.paragraphs) == 1
@@ -80,20 +80,20 @@ def _sections(result: Result) -> Iterator[Section]:
             name = name_of(paragraph.frame or ("single_paragraph" if lone else str(paragraph.function)))
             rows = range(bisect_left(starts, paragraph.start), bisect_left(starts, paragraph.end))
             points = () if paragraph.frame else tuple(_points(result.text, result.sentences, rows))
-            yield Section(_heading(n, name, paragraph), points, len(rows), bool(paragraph.frame))
+            yield OutlineSection(_heading(n, name, paragraph), points, len(rows), bool(paragraph.frame))
 
 
-def _heading(number: int, name: str, paragraph: Paragraph) -> Entry:
-    return Entry(f"paragraph-{number}", name, Span(paragraph.start, paragraph.end), is_paragraph=True)
+def _heading(number: int, name: str, paragraph: Paragraph) -> OutlineItem:
+    return OutlineItem(f"paragraph-{number}", name, Span(paragraph.start, paragraph.end), is_paragraph=True)
 
 
-def _points(text: str, sentences: Sequence[Sentence], rows: range) -> Iterator[Entry]:
+def _points(text: str, sentences: Sequence[Sentence], rows: range) -> Iterator[OutlineItem]:
     """A run of sentences with one function is listed once, by its first."""
     for function, run in groupby(rows, key=lambda row: sentences[row].function):
         if function in KEY_FUNCTIONS:
             row = next(run)
             span = Span(sentences[row].start, sentences[row].end)
-            yield Entry(f"sentence-{row + 1}", name_of(function), span, _excerpt(span.of(text)))
+            yield OutlineItem(f"sentence-{row + 1}", name_of(function), span, _excerpt(span.of(text)))
 
 
 def _excerpt(sentence: str) -> str:
@@ -101,6 +101,8 @@ def _excerpt(sentence: str) -> str:
     return words if len(words) <= LONGEST_EXCERPT else words[:LONGEST_EXCERPT].rsplit(" ", 1)[0] + "…"
 
 
-def _gap(number: int, gap: Gap, paragraphs: set[Span]) -> Entry:
+def _gap(number: int, gap: Gap, paragraphs: set[Span]) -> OutlineItem:
     span = None if gap.start is None or gap.end is None else Span(gap.start, gap.end)
-    return Entry(f"gap-{number}", name_of(gap.kind), span, gap.message, is_paragraph=span in paragraphs, is_gap=True)
+    return OutlineItem(
+        f"gap-{number}", name_of(gap.kind), span, gap.message, is_paragraph=span in paragraphs, is_gap=True
+    )

@@ -12,7 +12,7 @@ from rubricate.rubric import Rubric
 
 
 @dataclass(slots=True)
-class Tally:
+class RunningMean:
     """Scores that lie between `low` and `high`. One provisional score makes the mean provisional."""
 
     low: float
@@ -45,8 +45,8 @@ class Summary:
     def __init__(self, rubric: Rubric) -> None:
         self._structured = rubric.organization is not None
         self.classroom = Classroom(rubric, label)
-        self.tallies = [(column, Tally(column.scale.min, column.scale.max)) for column in columns_of(rubric)]
-        self.shares = Tally(0, 1)
+        self.tallies = [(column, RunningMean(column.scale.min, column.scale.max)) for column in columns_of(rubric)]
+        self.shares = RunningMean(0, 1)
         self.essays = self.flagged = self.partial = self.outlined = 0
         self.gaps: Counter[str] = Counter()
 
@@ -68,7 +68,7 @@ class Summary:
         return [column for column, tally in self.tallies if tally.provisional]
 
     @property
-    def missed(self) -> list[tuple[Column, Tally]]:
+    def missed(self) -> list[tuple[Column, RunningMean]]:
         """The columns on which someone lost points, weakest first."""
         missed = [(column, tally) for column, tally in self.tallies if tally.at_high < tally.count]
         return sorted(missed, key=lambda pair: pair[1].attainment)

@@ -21,7 +21,7 @@ ESSAYS_PER_WORKER = 75 if CAN_FORK else 1000  # fewer do not repay its start
 
 
 @dataclass(frozen=True)
-class Crew:
+class Dispatcher:
     """`start` takes a batch, and gives a function that waits for its part. `ahead` batches are started early."""
 
     model: Model
@@ -52,13 +52,13 @@ class Crew:
 
 
 @contextmanager
-def crew_for(model: Model, essays: int | None, workers: int | None = None) -> Iterator[Crew]:
+def dispatcher_for(model: Model, essays: int | None, workers: int | None = None) -> Iterator[Dispatcher]:
     """`essays` is None where there are too many to count. A network has threads of its own, and gets no workers."""
     workers = workers or min(cores(), cores() if essays is None else essays // ESSAYS_PER_WORKER)
     if workers < 2 or model.runs_a_network:
-        yield Crew(model, lambda batch: partial(assess_batch, model, batch))
+        yield Dispatcher(model, lambda batch: partial(assess_batch, model, batch))
         return
     from rubricate.runs.pool import process_pool
 
     with process_pool(model, workers, CAN_FORK) as start:
-        yield Crew(model, start, ahead=2 * workers)
+        yield Dispatcher(model, start, ahead=2 * workers)

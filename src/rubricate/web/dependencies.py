@@ -2,7 +2,7 @@
 
 Work             the workspace
 SignedIn         the teacher whose session cookie came with the request; anyone else is sent to sign in
-OwnDesk          that teacher's desk
+OwnAssignments   that teacher's assignments
 OwnClasswork     their assignment that the path names as {assignment_id}; anyone else's is a 404
 Text, Ticked     a form's field and its checkbox
 """
@@ -13,7 +13,7 @@ from fastapi import Depends, Form, Request
 from fastapi.security.utils import get_authorization_scheme_param
 
 from rubricate.web.cookies import SESSION
-from rubricate.workspace import Classwork, Desk, Teacher, Workspace
+from rubricate.workspace import Assignments, Classwork, Teacher, Workspace
 
 
 class SignInFirstError(Exception):
@@ -50,15 +50,15 @@ Work = Annotated[Workspace, Depends(_workspace)]
 SignedIn = Annotated[Teacher, Depends(_signed_in)]
 
 
-def _desk(workspace: Work, teacher: SignedIn) -> Desk:
-    return workspace.desk(teacher)
+def _assignments(workspace: Work, teacher: SignedIn) -> Assignments:
+    return workspace.assignments(teacher)
 
 
-OwnDesk = Annotated[Desk, Depends(_desk)]
+OwnAssignments = Annotated[Assignments, Depends(_assignments)]
 
 
-def _classwork(assignment_id: str, desk: OwnDesk) -> Classwork:
-    return desk.open(assignment_id)
+def _classwork(assignment_id: str, assignments: OwnAssignments) -> Classwork:
+    return assignments.open(assignment_id)
 
 
 OwnClasswork = Annotated[Classwork, Depends(_classwork)]

@@ -52,10 +52,10 @@ class Choices(BaseModel):
         released = exports.release([review.result for review in reviews], rubric, book, consent, checked)
         held = {review.key for review in reviews if not (review.checked or "unchecked" in self.allow)}
         waiting = [
-            exports.Omission(label(each.result), UNCHECKED) for each in released.awards if each.result.id in held
+            exports.Omission(label(each.result), UNCHECKED) for each in released.grades if each.result.id in held
         ]
-        awards = tuple(award for award in released.awards if award.result.id not in held)
-        return replace(released, awards=awards, omissions=(*waiting, *released.omissions))
+        grades = tuple(grade for grade in released.grades if grade.result.id not in held)
+        return replace(released, grades=grades, omissions=(*waiting, *released.omissions))
 
 
 def _pairs(text: str) -> dict[str, str]:

@@ -9,7 +9,7 @@ from rubricate.essay import Span
 from rubricate.grading.marks import scores_in
 from rubricate.grading.scorecard import Column, Score, Scorecard, columns_of
 from rubricate.report.highlights import Piece, highlight
-from rubricate.report.outline import Entry
+from rubricate.report.outline import OutlineItem
 from rubricate.result import Result, TopicResult
 from rubricate.rubric import ORGANIZATION
 from rubricate.web.review_form import ReviewForm, as_seen, figure, sentences_at
@@ -22,7 +22,7 @@ Passage = tuple[int | None, list[Piece]]  # a sentence's position and pieces; No
 
 
 @dataclass(frozen=True, slots=True)
-class Row:
+class ScoreField:
     """One column of the rubric. `sentences` is None where there is nothing to highlight."""
 
     column: Column
@@ -43,7 +43,7 @@ class Row:
 
 
 @dataclass(frozen=True, slots=True)
-class Note:
+class FeedbackBox:
     id: str
     name: str
     column: Column | None
@@ -52,11 +52,11 @@ class Note:
 
 
 @dataclass(frozen=True, slots=True)
-class Sheet:
+class ReviewView:
     result: Result
     card: Scorecard
-    rows: list[Row]
-    notes: list[Note]
+    rows: list[ScoreField]
+    notes: list[FeedbackBox]
     paragraphs: list[list[Passage]]
     seen: str
 
@@ -74,11 +74,11 @@ class Sheet:
         return cls(result, card, rows, notes, paragraphs, as_seen(review.suggestion))
 
 
-def _row(review: Review, form: ReviewForm, result: Result, column: Column) -> Row:
+def _row(review: Review, form: ReviewForm, result: Result, column: Column) -> ScoreField:
     id, suggestion = column.id, review.suggestion
     found = suggestion.topics.get(id, TopicResult()) if suggestion else TopicResult()
     markable = id != ORGANIZATION and result.sentences and not review.blind
-    return Row(
+    return ScoreField(
         column,
         own=form.scores.get(id, ""),
         suggested=figure(scores_in(suggestion).get(id) if suggestion else None),
@@ -89,7 +89,7 @@ def _row(review: Review, form: ReviewForm, result: Result, column: Column) -> Ro
     )
 
 
-def _notes(review: Review, form: ReviewForm, result: Result, columns: tuple[Column, ...]) -> Iterator[Note]:
+def _notes(review: Review, form: ReviewForm, result: Result, columns: tuple[Column, ...]) -> Iterator[FeedbackBox]:
     names = {topic.id: topic.name for topic in review.rubric.topics}
     names |= {ORGANIZATION: "Organization"} if review.rubric.organization else {}
     advice = () if review.blind else result.feedback
@@ -97,12 +97,14 @@ def _notes(review: Review, form: ReviewForm, result: Result, columns: tuple[Colu
         if id in form.feedback or not review.blind:
             offered = "\n".join(item.message for item in advice if (item.topic or ORGANIZATION) == id)
             column = next((column for column in columns if column.id == id), None)
-            yield Note(id, name, column, offered, form.feedback.get(id, offered))
+            yield FeedbackBox(id, name, column, offered, form.feedback.get(id, offered))
 
 
 def _paragraphs(result: Result, columns: tuple[Column, ...]) -> list[list[Passage]]:
-    entries = [Entry(str(n), "", Span(sentence.start, sentence.end)) for n, sentence in enumerate(result.sentences)]
-    current: Entry | None = None
+    entries = [
+        OutlineItem(str(n), "", Span(sentence.start, sentence.end)) for n, sentence in enumerate(result.sentences)
+    ]
+    current: OutlineItem | None = None
 
     def sentence_of(piece: Piece) -> int | None:
         nonlocal current

@@ -4,15 +4,15 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from rubricate.workspace import Tally, Track
+from rubricate.workspace import AgreementHistory, AgreementRate
 
 FEW_ESSAYS = 10
 Z = 1.645  # of a 90% interval
 
 
 @dataclass(frozen=True, slots=True)
-class Reading:
-    track: Track
+class AgreementSummary:
+    track: AgreementHistory
 
     @property
     def few(self) -> bool:
@@ -33,11 +33,11 @@ class Reading:
         return f"{verdict}: {_share(runs[:half]):.0%} on the earlier essays, {_share(runs[-half:]):.0%} on the later."
 
 
-def _share(tallies: Sequence[Tally]) -> float:
+def _share(tallies: Sequence[AgreementRate]) -> float:
     return sum((tally.exact or 0) * tally.scores for tally in tallies) / sum(tally.scores for tally in tallies)
 
 
-def _interval(tallies: Sequence[Tally]) -> tuple[float, float]:
+def _interval(tallies: Sequence[AgreementRate]) -> tuple[float, float]:
     """Wilson's. An essay's scores go right or wrong together, so each essay counts as one trial, which errs wide."""
     n, share = sum(tally.essays for tally in tallies), _share(tallies)
     middle, reach = n * share + Z**2 / 2, Z * math.sqrt(n * share * (1 - share) + Z**2 / 4)

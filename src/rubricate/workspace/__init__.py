@@ -3,8 +3,8 @@
     with Workspace(folder, database_url) as workspace:
         workspace.start_worker()                    # or workspace.work(), which does what is waiting and returns
         teacher = workspace.accounts.add("teacher", "a long password")
-        desk = workspace.desk(teacher)              # Desk: this teacher's assignments, and nobody else's
-        work = desk.open(desk.create("Heat", example_rubric()).id)
+        assignments = workspace.assignments(teacher)  # this teacher's, and nobody else's
+        work = assignments.open(assignments.create("Heat", example_rubric()).id)
         work.intake.upload([File("essays.zip", data)])
         review = work.reviews.get(work.reviews.queue()[0].id)
         work.reviews.save(review.id, review.version, Marks({"plants": 2}))
@@ -23,36 +23,36 @@ from rubricate.workspace.assignments.rubrics import (
     rubric_from_text,
     rubric_to_text,
 )
-from rubricate.workspace.assignments.teacher import Classwork, Desk
+from rubricate.workspace.assignments.teacher import Assignments, Classwork
 from rubricate.workspace.records import (
+    AgreementHistory,
+    AgreementRate,
     ApiToken,
     Arrival,
     Assignment,
     ConflictError,
     Draft,
-    Entry,
+    EssaySummary,
     File,
     Learning,
     LimitError,
-    Link,
     Marks,
     NotFoundError,
     Review,
     RubricChange,
-    Score,
+    ScoreSummary,
     Status,
+    StudentLink,
     StudentPage,
-    Tally,
     Teacher,
-    Track,
     Upload,
 )
 from rubricate.workspace.students.student import Student
 from rubricate.workspace.workspace import Workspace
 
 __all__ = [
-    "Accounts", "ApiToken", "Arrival", "Assignment", "Classwork", "ConflictError", "Desk", "Draft", "Entry", "File",
-    "InputError", "Learning", "LimitError", "Link", "Marks", "NotFoundError", "Review", "RubricChange", "Score",
-    "Status", "Student", "StudentPage", "Tally", "Teacher", "Track", "Upload", "Workspace", "example_essays",
-    "example_rubric", "rubric_from_file", "rubric_from_text", "rubric_to_text",
+    "Accounts", "AgreementHistory", "AgreementRate", "ApiToken", "Arrival", "Assignment", "Assignments", "Classwork",
+    "ConflictError", "Draft", "EssaySummary", "File", "InputError", "Learning", "LimitError", "Marks", "NotFoundError",
+    "Review", "RubricChange", "ScoreSummary", "Status", "Student", "StudentLink", "StudentPage", "Teacher", "Upload",
+    "Workspace", "example_essays", "example_rubric", "rubric_from_file", "rubric_from_text", "rubric_to_text",
 ]  # fmt: skip

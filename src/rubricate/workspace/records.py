@@ -117,7 +117,7 @@ class Marks:
 
 
 @dataclass(frozen=True, slots=True)
-class Score:
+class ScoreSummary:
     """`value` is the one that counts. `provisional` is never true of a teacher's score."""
 
     value: float | None
@@ -127,7 +127,7 @@ class Score:
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class EssaySummary:
     """An essay in a list. `key` is its id in the LMS or the file, and `name` is the student's, or else the key.
 
     `checked`: the teacher has finished with it. `blind`: it waits to be scored blind, so its suggestions are withheld.
@@ -138,7 +138,7 @@ class Entry:
     key: str
     name: str
     version: int
-    scores: Mapping[str, Score]
+    scores: Mapping[str, ScoreSummary]
     total: float | None
     flags: tuple[Flag, ...]
     assessed: bool
@@ -151,7 +151,7 @@ class Entry:
 
 
 @dataclass(frozen=True, slots=True)
-class Review(Entry):
+class Review(EssaySummary):
     """`result` is the teacher's marks over the suggestion, for display and export. Its id is `key`."""
 
     rubric: Rubric
@@ -161,7 +161,7 @@ class Review(Entry):
 
 
 @dataclass(frozen=True, slots=True)
-class Tally:
+class AgreementRate:
     """Shares of `scores` pairs of a suggestion and the teacher's score. `close` is within one step."""
 
     essays: int
@@ -171,12 +171,12 @@ class Tally:
 
 
 @dataclass(frozen=True, slots=True)
-class Track:
+class AgreementHistory:
     """`trend` cuts the essays, in the order of their scoring, into runs of about equal length, the oldest first."""
 
-    overall: Tally
-    columns: Mapping[str, Tally]
-    trend: tuple[Tally, ...]
+    overall: AgreementRate
+    columns: Mapping[str, AgreementRate]
+    trend: tuple[AgreementRate, ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -188,8 +188,8 @@ class Learning:
 
     status: Status
     taught: int
-    blind: Track
-    sighted: Track
+    blind: AgreementHistory
+    sighted: AgreementHistory
     blind_waiting: int
     cross_validated: Mapping[str, Agreement]
 
@@ -211,7 +211,7 @@ class RubricChange:
 
 
 @dataclass(frozen=True, slots=True)
-class Link:
+class StudentLink:
     """The token is stored hashed, so this is the only time that it can be shown."""
 
     essay_id: str

@@ -7,7 +7,7 @@ from typing import Self
 from platformdirs import user_data_path
 
 from rubricate.workspace.accounts import Accounts
-from rubricate.workspace.assignments.teacher import Desk
+from rubricate.workspace.assignments.teacher import Assignments
 from rubricate.workspace.records import Teacher
 from rubricate.workspace.storage.store import Store
 from rubricate.workspace.storage.tables import TeacherRow
@@ -27,8 +27,8 @@ class Workspace:
         self._models = Models()
         self.worker: Worker | None = None
 
-    def desk(self, teacher: Teacher) -> Desk:
-        return Desk(self.store, self._models, teacher)
+    def assignments(self, teacher: Teacher) -> Assignments:
+        return Assignments(self.store, self._models, teacher)
 
     def student(self, token: str) -> Student:
         """A NotFoundError for a link that is wrong or revoked."""
@@ -36,9 +36,9 @@ class Workspace:
 
     def remove(self, teacher: Teacher) -> None:
         """Delete a teacher and all their assignments, for good."""
-        desk = self.desk(teacher)
-        for assignment in desk.assignments():
-            desk.open(assignment.id).delete()
+        assignments = self.assignments(teacher)
+        for assignment in assignments.all():
+            assignments.open(assignment.id).delete()
         with self.store.writing() as db:
             db.delete(db.get_one(TeacherRow, teacher.id))
 

@@ -15,7 +15,7 @@ LEAST_SLOPE = 0.1  # stronger evidence always means a higher score
 
 
 @dataclass(frozen=True)
-class Line:
+class LinearLink:
     """The expected share of the scale is slope * theta + shift. A large k shrinks theta, and this undoes that."""
 
     rounding: Rounding

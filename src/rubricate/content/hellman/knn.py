@@ -7,7 +7,7 @@ import numpy as np
 
 from rubricate.content.hellman.examples import Examples, Sample, gather
 from rubricate.content.hellman.fallback import Patched, with_fallback
-from rubricate.content.hellman.grading import Line, evidence
+from rubricate.content.hellman.grading import LinearLink, evidence
 from rubricate.content.hellman.search import Index
 from rubricate.content.hellman.settings import ContentSettings
 from rubricate.content.hellman.sweep import by_topic, index_of, pool
@@ -27,7 +27,7 @@ class Knn:
     index: Index
     ks: Ints  # for each topic
     aggregate: str
-    lines: tuple[Line, ...]
+    lines: tuple[LinearLink, ...]
     ordinary: Floats  # the strength of a sentence that has nothing to do with the topic
     texts: tuple[str, ...] = ()
     essays: tuple[str, ...] = ()
@@ -60,10 +60,10 @@ def _learn(settings: ContentSettings, lesson: Lesson, examples: Examples) -> tup
     lines, held_out = [], lesson.nothing_held_out()
     for n, topic in enumerate(lesson.topics):
         slope = float(1 / reach[n])
-        lines.append(Line.fit(topic.scale, theta[:, n], scores[:, n], slope))
+        lines.append(LinearLink.fit(topic.scale, theta[:, n], scores[:, n], slope))
         for fold in np.unique(lesson.folds):
             test = lesson.folds == fold
-            line = Line.fit(topic.scale, theta[~test, n], scores[~test, n], slope)
+            line = LinearLink.fit(topic.scale, theta[~test, n], scores[~test, n], slope)
             held_out[:, test, n] = line.score(theta[test, n]), line.expected(theta[test, n])
 
     ordinary = np.median(strength, axis=0) if len(strength) else np.zeros(len(ks))

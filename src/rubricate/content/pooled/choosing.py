@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.sparse import csr_array
 
+from rubricate.content.pooled.hyperparameters import PENALTY
 from rubricate.content.pooled.model import PooledMil
-from rubricate.content.pooled.outlook import PENALTY
 from rubricate.content.pooled.prior import SIZE_OF_RELEVANCE
 from rubricate.encoders.encoder import Encoder
 from rubricate.numeric import Bools, Floats, sigmoid
@@ -20,11 +20,11 @@ def choose(model: PooledMil, documents: Sequence[Document], scored: Bools, count
 
     `scored` is essays x topics. Each choice counts as scored for the next, so a batch is varied.
     """
-    problem, _ = model.problem(documents, encoder)
-    pooled, shares = problem.bags.pool(problem.logits(model.weights), model.softness)
-    features, places = problem.features, (problem.bags.owner, np.arange(len(shares)))
+    design, _ = model.design(documents, encoder)
+    pooled, shares = design.bags.pool(design.logits(model.weights), model.softness)
+    features, places = design.features, (design.bags.owner, np.arange(len(shares)))
     covariances = []
-    for share, relevance in zip(shares.T, problem.relevance.T, strict=True):
+    for share, relevance in zip(shares.T, design.relevance.T, strict=True):
         pool = csr_array((share, places))
         dense = np.column_stack([pool @ features.dense, SIZE_OF_RELEVANCE * (pool @ relevance)])
         sparse = pool @ features.words @ features.traits

@@ -42,7 +42,7 @@ class Features:
 
 
 @dataclass(frozen=True)
-class Space:
+class FeatureSpace:
     """Fitted on a class's sentences. N-grams are kept as numbers and words as vectors, so it holds no text."""
 
     size_of_vector: float
@@ -110,7 +110,7 @@ def _norms(rows: csr_array) -> Floats:
 
 
 @dataclass(frozen=True)
-class Problem:
+class DesignMatrix:
     """Weights have a column for each thing learned. Their rows: a bias, each topic's relevance, the features."""
 
     features: Features

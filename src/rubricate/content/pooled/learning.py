@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from rubricate.content.pooled.outlook import Outlook, holism
+from rubricate.content.pooled.hyperparameters import Hyperparameters, holism
 from rubricate.content.pooled.prior import Prior
 from rubricate.content.scorer import Lesson
 from rubricate.numeric import Floats, Ints, sigmoid
@@ -19,42 +19,44 @@ def cross_fit(prior: Prior, targets: Floats, marks: Floats | None, lesson: Lesso
 
     `targets` lie in 0 to 1, with NaN for "not known". `marks` are the same for sentences, where people marked spans.
     """
-    folds, problem = lesson.folds, prior.problem
+    folds, design = lesson.folds, prior.design
     graded = np.array([len(topic.scale.levels) not in (2, 3) for topic in lesson.topics]) * prior.presence
     holisms = {fold: holism(targets[folds != fold]) for fold in (NO_FOLD, *np.unique(folds))}
-    outlook = Outlook.of(targets, graded, np.array(holisms[NO_FOLD]))
-    weights, pooled = prior.weights(np.arange(len(graded)), outlook), np.zeros_like(targets)
+    hyperparameters = Hyperparameters.of(targets, graded, np.array(holisms[NO_FOLD]))
+    weights, pooled = prior.weights(np.arange(len(graded)), hyperparameters), np.zeros_like(targets)
     tasks = np.array([(topic, fold) for topic in np.flatnonzero(~np.isnan(targets).all(axis=0)) for fold in holisms])
     for start in range(0, len(tasks), COLUMNS):
         lesson.progress("Learning", start, len(tasks))
         topics, left_out = tasks[start : start + COLUMNS].T
         hidden, final = folds[:, None] == left_out, left_out == NO_FOLD
         seen = np.where(hidden, np.nan, targets[:, topics])
-        marked = None if marks is None else np.where(hidden[problem.bags.owner], np.nan, marks[:, topics])
-        own = Outlook.of(seen, graded[topics], np.array([holisms[fold] for fold in left_out]))
+        marked = None if marks is None else np.where(hidden[design.bags.owner], np.nan, marks[:, topics])
+        own = Hyperparameters.of(seen, graded[topics], np.array([holisms[fold] for fold in left_out]))
         learned = _learn(prior, seen, marked, topics, own)
         weights[:, topics[final]] = learned[:, final]
         rows, columns = np.nonzero(np.where(np.isnan(targets[:, topics]), final, hidden))
-        pooled[rows, topics[columns]] = problem.pooled(learned, own.softness)[rows, columns]
+        pooled[rows, topics[columns]] = design.pooled(learned, own.softness)[rows, columns]
         lesson.progress("Learning", start + len(topics), len(tasks))
-    return weights, outlook.softness, pooled
+    return weights, hyperparameters.softness, pooled
 
 
-def _learn(prior: Prior, targets: Floats, marks: Floats | None, topics: Ints, outlook: Outlook) -> Floats:
+def _learn(
+    prior: Prior, targets: Floats, marks: Floats | None, topics: Ints, hyperparameters: Hyperparameters
+) -> Floats:
     """Minimize the cross-entropy of the pooled logits, plus a penalty for moving from the prior."""
-    problem, start, sizes = prior.problem, prior.weights(topics, outlook), prior.sizes(topics, targets)
+    design, start, sizes = prior.design, prior.weights(topics, hyperparameters), prior.sizes(topics, targets)
     of_essays, of_sentences = _CrossEntropy(targets), None if marks is None else _CrossEntropy(marks)
 
     def objective(moves: Floats) -> tuple[Floats, Floats]:
-        logits = problem.logits(start + sizes * moves)
-        pooled, shares = problem.bags.pool(logits, outlook.softness)
+        logits = design.logits(start + sizes * moves)
+        pooled, shares = design.bags.pool(logits, hyperparameters.softness)
         loss, error = of_essays(pooled)
-        slopes = error[problem.bags.owner] * shares
+        slopes = error[design.bags.owner] * shares
         if of_sentences:
             further_loss, error = of_sentences(logits)
             loss, slopes = loss + WORTH_OF_MARK * further_loss, slopes + WORTH_OF_MARK * error
-        cost = outlook.penalty * np.einsum("ij,ij->j", moves, moves)
-        return loss + cost, sizes * problem.gradient(slopes) + 2 * outlook.penalty * moves
+        cost = hyperparameters.penalty * np.einsum("ij,ij->j", moves, moves)
+        return loss + cost, sizes * design.gradient(slopes) + 2 * hyperparameters.penalty * moves
 
     return start + sizes * minimize_columns(objective, np.zeros_like(start), STEPS)
 

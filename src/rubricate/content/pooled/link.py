@@ -15,7 +15,7 @@ DOUBT = 2
 
 
 @dataclass(frozen=True)
-class Link:
+class LogisticLink:
     """Platt scaling: the expected share of the scale is sigmoid(slope * pooled + shift)."""
 
     rounding: Rounding

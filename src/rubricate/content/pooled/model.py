@@ -7,9 +7,9 @@ from typing import Self
 import numpy as np
 
 from rubricate.content.pooled.bags import BaggedEssays
-from rubricate.content.pooled.features import Problem, Space
+from rubricate.content.pooled.features import DesignMatrix, FeatureSpace
 from rubricate.content.pooled.learning import cross_fit
-from rubricate.content.pooled.link import Link
+from rubricate.content.pooled.link import LogisticLink
 from rubricate.content.pooled.prior import Prior
 from rubricate.content.pooled.wording import Wording
 from rubricate.content.scorer import Lesson, Marks, marked_sentences
@@ -23,10 +23,10 @@ EVIDENCE = 0.35  # a sentence is shown when it has this share of the strongest o
 @dataclass(frozen=True)
 class PooledMil:
     wording: Wording
-    space: Space
+    space: FeatureSpace
     weights: Floats
     softness: Floats
-    links: tuple[Link, ...]
+    links: tuple[LogisticLink, ...]
 
     @classmethod
     def fit(cls, lesson: Lesson) -> tuple[Self, Floats]:
@@ -35,33 +35,33 @@ class PooledMil:
         essays = BaggedEssays.of(documents, encoder, np.float32)
         wording, space = (
             Wording.fit(topics, essays, encoder),
-            Space.fit(essays.sentences, encoder.reads(lesson.language)),
+            FeatureSpace.fit(essays.sentences, encoder.reads(lesson.language)),
         )
         relevance = wording.relevance(essays.sentences, encoder).astype(np.float32)
-        problem = Problem(space.features(essays.sentences), relevance, essays.bags)
+        design = DesignMatrix(space.features(essays.sentences), relevance, essays.bags)
         targets = (scores - [t.scale.min for t in topics]) / [t.scale.width for t in topics]
         weights, softness, pooled = cross_fit(
-            Prior.of(problem, wording.presence), targets, _marks(lesson, essays, targets), lesson
+            Prior.of(design, wording.presence), targets, _marks(lesson, essays, targets), lesson
         )
 
         links, held_out = [], lesson.nothing_held_out()
         for n, topic in enumerate(topics):
-            links.append(Link.fit(topic.scale, pooled[:, n], scores[:, n]))
+            links.append(LogisticLink.fit(topic.scale, pooled[:, n], scores[:, n]))
             for fold in np.unique(folds):
                 test = folds == fold
-                link = Link.fit(topic.scale, pooled[~test, n], scores[~test, n])
+                link = LogisticLink.fit(topic.scale, pooled[~test, n], scores[~test, n])
                 held_out[:, test, n] = link.score(pooled[test, n]), link.expected(pooled[test, n])
         return cls(wording, space, weights, softness, tuple(links)), held_out
 
-    def problem(self, documents: Sequence[Document], encoder: Encoder) -> tuple[Problem, BaggedEssays]:
+    def design(self, documents: Sequence[Document], encoder: Encoder) -> tuple[DesignMatrix, BaggedEssays]:
         # In double precision, the last bits that a product owes to its batch are too small to move a score.
         essays = BaggedEssays.of(documents, encoder, np.float64)
         relevance = self.wording.relevance(essays.sentences, encoder)
-        return Problem(self.space.features(essays.sentences), relevance, essays.bags), essays
+        return DesignMatrix(self.space.features(essays.sentences), relevance, essays.bags), essays
 
     def mark(self, documents: Sequence[Document], encoder: Encoder) -> list[Marks]:
-        problem, essays = self.problem(documents, encoder)
-        logits = problem.logits(self.weights)
+        design, essays = self.design(documents, encoder)
+        logits = design.logits(self.weights)
         pooled, _ = essays.bags.pool(logits, self.softness)
         expected = np.column_stack([link.expected(own) for link, own in zip(self.links, pooled.T, strict=True)])
         scores = np.column_stack([link.score(own) for link, own in zip(self.links, pooled.T, strict=True)])

@@ -7,8 +7,8 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from rubricate.content.pooled.bags import CONTEXT
-from rubricate.content.pooled.features import Problem
-from rubricate.content.pooled.outlook import Outlook
+from rubricate.content.pooled.features import DesignMatrix
+from rubricate.content.pooled.hyperparameters import Hyperparameters
 from rubricate.numeric import Floats, Ints
 
 BIAS = -3.0  # the logit of a sentence of average relevance
@@ -22,31 +22,33 @@ TELLING, MOST_TELLING = 0.2, 8
 
 @dataclass(frozen=True)
 class Prior:
-    problem: Problem
+    design: DesignMatrix
     presence: Floats  # of each topic in the class
     wording: Floats  # weights that give each topic's relevance, in standard deviations
     has_trait: csr_array  # essays x traits
 
     @classmethod
-    def of(cls, problem: Problem, presence: Floats) -> Self:
-        owner, topics = problem.bags.owner, problem.relevance.shape[1]
-        wording = np.eye(problem.height, topics, k=-1, dtype=np.float32)
+    def of(cls, design: DesignMatrix, presence: Floats) -> Self:
+        owner, topics = design.bags.owner, design.relevance.shape[1]
+        wording = np.eye(design.height, topics, k=-1, dtype=np.float32)
         if len(owner):
             wording += (
-                ECHO * presence * len(owner) / (len(owner) + HALF_ECHO_AT) * (_echo(problem) - ECHO_OVERLAP * wording)
+                ECHO * presence * len(owner) / (len(owner) + HALF_ECHO_AT) * (_echo(design) - ECHO_OVERLAP * wording)
             )
-        shape = len(problem.bags.sizes), len(owner)
+        shape = len(design.bags.sizes), len(owner)
         by_essay = csr_array((np.ones(len(owner), np.float32), (owner, np.arange(len(owner)))), shape)
-        has_trait = by_essay @ problem.features.words @ problem.features.traits
+        has_trait = by_essay @ design.features.words @ design.features.traits
         has_trait.data[:] = 1
-        return cls(problem, presence, wording, has_trait)
+        return cls(design, presence, wording, has_trait)
 
-    def weights(self, topics: Ints, outlook: Outlook) -> Floats:
-        weights: Floats = self.wording[:, topics] * outlook.slope
+    def weights(self, topics: Ints, hyperparameters: Hyperparameters) -> Floats:
+        weights: Floats = self.wording[:, topics] * hyperparameters.slope
         weights[0] += BIAS
-        if len(self.problem.bags.sizes):
-            middle = np.median(self.problem.pooled(weights, outlook.softness), axis=0)
-            weights[0] -= outlook.centring * np.where(middle < 0, self.presence[topics], 1) * middle / (1 + 2 * CONTEXT)
+        if len(self.design.bags.sizes):
+            middle = np.median(self.design.pooled(weights, hyperparameters.softness), axis=0)
+            weights[0] -= (
+                hyperparameters.centring * np.where(middle < 0, self.presence[topics], 1) * middle / (1 + 2 * CONTEXT)
+            )
         return weights
 
     def sizes(self, topics: Ints, targets: Floats) -> Floats:
@@ -54,7 +56,7 @@ class Prior:
         parts = [
             np.full((1, len(topics)), SIZE_OF_BIAS),
             np.where(own, SIZE_OF_RELEVANCE, SIZE_OF_OTHER_TOPICS),
-            np.ones((self.problem.features.dense.shape[1], len(topics))),
+            np.ones((self.design.features.dense.shape[1], len(topics))),
             SIZE_OF_TRAITS * np.sqrt(1 + TELLING * np.clip(self._association(targets), 0, MOST_TELLING) ** 2),
         ]
         return np.vstack(parts, dtype=np.float32)
@@ -65,7 +67,7 @@ class Prior:
         count = np.maximum(known.sum(axis=0), 1)
         score, length = (
             ((values - (values * known).sum(axis=0) / count) * known).astype(np.float32)
-            for values in (np.nan_to_num(targets), np.log(self.problem.bags.sizes)[:, None])
+            for values in (np.nan_to_num(targets), np.log(self.design.bags.sizes)[:, None])
         )
         score -= length * (length * score).sum(axis=0) / ((length**2).sum(axis=0) + 1e-6)
         essays, variance = self.has_trait.T @ known, (score**2).sum(axis=0) / count + 1e-6
@@ -73,12 +75,12 @@ class Prior:
         return z
 
 
-def _echo(problem: Problem) -> Floats:
+def _echo(design: DesignMatrix) -> Floats:
     """Weights that give a z-score for being like the class's most relevant sentences: the topic in their words."""
-    best = np.maximum(problem.relevance - 1, 0)
+    best = np.maximum(design.relevance - 1, 0)
     contrast = best / (best.sum(axis=0) + 1e-6) - best.any(axis=0) / np.float32(len(best))
-    weights = problem.features.transposed_times(contrast)
-    likeness = problem.features.times(weights)
+    weights = design.features.transposed_times(contrast)
+    likeness = design.features.times(weights)
     rows = [-likeness.mean(axis=0), np.zeros((best.shape[1],) * 2), weights]
     echo: Floats = np.vstack(rows, dtype=np.float32) / (likeness.std(axis=0) + 1e-3)
     return echo

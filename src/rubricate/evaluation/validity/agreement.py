@@ -13,7 +13,7 @@ TRIM = 0.4998
 
 
 @dataclass(frozen=True, slots=True)
-class Comparison:
+class AgreementFigures:
     """The last four need scores on levels. `exact`, `within_one` and `within_two` (steps) are percentages."""
 
     n: int
@@ -33,7 +33,7 @@ class Comparison:
     within_two: Estimate
 
     @classmethod
-    def of(cls, figures: Figures, sample: Resamples) -> "Comparison":
+    def of(cls, figures: Figures, sample: Resamples) -> "AgreementFigures":
         return cls(sample.n, **{name: sample.estimate(values) for name, values in figures.items()})
 
 
@@ -46,7 +46,7 @@ class Confusion:
 
 
 def compare(human: Floats, other: Floats, sample: Resamples, scale: Scale | None = None) -> Figures:
-    """The figures of a Comparison, for every resample. Give `scale` if `other` is on its levels."""
+    """The figures of a AgreementFigures, for every resample. Give `scale` if `other` is on its levels."""
     human_mean, mean = sample.mean(human), sample.mean(other)
     human_variance, variance = sample.variance(human), sample.variance(other)
     covariance, squared_error = sample.covariance(human, other), sample.mean((human - other) ** 2)

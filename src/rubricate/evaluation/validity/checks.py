@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Literal
 
-from rubricate.evaluation.validity.agreement import Comparison
+from rubricate.evaluation.validity.agreement import AgreementFigures
 from rubricate.evaluation.validity.fairness import Fairness
 from rubricate.evaluation.validity.raters import SecondRater
 from rubricate.evaluation.validity.resampling import Estimate
@@ -36,7 +36,7 @@ class Check:
 
 
 def run_checks(
-    trimmed: Comparison, rounded: Comparison, second: SecondRater | None, fairness: Mapping[str, Fairness]
+    trimmed: AgreementFigures, rounded: AgreementFigures, second: SecondRater | None, fairness: Mapping[str, Fairness]
 ) -> Iterator[Check]:
     yield _check("agreement", "QWK, unrounded scores", trimmed.n, trimmed.qwk, GOOD)
     yield _check("agreement", "QWK, rounded scores", rounded.n, rounded.qwk, GOOD)

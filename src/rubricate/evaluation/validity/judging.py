@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from rubricate.evaluation.validity.agreement import (
-    Comparison,
+    AgreementFigures,
     Confusion,
     Length,
     compare,
@@ -39,8 +39,8 @@ class Validity:
     verdict: Verdict
     notes: tuple[str, ...]
     scale: Scale
-    trimmed: Comparison
-    rounded: Comparison
+    trimmed: AgreementFigures
+    rounded: AgreementFigures
     confusion: Confusion | None
     second_rater: SecondRater | None
     true_score: TrueScore | None
@@ -73,7 +73,10 @@ def judge(
     first, sample = ratings[0], Resamples.draw(len(estimates))
 
     overall = compare(first, estimates, sample)
-    trimmed, rounded = Comparison.of(overall, sample), Comparison.of(compare(first, given, sample, scale), sample)
+    trimmed, rounded = (
+        AgreementFigures.of(overall, sample),
+        AgreementFigures.of(compare(first, given, sample, scale), sample),
+    )
     second = truth = length = None
     if np.isfinite(ratings[1:]).any():
         second = second_rater(ratings, estimates, given, overall, sample, scale)
@@ -116,7 +119,7 @@ def on_essays(left_out: list[str], far_off: int, scale: Scale) -> Iterator[str]:
         yield "The scale is continuous, so there is no kappa, exact agreement or confusion table."
 
 
-def on_figures(trimmed: Comparison, truth: TrueScore | None, length: Length | None) -> Iterator[str]:
+def on_figures(trimmed: AgreementFigures, truth: TrueScore | None, length: Length | None) -> Iterator[str]:
     if trimmed.n < FEWEST_FOR_INTERVAL:
         yield "There are too few essays for intervals" + ("." if trimmed.n > 1 else ", or for r, R² and SMD.")
     if trimmed.human_sd.value == 0:

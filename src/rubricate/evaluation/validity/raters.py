@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from rubricate.evaluation.validity.agreement import Comparison, Confusion, Figures, compare, confusion
+from rubricate.evaluation.validity.agreement import AgreementFigures, Confusion, Figures, compare, confusion
 from rubricate.evaluation.validity.resampling import Estimate, Resamples, ratio, root
 from rubricate.numeric import Floats
 from rubricate.scale import Scale
@@ -22,8 +22,8 @@ class Degradation:
 class SecondRater:
     """`humans` and `machine` (rounded) are each compared with the first rater, on the double-scored essays."""
 
-    humans: Comparison
-    machine: Comparison
+    humans: AgreementFigures
+    machine: AgreementFigures
     confusion: Confusion | None
     degradation: Degradation
     degradation_double_scored: Degradation
@@ -53,8 +53,8 @@ def second_rater(
         return Degradation(*(sample.estimate(machine[name] - humans[name]) for name in ("qwk", "r")))
 
     return SecondRater(
-        Comparison.of(humans, sample),
-        Comparison.of(compare(first, rounded[double], sample, scale), sample),
+        AgreementFigures.of(humans, sample),
+        AgreementFigures.of(compare(first, rounded[double], sample, scale), sample),
         confusion(first, second, scale),
         degradation(overall),
         degradation(compare(first, trimmed[double], sample)),

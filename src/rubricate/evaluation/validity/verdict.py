@@ -6,7 +6,7 @@ from typing import Literal
 
 import numpy as np
 
-from rubricate.evaluation.validity.agreement import Comparison, Length
+from rubricate.evaluation.validity.agreement import AgreementFigures, Length
 from rubricate.evaluation.validity.checks import DSM, Check
 from rubricate.evaluation.validity.fairness import Fairness
 from rubricate.evaluation.validity.resampling import Estimate
@@ -28,7 +28,11 @@ class Verdict:
 
 
 def decide(
-    human: Floats, trimmed: Comparison, checks: Sequence[Check], fairness: Mapping[str, Fairness], length: Length | None
+    human: Floats,
+    trimmed: AgreementFigures,
+    checks: Sequence[Check],
+    fairness: Mapping[str, Fairness],
+    length: Length | None,
 ) -> Verdict:
     if unknown := _cannot_tell(human):
         return unknown
@@ -64,7 +68,7 @@ def _cannot_tell(human: Floats) -> Verdict | None:
 
 
 def _faults(
-    trimmed: Comparison, checks: Sequence[Check], fairness: Mapping[str, Fairness], length: Length | None
+    trimmed: AgreementFigures, checks: Sequence[Check], fairness: Mapping[str, Fairness], length: Length | None
 ) -> Iterator[str]:
     flagged = {check.subject: check for check in reversed(checks) if check.flagged}
     if not trimmed.sd.value:
@@ -84,7 +88,7 @@ def _faults(
         yield "The machine rewards length more than the rater does."
 
 
-def _doubts(trimmed: Comparison, checks: Sequence[Check], fairness: Mapping[str, Fairness]) -> Iterator[str]:
+def _doubts(trimmed: AgreementFigures, checks: Sequence[Check], fairness: Mapping[str, Fairness]) -> Iterator[str]:
     if trimmed.n < FEWEST_TO_PASS or any(c.status != "met" for c in checks if c.subject == "agreement"):
         yield f"With {trimmed.n:,} essays, agreement could still be below {GOOD:.2f}."
     for column, found in fairness.items():

@@ -2,7 +2,7 @@
 
 from importlib import import_module
 
-from rubricate.formats.documents.reading import Reading
+from rubricate.formats.documents.extraction import Extraction
 
 # Each reader is imported on first use, with its library.
 DOCUMENTS = {
@@ -17,8 +17,8 @@ DOCUMENTS = {
 }
 
 
-def read_document(data: bytes, suffix: str, place: str) -> Reading:
+def read_document(data: bytes, suffix: str, place: str) -> Extraction:
     """`place` names the file in messages. An InputError says why it cannot be read."""
     module, reader = DOCUMENTS[suffix].split(".")
-    reading: Reading = getattr(import_module(f"{__name__}.{module}"), reader)(data, place)
+    reading: Extraction = getattr(import_module(f"{__name__}.{module}"), reader)(data, place)
     return reading

@@ -2,28 +2,28 @@
 
 from rubricate.essay import Flag
 from rubricate.formats.documents.docx_styles import Numbering, Styles, value
+from rubricate.formats.documents.extraction import PARTLY_READ, Extraction, Flow
 from rubricate.formats.documents.package import Element, Package, attribute, tag
-from rubricate.formats.documents.reading import PARTLY_READ, Flow, Reading
 
 _UNSEEN = {"del", "moveFrom", "pPr", "rPr", "sdtPr", "rt"}
 _CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-", "sym": " "}
 
 
-def read_docx(data: bytes, place: str) -> Reading:
+def read_docx(data: bytes, place: str) -> Extraction:
     package = Package(data, place)
     links = package.part("_rels/.rels")
     main = (link.get("Target", "") for link in links if link.get("Type", "").endswith("/officeDocument"))
     body = package.part(next(main, "word/document.xml").lstrip("/")).find("{*}body")
     if body is None:
         raise package.damaged()
-    text = _Walk(package, place).text(body)
+    text = _DocxWalk(package, place).text(body)
     if body.find(".//{*}altChunk") is None:
-        return Reading(text)
+        return Extraction(text)
     message = f"{place} embeds another document, which was not read. Open it in Word and save it again."
-    return Reading(text, (Flag(PARTLY_READ, message),))
+    return Extraction(text, (Flag(PARTLY_READ, message),))
 
 
-class _Walk:
+class _DocxWalk:
     def __init__(self, package: Package, place: str) -> None:
         self._package = package
         self._flow = Flow(place)

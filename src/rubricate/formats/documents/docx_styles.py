@@ -3,8 +3,8 @@
 import re
 from collections import defaultdict
 
+from rubricate.formats.documents.extraction import BULLET, numeral, whole
 from rubricate.formats.documents.package import Element, attribute
-from rubricate.formats.documents.reading import BULLET, numeral, whole
 
 _NUMERALS = {"lowerLetter": "a", "upperLetter": "A", "lowerRoman": "i", "upperRoman": "I"}
 _MOST_ANCESTORS = 20  # styles can be based on each other in a circle

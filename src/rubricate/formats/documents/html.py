@@ -10,8 +10,8 @@ from lxml import etree
 from rubricate.errors import InputError
 from rubricate.files import decode
 from rubricate.formats.documents import limits
+from rubricate.formats.documents.extraction import BULLET, Extraction, Flow, collapsed, numeral, whole
 from rubricate.formats.documents.limits import within
-from rubricate.formats.documents.reading import BULLET, Flow, Reading, collapsed, numeral, whole
 
 _UNSEEN = re.compile("title|script|style|template|noscript|iframe|object|svg|select|rt|rp|del|xml|annotation")
 _BLOCK = re.compile(
@@ -26,14 +26,14 @@ _MOST_DEPTH = 2_000
 _MOST_MARKDOWN_DEPTH = 100
 
 
-def read_html(data: bytes, place: str, *, skip_heading: bool = False) -> Reading:
+def read_html(data: bytes, place: str, *, skip_heading: bool = False) -> Extraction:
     within(len(data), limits.MOST_MARKUP_BYTES, "bytes", place)
     if _REPORT in data[:200]:  # read as an essay, it would put the whole class's work in one student file
         raise InputError(f"{place} is a report that rubricate wrote, and not an essay. Move it away from the essays.")
-    return Reading(html_text(decode(data, place), place, skip_heading=skip_heading))
+    return Extraction(html_text(decode(data, place), place, skip_heading=skip_heading))
 
 
-def read_markdown(data: bytes, place: str) -> Reading:
+def read_markdown(data: bytes, place: str) -> Extraction:
     from markdown_it import MarkdownIt
 
     within(len(data), limits.MOST_CHARACTERS, "bytes", place)
@@ -43,7 +43,7 @@ def read_markdown(data: bytes, place: str) -> Reading:
     # From maxNesting on, the parser drops text without a word.
     depth = max((token.level + 1 for token in tokens if token.type in ("blockquote_open", "list_item_open")), default=0)
     within(depth, _MOST_MARKDOWN_DEPTH, "levels of lists and quotations", place)
-    return Reading(html_text(markdown.renderer.render(tokens, markdown.options, {}), place))
+    return Extraction(html_text(markdown.renderer.render(tokens, markdown.options, {}), place))
 
 
 def html_text(source: str, place: str, *, skip_heading: bool = False) -> str:

@@ -1,25 +1,25 @@
 """OpenDocument text, as it reads with every tracked change accepted."""
 
 from rubricate.errors import InputError
+from rubricate.formats.documents.extraction import BULLET, Extraction, Flow, collapsed, numeral, whole
 from rubricate.formats.documents.package import Element, Package, attribute, tag
-from rubricate.formats.documents.reading import BULLET, Flow, Reading, collapsed, numeral, whole
 
 _UNSEEN = {"tracked-changes", "annotation", "hidden-text", "script", "desc", "title", "ruby-text", "binary-data"}
 _UNSEEN |= {"number", "note-citation", "covered-table-cell", "forms"}
 _CHARACTERS = {"s": " ", "tab": "\t", "line-break": "\n"}
 
 
-def read_odt(data: bytes, place: str) -> Reading:
+def read_odt(data: bytes, place: str) -> Extraction:
     package = Package(data, place)
     if package.part("META-INF/manifest.xml").find(".//{*}encryption-data") is not None:
         raise InputError(f"{place} is encrypted. Save it again with no password.")
     content = package.part("content.xml")
     if (body := content.find("{*}body/{*}text")) is None:
         raise package.damaged()
-    return Reading(_Walk([package.part("styles.xml"), content], place).text(body))
+    return Extraction(_OdtWalk([package.part("styles.xml"), content], place).text(body))
 
 
-class _Walk:
+class _OdtWalk:
     def __init__(self, roots: list[Element], place: str) -> None:
         self._flow = Flow(place)
         self._hidden = {

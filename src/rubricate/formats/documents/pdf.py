@@ -16,10 +16,10 @@ from pypdfium2 import raw
 from rubricate.errors import InputError
 from rubricate.essay import Flag
 from rubricate.formats.documents import limits
+from rubricate.formats.documents.extraction import BULLET, DAMAGED_TEXT, PARTLY_READ, Extraction
 from rubricate.formats.documents.limits import within
 from rubricate.formats.documents.pdf_layout import Line, paragraphs
 from rubricate.formats.documents.pdf_margins import without_margins
-from rubricate.formats.documents.reading import BULLET, DAMAGED_TEXT, PARTLY_READ, Reading
 
 _PDFIUM = Lock()  # it is not thread-safe
 _LINE = re.compile(r"[^ \t\r\n][^\r\n\x02]*\x02?")  # PDFium writes \x02 for a hyphen that ends a line
@@ -29,7 +29,7 @@ _STREAM = re.compile(rb"(?<!end)stream\r?\n")
 _FEW_CHARACTERS = 40  # a scanner's stamp, or a page number
 
 
-def read_pdf(data: bytes, place: str) -> Reading:
+def read_pdf(data: bytes, place: str) -> Extraction:
     _check_unpacked_size(data, place)
     try:
         with _PDFIUM, closing(pypdfium2.PdfDocument(data)) as document:
@@ -48,7 +48,7 @@ def read_pdf(data: bytes, place: str) -> Reading:
     if scans:
         numbers = ", ".join(map(str, scans))
         flags.append(Flag(PARTLY_READ, f"{place} has pages that are pictures, and were not read: {numbers}. {fix}"))
-    return Reading(text, tuple(flags))
+    return Extraction(text, tuple(flags))
 
 
 def _check_unpacked_size(data: bytes, place: str) -> None:

@@ -2,11 +2,11 @@
 
 from rubricate.files import decode
 from rubricate.formats.documents import limits
-from rubricate.formats.documents.reading import Reading
+from rubricate.formats.documents.extraction import Extraction
 
 
-def read_plain(data: bytes, place: str) -> Reading:
+def read_plain(data: bytes, place: str) -> Extraction:
     limits.within(len(data), limits.MOST_MARKUP_BYTES, "bytes", place)
     text = decode(data, place)
     limits.within(len(text), limits.MOST_CHARACTERS, "characters", place)
-    return Reading(text)
+    return Extraction(text)

@@ -6,7 +6,7 @@ from contextlib import ExitStack
 from rubricate.errors import InputError
 from rubricate.formats.submissions import blackboard, canvas, moodle
 from rubricate.formats.submissions.entries import Entry, opened
-from rubricate.formats.submissions.submission import Part, Submission
+from rubricate.formats.submissions.submission import Attachment, Submission
 
 
 def find_submissions(entries: list[Entry]) -> Iterator[Submission]:
@@ -23,7 +23,7 @@ def find_submissions(entries: list[Entry]) -> Iterator[Submission]:
         elif entry.suffix == ".zip":
             yield from _in_zip(entry, "" if len(entries) == 1 and entry.path else f"{entry.stem}/")
         else:
-            yield Submission(entry.stem, [Part(entry)])
+            yield Submission(entry.stem, [Attachment(entry)])
 
 
 def _in_zip(entry: Entry, prefix: str) -> Iterator[Submission]:
@@ -31,6 +31,6 @@ def _in_zip(entry: Entry, prefix: str) -> Iterator[Submission]:
         try:
             inside = stack.enter_context(opened(entry, prefix))
         except InputError:
-            yield Submission(entry.stem, [Part(entry)])  # reading it fails in the same way, and flags it
+            yield Submission(entry.stem, [Attachment(entry)])  # reading it fails in the same way, and flags it
         else:
             yield from find_submissions(inside)

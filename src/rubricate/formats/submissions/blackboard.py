@@ -7,9 +7,9 @@ from os.path import commonprefix
 from rubricate.errors import InputError
 from rubricate.essay import Flag
 from rubricate.formats.documents import read_document
-from rubricate.formats.documents.reading import PARTLY_READ, Reading
+from rubricate.formats.documents.extraction import PARTLY_READ, Extraction
 from rubricate.formats.submissions.entries import Entry
-from rubricate.formats.submissions.submission import SEVERAL_ATTEMPTS, Part, Submission
+from rubricate.formats.submissions.submission import SEVERAL_ATTEMPTS, Attachment, Submission
 
 _NAME = re.compile(r"(.+?)_attempt_(\d{4}(?:-\d\d){5})(\.txt$|_)")
 _STUDENT = re.compile(r"[^:\n]{1,30}: (.{0,200}) \(([^()\n]{1,100})\)\s*$", re.MULTILINE)
@@ -17,10 +17,10 @@ _NOTHING_TYPED = "There is no student submission text data for this assignment."
 
 
 def submissions(entries: list[Entry]) -> list[Submission]:
-    found: dict[str, dict[str, list[Part]]] = {}
+    found: dict[str, dict[str, list[Attachment]]] = {}
     for entry in entries:
         if match := _NAME.match(entry.name):
-            part = Part(entry, _read_typed if match[3] == ".txt" else None)
+            part = Attachment(entry, _read_typed if match[3] == ".txt" else None)
             found.setdefault(match[1], {}).setdefault(match[2], []).append(part)
     starts = [start.rpartition("/")[2] for start in found]
     assignment = commonprefix(starts).rpartition("_")[0] + "_"  # noqa: RUF071 (these are not paths)
@@ -30,7 +30,7 @@ def submissions(entries: list[Entry]) -> list[Submission]:
     ]
 
 
-def _latest(username: str, attempts: dict[str, list[Part]]) -> Submission:
+def _latest(username: str, attempts: dict[str, list[Attachment]]) -> Submission:
     parts = attempts.pop(max(attempts))
     submission = Submission(username, parts, {"lms": "blackboard"})
     for receipt in (part.entry for part in parts if part.reader):
@@ -48,15 +48,15 @@ def _receipt(entry: Entry) -> str:
     return read_document(entry.read(), ".txt", entry.place).text.replace("\r\n", "\n")
 
 
-def _read_typed(entry: Entry) -> Reading:
+def _read_typed(entry: Entry) -> Extraction:
     from rubricate.formats.documents.html import html_text
 
     _, heading, rest = _receipt(entry).partition("\nSubmission Field:")
     if not heading:
         message = f"{entry.place} is a receipt with no 'Submission Field:'. Check it for a typed essay."
-        return Reading("", (Flag(PARTLY_READ, message),))
+        return Extraction("", (Flag(PARTLY_READ, message),))
     # The essay itself may have lines like these headings, so the last ones count.
     typed = rest.rsplit("\nFiles:\n", 1)[0].rsplit("\nComments:\n", 1)[0].strip()
     if re.search(r"(?i)</(?:p|div|span|li|h\d)>|<br ?/?>", typed):
         typed = html_text(typed, entry.place)
-    return Reading("" if typed == _NOTHING_TYPED else typed)
+    return Extraction("" if typed == _NOTHING_TYPED else typed)

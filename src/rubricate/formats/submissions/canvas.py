@@ -3,9 +3,9 @@
 import re
 
 from rubricate.errors import InputError
-from rubricate.formats.documents.reading import Reading
+from rubricate.formats.documents.extraction import Extraction
 from rubricate.formats.submissions.entries import Entry
-from rubricate.formats.submissions.submission import Part, Submission
+from rubricate.formats.submissions.submission import Attachment, Submission
 
 _REST = r"_(?:(?P<page>text|link)\.html|[1-9][0-9]*_.+)"
 # A name can end in a number, as in team_2, so the surer readings come first.
@@ -30,17 +30,17 @@ def submissions(entries: list[Entry]) -> list[Submission]:
                 return []  # the number is something else, such as a year
             extra = {"lms": "canvas"} | ({"student": name} if name else {})
             submission = found.setdefault((entry.name.removesuffix(entry.base), id), Submission(id, [], extra))
-            submission.parts.append(Part(entry, {"text": _read_typed, "link": _refuse_link}.get(match["page"])))
+            submission.parts.append(Attachment(entry, {"text": _read_typed, "link": _refuse_link}.get(match["page"])))
     # People name files in this way too, so it takes a whole download to be sure.
     most = 2 * sum(len(submission.parts) for submission in found.values()) >= len(entries)
     return list(found.values()) if most and (len(found) > 1 or any(entry.depth for entry in entries)) else []
 
 
-def _read_typed(entry: Entry) -> Reading:
+def _read_typed(entry: Entry) -> Extraction:
     from rubricate.formats.documents.html import read_html
 
     return read_html(entry.read(), entry.place, skip_heading=True)
 
 
-def _refuse_link(entry: Entry) -> Reading:
+def _refuse_link(entry: Entry) -> Extraction:
     raise InputError(f"{entry.place} is a link, and holds no essay. Open it and download the document.")

@@ -5,16 +5,16 @@ from collections.abc import Iterator
 from rubricate.errors import InputError, warn
 from rubricate.essay import Flag
 from rubricate.formats.documents import DOCUMENTS, limits, read_document
-from rubricate.formats.documents.reading import PARTLY_READ, Reading
+from rubricate.formats.documents.extraction import PARTLY_READ, Extraction
 from rubricate.formats.rows import UNREADABLE, UNSUPPORTED
 from rubricate.formats.submissions.entries import Entry, opened
-from rubricate.formats.submissions.submission import SEVERAL_FILES, Part, Submission
+from rubricate.formats.submissions.submission import SEVERAL_FILES, Attachment, Submission
 
 _LINKS = (".gdoc", ".url", ".webloc", ".lnk")
 _SHEETS = (".csv", ".tsv", ".jsonl", ".ndjson", ".xlsx", ".xlsm", ".xls", ".ods")
 
 
-def read_submission(submission: Submission) -> Reading:
+def read_submission(submission: Submission) -> Extraction:
     texts: dict[str, str] = {}
     places: list[str] = []
     flags = list(submission.flags)
@@ -26,22 +26,22 @@ def read_submission(submission: Submission) -> Reading:
             length += len(reading.text)
             if length > limits.MOST_CHARACTERS:
                 message = f"{entry.place} takes one essay over {limits.MOST_CHARACTERS:,} characters. Check its files."
-                return Reading("", (Flag(UNREADABLE, message),))
+                return Extraction("", (Flag(UNREADABLE, message),))
             texts[words] = reading.text
         if words:
             places.append(entry.name)
     if not texts:
-        return Reading("", tuple(sorted(flags, key=lambda flag: flag.kind not in (UNREADABLE, UNSUPPORTED))))
+        return Extraction("", tuple(sorted(flags, key=lambda flag: flag.kind not in (UNREADABLE, UNSUPPORTED))))
     flags = [Flag(PARTLY_READ, flag.message) if flag.kind in (UNREADABLE, UNSUPPORTED) else flag for flag in flags]
     if len(texts) > 1:
         message = f"{submission.id} handed in several texts, which were read as one essay: {', '.join(places)}."
         flags.append(Flag(SEVERAL_FILES, f"{message} Check that they belong together."))
     elif len(places) > 1:
         warn(f"{submission.id} handed in the same text more than once, and it counts once: {', '.join(places)}.")
-    return Reading("\n\n".join(texts.values()), tuple(flags))
+    return Extraction("\n\n".join(texts.values()), tuple(flags))
 
 
-def _readings(part: Part) -> Iterator[tuple[Entry, Reading]]:
+def _readings(part: Attachment) -> Iterator[tuple[Entry, Extraction]]:
     entry = part.entry
     try:
         if part.reader:
@@ -49,13 +49,13 @@ def _readings(part: Part) -> Iterator[tuple[Entry, Reading]]:
         elif entry.suffix == ".zip":
             with opened(entry, f"{entry.name}/") as inside:
                 for file in inside:
-                    yield from _readings(Part(file))
+                    yield from _readings(Attachment(file))
         elif entry.suffix in DOCUMENTS:
             yield entry, read_document(entry.read(), entry.suffix, entry.place)
         else:
-            yield entry, Reading("", (Flag(UNSUPPORTED, f"{entry.place} {_why_not(entry.suffix)}"),))
+            yield entry, Extraction("", (Flag(UNSUPPORTED, f"{entry.place} {_why_not(entry.suffix)}"),))
     except InputError as error:
-        yield entry, Reading("", (Flag(UNREADABLE, str(error)),))
+        yield entry, Extraction("", (Flag(UNREADABLE, str(error)),))
 
 
 def _why_not(suffix: str) -> str:

@@ -3,7 +3,7 @@
 import re
 
 from rubricate.formats.submissions.entries import Entry
-from rubricate.formats.submissions.submission import Part, Submission
+from rubricate.formats.submissions.submission import Attachment, Submission
 
 _NAME = re.compile(r"(?:^|(?<=/))([^/]+?)(?:_([0-9]+)|_)?_assignsubmission_[a-z]+[_/]")
 _PARTICIPANT = r"(?:participante?|teilnehmer(?:/?in|_in| in)?|deelnemer|partecipante)"
@@ -11,10 +11,10 @@ _GROUP = re.compile(r"(?i)\b(?:groupe?|grupp?[eo]|groep|team|équipe|equipo)(?![
 
 
 def submissions(entries: list[Entry]) -> list[Submission]:
-    found: dict[tuple[str, str, str], list[Part]] = {}
+    found: dict[tuple[str, str, str], list[Attachment]] = {}
     for entry in entries:
         if "_assignsubmission_" in entry.name and (match := _NAME.search(entry.name[:1000])):
-            found.setdefault((entry.name[: match.start()], match[1], match[2] or ""), []).append(Part(entry))
+            found.setdefault((entry.name[: match.start()], match[1], match[2] or ""), []).append(Attachment(entry))
     # Only its name tells a group from a student, but an assignment is either all groups or all students.
     named = sum(bool(_GROUP.search(name)) for _, name, _ in found)
     groups = 2 * named >= len(found) or not all(number for _, _, number in found)
@@ -27,7 +27,7 @@ def participant_number(identifier: str) -> str | None:
     return match[1] if match else None
 
 
-def _submission(name: str, number: str, parts: list[Part], group: bool) -> Submission:
+def _submission(name: str, number: str, parts: list[Attachment], group: bool) -> Submission:
     if group:
         return Submission(f"group-{number or 0}", parts, {"lms": "moodle", "group": name})
     blind = re.fullmatch(f"(?i){_PARTICIPANT} ?", name)

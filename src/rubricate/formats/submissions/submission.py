@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
 from rubricate.essay import Flag
-from rubricate.formats.documents.reading import Reading
+from rubricate.formats.documents.extraction import Extraction
 from rubricate.formats.submissions.entries import Entry
 
 SEVERAL_FILES = "several_files"
@@ -12,11 +12,11 @@ SEVERAL_ATTEMPTS = "several_attempts"
 
 
 @dataclass(frozen=True, slots=True)
-class Part:
+class Attachment:
     """`reader` is for a file that the LMS wrote, and the student did not."""
 
     entry: Entry
-    reader: Callable[[Entry], Reading] | None = None
+    reader: Callable[[Entry], Extraction] | None = None
 
 
 @dataclass(slots=True)
@@ -24,7 +24,7 @@ class Submission:
     """`passed_over` holds the files of earlier attempts."""
 
     id: str
-    parts: list[Part] = field(default_factory=list)
+    parts: list[Attachment] = field(default_factory=list)
     extra: Mapping[str, str] = field(default_factory=dict)
     flags: tuple[Flag, ...] = ()
     passed_over: tuple[Entry, ...] = ()

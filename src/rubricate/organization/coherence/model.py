@@ -11,7 +11,7 @@ from rubricate.numeric import Floats, Ints, sigmoid
 from rubricate.numeric.calibration import Rounding
 from rubricate.numeric.lbfgs import minimize_columns
 from rubricate.organization.coherence.measures import measure
-from rubricate.organization.coherence.order import MOST_ESSAYS, Layout, Order
+from rubricate.organization.coherence.order import MOST_ESSAYS, Arrangement, Order
 from rubricate.organization.coherence.places import Places
 from rubricate.organization.coherence.terms import FIRST_INNER_PAIR, Coded, Vocabulary
 from rubricate.organization.scorer import Estimate, Lesson
@@ -27,7 +27,7 @@ DOUBT = 10
 
 
 @dataclass(frozen=True)
-class Description:
+class EssayFeatures:
     """How essays become rows of numbers."""
 
     words: Vocabulary
@@ -57,7 +57,7 @@ class Description:
 
 @dataclass(frozen=True)
 class Coherence:
-    description: Description
+    description: EssayFeatures
     weights: Floats
     places: Places
     order: Order
@@ -73,12 +73,12 @@ class Coherence:
         places, guesses = Places.fit(documents, coded)
         lesson.progress("Learning organization", 1, 3)
         sample = range(0, len(documents), -(-len(documents) // MOST_ESSAYS))
-        order = Order.fit([Layout.of(documents[n], coded[n], guesses[n]) for n in sample])
+        order = Order.fit([Arrangement.of(documents[n], coded[n], guesses[n]) for n in sample])
         costs = np.array(COST_OF_DISORDER) * scores.std()
-        lost = np.array([_lost(order, costs, layout) for layout in map(Layout.of, documents, coded, guesses)])
+        lost = np.array([_lost(order, costs, layout) for layout in map(Arrangement.of, documents, coded, guesses)])
         lesson.progress("Learning organization", 2, 3)
 
-        description, rows = Description.fit(documents, coded)
+        description, rows = EssayFeatures.fit(documents, coded)
         folds = np.arange(len(scores)) % 5 if folds is None else folds
         weights, held_out = _ridge(rows, scores + lost.sum(axis=1), folds)
         held_out = np.clip(held_out - lost.sum(axis=1), lesson.scale.min, lesson.scale.max)
@@ -89,7 +89,7 @@ class Coherence:
 
     def estimate(self, documents: Sequence[Document], structures: Sequence[Structure]) -> list[Estimate]:
         coded = [Coded.of(document) for document in documents]
-        layouts = map(Layout.of, documents, coded, map(self.places.guess, documents, coded))
+        layouts = map(Arrangement.of, documents, coded, map(self.places.guess, documents, coded))
         lost = np.array([_lost(self.order, self.costs, layout) for layout in layouts])
         parts = _parts(self.description, self.description.rows(documents, coded), self.weights, lost) - self.usual
         scale = self.rounding.scale
@@ -111,13 +111,13 @@ def _measures(
     return aspects, np.array([[value for values in own.values() for value in values] for own in found])
 
 
-def _lost(order: Order, costs: Floats, layout: Layout) -> Floats:
+def _lost(order: Order, costs: Floats, layout: Arrangement) -> Floats:
     chance = np.clip(order.disorder(layout), 1e-9, 1 - 1e-9)
     lost: Floats = costs * sigmoid(SHARPNESS * (np.log(chance / (1 - chance)) - BENEFIT_OF_DOUBT))
     return lost
 
 
-def _parts(description: Description, rows: csr_array, weights: Floats, lost: Floats) -> Floats:
+def _parts(description: EssayFeatures, rows: csr_array, weights: Floats, lost: Floats) -> Floats:
     """Essays x reasons."""
     names = list(dict.fromkeys(description.aspects))
     aspect = np.full(len(weights), names.index("wording"))

@@ -20,7 +20,7 @@ USUAL_WEIGHT, STIFFNESS = 0.35, 8.0
 
 
 @dataclass(frozen=True, slots=True)
-class Layout:
+class Arrangement:
     """An essay's sentences in one order. Each row is centred on the essay, so a random order scores about 0."""
 
     places: Floats
@@ -38,13 +38,13 @@ class Layout:
         standard = (places - places.mean(axis=0)) / (places.std(axis=0) + 1e-6)
         return cls(standard, meanings, spellings, coded.lengths, np.array([len(p) for p in document.paragraphs]))
 
-    def shuffled(self, kind: int, chance: np.random.Generator) -> "Layout":
+    def shuffled(self, kind: int, chance: np.random.Generator) -> "Arrangement":
         rows, sizes = chance.permutation(len(self.lengths)), self.sizes
         if kind == PARAGRAPHS:
             while np.all(np.diff(moved := chance.permutation(len(sizes))) > 0):
                 pass
             rows, sizes = np.argsort(np.repeat(np.argsort(moved), sizes), kind="stable"), sizes[moved]
-        return Layout(self.places[rows], self.meanings[rows], self.spellings[rows], self.lengths[rows], sizes)
+        return Arrangement(self.places[rows], self.meanings[rows], self.spellings[rows], self.lengths[rows], sizes)
 
     def can_shuffle(self) -> tuple[bool, bool]:
         words = np.add.reduceat(self.lengths, np.cumsum(self.sizes) - self.sizes)
@@ -84,7 +84,7 @@ class Order:
     weights: Floats  # signs, then a bias x kinds
 
     @classmethod
-    def fit(cls, layouts: Sequence[Layout]) -> Self:
+    def fit(cls, layouts: Sequence[Arrangement]) -> Self:
         chance, columns = np.random.default_rng(0), []
         genuine = [layout.signs() for layout in layouts]
         for kind in (PARAGRAPHS, SENTENCES):
@@ -95,7 +95,7 @@ class Order:
             columns.append(_discriminate(inputs, len(set(chosen))))
         return cls(np.hstack(columns))
 
-    def disorder(self, layout: Layout) -> Floats:
+    def disorder(self, layout: Arrangement) -> Floats:
         """For paragraphs and for sentences, the chance that this is a shuffled copy."""
         return sigmoid(-np.append(layout.signs(), 1) @ self.weights) * layout.can_shuffle()
 

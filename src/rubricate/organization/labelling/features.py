@@ -6,8 +6,8 @@ import numpy as np
 
 from rubricate.essay import SENTENCE_FUNCTIONS
 from rubricate.numeric import Floats, Ints
+from rubricate.organization.labelling.argument import Argument, bucket
 from rubricate.organization.labelling.cues import KINDS
-from rubricate.organization.labelling.reading import Reading, bucket
 
 OPENING_BUCKETS = 4096
 SIZE_OF_MEANING = 2.0  # a feature's size sets how freely its weight moves, since all weights pay the same penalty
@@ -17,29 +17,29 @@ _CUE_COLUMN = {sign: n for n, sign in enumerate(_SIGNS[: -len(SENTENCE_FUNCTIONS
 _LABEL_COLUMN = {label: n for n, label in enumerate(SENTENCE_FUNCTIONS, len(_CUE_COLUMN))}
 
 
-def describe(reading: Reading, ruled: Sequence[str]) -> Floats:
+def describe(argument: Argument, ruled: Sequence[str]) -> Floats:
     """A row for each sentence: itself, its neighbours, and its block."""
-    count = len(reading)
+    count = len(argument)
     signs = np.zeros((count, len(_SIGNS)))
     width = len(_SIGNS)
-    signs.flat[[n * width + _CUE_COLUMN[cue] for n, cues in enumerate(reading.cues) for cue in cues]] = 1
+    signs.flat[[n * width + _CUE_COLUMN[cue] for n, cues in enumerate(argument.cues) for cue in cues]] = 1
     signs.flat[[n * width + _LABEL_COLUMN[label] for n, label in enumerate(ruled)]] = 1
 
-    starts = np.array([block.start for block in reading.blocks])
-    sizes = np.array([len(block) for block in reading.blocks])
+    starts = np.array([block.start for block in argument.blocks])
+    sizes = np.array([len(block) for block in argument.blocks])
     block = np.repeat(np.arange(len(sizes)), sizes)
     row = np.arange(count)
     size, place = sizes[block], row - starts[block]
     first, last = block == 0, block == len(sizes) - 1
-    meanings = reading.meanings
+    meanings = argument.meanings
     others = np.add.reduceat(meanings, starts)[block] - meanings
     measures = np.array(
         [
-            np.log1p([len(words) for words in reading.words]) - 3,
-            reading.centrality,
-            reading.of_prompt,
-            3 * reading.likeness(reading.blocks[0]) - 2,
-            3 * reading.likeness(reading.blocks[-1]) - 2,
+            np.log1p([len(words) for words in argument.words]) - 3,
+            argument.centrality,
+            argument.of_prompt,
+            3 * argument.likeness(argument.blocks[0]) - 2,
+            3 * argument.likeness(argument.blocks[-1]) - 2,
             3 * np.einsum("ij,ij->i", meanings, others) / size - 1,
             3 * np.append(0, np.einsum("ij,ij->i", meanings[1:], meanings[:-1])) - 1,
             place == 0,
@@ -50,7 +50,7 @@ def describe(reading: Reading, ruled: Sequence[str]) -> Floats:
             2 * row / count - 1,
             1 / (1 + row),
             1 / (count - row),
-            np.full(count, reading.flat),
+            np.full(count, argument.flat),
             np.full(count, np.log(count) - 3),
             np.ones(count),
         ]
@@ -72,6 +72,6 @@ def describe(reading: Reading, ruled: Sequence[str]) -> Floats:
     )
 
 
-def openings(reading: Reading) -> Ints:
+def openings(argument: Argument) -> Ints:
     """The numbers that stand for each sentence's first word, first two and first three: the class's own cues."""
-    return np.array([[bucket(" ".join(words[:n]), OPENING_BUCKETS) for n in (1, 2, 3)] for words in reading.words])
+    return np.array([[bucket(" ".join(words[:n]), OPENING_BUCKETS) for n in (1, 2, 3)] for words in argument.words])

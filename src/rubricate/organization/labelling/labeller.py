@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from rubricate.encoders.encoder import Encoder
 from rubricate.essay import LabelledSpan
 from rubricate.numeric import Floats
+from rubricate.organization.labelling.argument import Argument, meanings_of
 from rubricate.organization.labelling.cues import load_cues
-from rubricate.organization.labelling.learning import Corrections, Lesson, marked_labels
-from rubricate.organization.labelling.reading import Reading, meanings_of
+from rubricate.organization.labelling.learning import Corrections, MarkedEssay, marked_labels
 from rubricate.organization.labelling.rules import apply_rules
 from rubricate.organization.structure import Labeller, Structure
 from rubricate.rubric import Rubric
@@ -29,11 +29,11 @@ class RuleLabeller:
         return [self._label(document) for document in documents]
 
     def _label(self, document: Document) -> Structure:
-        reading = Reading.of(document, load_cues(self.language), self.prompt)
-        labels = apply_rules(reading)
+        argument = Argument.of(document, load_cues(self.language), self.prompt)
+        labels = apply_rules(argument)
         if self.corrections:
-            labels = self.corrections.apply(reading, labels)
-        return build_structure(document, reading, labels)
+            labels = self.corrections.apply(argument, labels)
+        return build_structure(document, argument, labels)
 
 
 def fit_labeller(
@@ -46,34 +46,34 @@ def fit_labeller(
     """`functions` runs in step with `documents`. It takes marks of two kinds or more to learn anything."""
     text = tidy(rubric.prompt or "")
     prompt = meanings_of([split_words(text)], encoder.encode([text]))[0] if text else None
-    lessons = []
+    examples = []
     for document, marks in zip(documents, functions, strict=True):
         if marks and len(document):
-            reading = Reading.of(document, load_cues(rubric.language), prompt)
-            marked = marked_labels([document.spans[n] for n in reading.rows], marks)
-            lessons.append(Lesson(reading, apply_rules(reading), marked))
-    labels = tuple(sorted({label for lesson in lessons for label in lesson.marked if label}))
+            argument = Argument.of(document, load_cues(rubric.language), prompt)
+            marked = marked_labels([document.spans[n] for n in argument.rows], marks)
+            examples.append(MarkedEssay(argument, apply_rules(argument), marked))
+    labels = tuple(sorted({label for example in examples for label in example.marked if label}))
     if len(labels) < 2:
         return RuleLabeller(rubric.language, prompt)
     progress("Learning the marked functions", 0, 1)
-    corrections = Corrections.fit(lessons, labels)
+    corrections = Corrections.fit(examples, labels)
     progress("Learning the marked functions", 1, 1)
     return RuleLabeller(rubric.language, prompt, corrections)
 
 
-def build_structure(document: Document, reading: Reading, labels: Sequence[str]) -> Structure:
+def build_structure(document: Document, argument: Argument, labels: Sequence[str]) -> Structure:
     """A frame takes the role of the paragraph that it introduces or closes, so it never adds a part to the essay."""
     sentences = ["transition"] * len(document)
-    for row, label in zip(reading.rows, labels, strict=True):
+    for row, label in zip(argument.rows, labels, strict=True):
         sentences[row] = label
     roles: list[str] = []
-    alone = reading.frames.count(None) == 1
-    for n, (frame, rows) in enumerate(zip(reading.frames, document.paragraphs, strict=True)):
+    alone = argument.frames.count(None) == 1
+    for n, (frame, rows) in enumerate(zip(argument.frames, document.paragraphs, strict=True)):
         if not frame:
             role = _role(sentences[rows.start : rows.stop], roles[-1] if roles else None, alone)
             roles += [role] * (n + 1 - len(roles))
-    roles += roles[-1:] * (len(reading.frames) - len(roles))
-    return Structure(tuple(sentences), tuple(roles), reading.frames)
+    roles += roles[-1:] * (len(argument.frames) - len(roles))
+    return Structure(tuple(sentences), tuple(roles), argument.frames)
 
 
 def _role(labels: Sequence[str], previous: str | None, alone: bool) -> str:

@@ -10,8 +10,8 @@ from scipy.sparse import csr_array
 from rubricate.essay import LabelledSpan, Span
 from rubricate.numeric import Floats
 from rubricate.numeric.lbfgs import minimize_columns
+from rubricate.organization.labelling.argument import Argument
 from rubricate.organization.labelling.features import OPENING_BUCKETS, describe, openings
-from rubricate.organization.labelling.reading import Reading
 
 HEAD_START = 2.5  # the logit of the rules' label when all weights are zero
 PENALTY = 30.0
@@ -27,10 +27,10 @@ BROADER = {
 
 
 @dataclass(frozen=True, slots=True)
-class Lesson:
+class MarkedEssay:
     """An essay's sentences with the rules' labels, and the marker's where there is one."""
 
-    reading: Reading
+    argument: Argument
     ruled: Sequence[str]
     marked: Sequence[str | None]
 
@@ -44,14 +44,14 @@ class Corrections:
     opening_weights: Floats  # buckets x labels
 
     @classmethod
-    def fit(cls, lessons: Sequence[Lesson], labels: tuple[str, ...]) -> Self:
+    def fit(cls, examples: Sequence[MarkedEssay], labels: tuple[str, ...]) -> Self:
         described, opened, starts, answers = [], [], [], []
-        for lesson in lessons:
-            rows = [n for n, label in enumerate(lesson.marked) if label]
-            described.append(describe(lesson.reading, lesson.ruled)[rows].astype(np.float32))
-            opened.append(openings(lesson.reading)[rows])
-            starts.append(_head_start(lesson.ruled, labels)[rows])
-            answers += [labels.index(label) for label in lesson.marked if label]
+        for example in examples:
+            rows = [n for n, label in enumerate(example.marked) if label]
+            described.append(describe(example.argument, example.ruled)[rows].astype(np.float32))
+            opened.append(openings(example.argument)[rows])
+            starts.append(_head_start(example.ruled, labels)[rows])
+            answers += [labels.index(label) for label in example.marked if label]
         dense, codes, start = np.vstack(described), np.vstack(opened), np.vstack(starts, dtype=np.float32)
         described.clear()
         sparse = csr_array(
@@ -77,9 +77,9 @@ class Corrections:
         weights = minimize_columns(objective, zero, STEPS).reshape(-1, len(labels)).astype(np.float32)
         return cls(labels, weights[:cut], weights[cut:])
 
-    def apply(self, reading: Reading, ruled: Sequence[str]) -> list[str]:
-        logits = _head_start(ruled, self.labels) + describe(reading, ruled) @ self.weights
-        logits += self.opening_weights[openings(reading)].sum(axis=1, dtype=np.float64)
+    def apply(self, argument: Argument, ruled: Sequence[str]) -> list[str]:
+        logits = _head_start(ruled, self.labels) + describe(argument, ruled) @ self.weights
+        logits += self.opening_weights[openings(argument)].sum(axis=1, dtype=np.float64)
         self._favour_one_thesis(logits, ruled)
         if "conclusion" in self.labels and "conclusion" not in ruled:
             logits[:, self.labels.index("conclusion")] -= DOUBT

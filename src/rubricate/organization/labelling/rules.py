@@ -6,7 +6,7 @@ left is lead or body. Weights are points of evidence: about 1 for a hint, and 3 
 
 from collections.abc import Mapping
 
-from rubricate.organization.labelling.reading import LONGEST_INTRODUCTION, Reading
+from rubricate.organization.labelling.argument import LONGEST_INTRODUCTION, Argument
 
 THESIS = {
     "opinion": 2.5, "stance": 1.5, "preview": 2, "reason": 0.5, "list": 0.5, "contrast": 0.5, "question": -3,
@@ -24,19 +24,19 @@ MAIN_IDEA = {
 RESTATES_PROMPT = 0.75  # the least cosine
 
 
-def apply_rules(reading: Reading) -> list[str]:
+def apply_rules(argument: Argument) -> list[str]:
     """A label for each sentence of the argument."""
-    conclusion = _announced_conclusion(reading)
-    introduction = _introduction(reading)
-    thesis = _thesis(reading, introduction, conclusion)
-    conclusion = conclusion or _implied_conclusion(reading, introduction, thesis)
+    conclusion = _announced_conclusion(argument)
+    introduction = _introduction(argument)
+    thesis = _thesis(argument, introduction, conclusion)
+    conclusion = conclusion or _implied_conclusion(argument, introduction, thesis)
 
-    opening = _opening(reading, introduction, thesis)
-    labels = _opening_labels(reading, opening, thesis)
-    for block in reading.blocks:
-        labels += _body_labels(reading, range(max(block.start, opening.stop), block.stop))
+    opening = _opening(argument, introduction, thesis)
+    labels = _opening_labels(argument, opening, thesis)
+    for block in argument.blocks:
+        labels += _body_labels(argument, range(max(block.start, opening.stop), block.stop))
     for n in conclusion:
-        labels[n] = next((kind for kind in ("solution", "suggestion") if kind in reading.cues[n]), "conclusion")
+        labels[n] = next((kind for kind in ("solution", "suggestion") if kind in argument.cues[n]), "conclusion")
     if conclusion:
         labels[conclusion.start] = "conclusion"
     if thesis is not None:
@@ -44,52 +44,52 @@ def apply_rules(reading: Reading) -> list[str]:
     return labels
 
 
-def thesis_evidence(reading: Reading, n: int) -> float:
-    answers_prompt = 2 * max(reading.of_prompt[n] - 0.5, 0)
-    return _weigh(THESIS, reading.cues[n]) + 0.75 * reading.centrality[n] + answers_prompt
+def thesis_evidence(argument: Argument, n: int) -> float:
+    answers_prompt = 2 * max(argument.of_prompt[n] - 0.5, 0)
+    return _weigh(THESIS, argument.cues[n]) + 0.75 * argument.centrality[n] + answers_prompt
 
 
 def _weigh(weights: Mapping[str, float], cues: set[str]) -> float:
     return sum(weights.get(cue, 0) for cue in cues)
 
 
-def _introduction(reading: Reading) -> range:
+def _introduction(argument: Argument) -> range:
     """The first block, unless it plunges into a point or concludes. A hook on its own line brings in the second."""
-    first, *rest = reading.blocks
-    if reading.cues[0] & {"point", "concluding"} and not reading.cues[0] & {"preview", "background"}:
+    first, *rest = argument.blocks
+    if argument.cues[0] & {"point", "concluding"} and not argument.cues[0] & {"preview", "background"}:
         return range(0)
-    hook = len(rest) > 2 and len(first) <= 2 and all(thesis_evidence(reading, n) < 0.5 for n in first)
-    if hook and not reading.cues[rest[0].start] & {"point", "concluding"}:
+    hook = len(rest) > 2 and len(first) <= 2 and all(thesis_evidence(argument, n) < 0.5 for n in first)
+    if hook and not argument.cues[rest[0].start] & {"point", "concluding"}:
         return range(min(rest[0].stop, LONGEST_INTRODUCTION))
     return range(min(first.stop, LONGEST_INTRODUCTION))
 
 
-def _thesis(reading: Reading, introduction: range, conclusion: range) -> int | None:
+def _thesis(argument: Argument, introduction: range, conclusion: range) -> int | None:
     """In the introduction, being central to the essay is enough. Elsewhere a sentence has to declare itself."""
     evidence = {}
-    for block in reading.blocks:
+    for block in argument.blocks:
         for n in block:
             if n in introduction:
-                last = n == introduction[-1] and not reading.flat and len(introduction) > 1
-                evidence[n] = thesis_evidence(reading, n) + 1 + 0.5 * last - 0.1 * n
-            elif n not in conclusion and reading.cues[n] & {"opinion", "preview"}:
-                doubt = 2 if not introduction else 4 if block is reading.blocks[-1] else 3
-                evidence[n] = thesis_evidence(reading, n) - doubt
+                last = n == introduction[-1] and not argument.flat and len(introduction) > 1
+                evidence[n] = thesis_evidence(argument, n) + 1 + 0.5 * last - 0.1 * n
+            elif n not in conclusion and argument.cues[n] & {"opinion", "preview"}:
+                doubt = 2 if not introduction else 4 if block is argument.blocks[-1] else 3
+                evidence[n] = thesis_evidence(argument, n) - doubt
     best = max(evidence, key=evidence.__getitem__, default=None)
     # Without paragraphs, or in a few sentences, position is weaker evidence.
-    needed = 1.75 if len(reading) < 5 or reading.flat else 0.75
+    needed = 1.75 if len(argument) < 5 or argument.flat else 0.75
     return best if best is not None and evidence[best] >= needed else None
 
 
-def _announced_conclusion(reading: Reading) -> range:
+def _announced_conclusion(argument: Argument) -> range:
     """From the last "in conclusion" to the end of its block, wherever that is, with any parting words after it."""
-    start = max((n for n, cues in enumerate(reading.cues) if "concluding" in cues), default=None)
+    start = max((n for n, cues in enumerate(argument.cues) if "concluding" in cues), default=None)
     if start is None:
         return range(0)
-    own, *later = (block for block in reading.blocks if block.stop > start)
+    own, *later = (block for block in argument.blocks if block.stop > start)
     for block in later:
-        cues = reading.cues[block.start]
-        under_heading = "heading" in reading.cues[start] and "heading" not in cues
+        cues = argument.cues[block.start]
+        under_heading = "heading" in argument.cues[start] and "heading" not in cues
         parting = block is later[-1] and len(block) <= 2 and "point" not in cues and own.start > 0
         if not (under_heading or parting):
             break
@@ -97,45 +97,45 @@ def _announced_conclusion(reading: Reading) -> range:
     return range(start, own.stop)
 
 
-def _implied_conclusion(reading: Reading, introduction: range, thesis: int | None) -> range:
+def _implied_conclusion(argument: Argument, introduction: range, thesis: int | None) -> range:
     """A last paragraph that returns to the opening and brings nothing new, or else last sentences that wrap up."""
-    echo = reading.likeness(reading.blocks[0] if thesis is None else range(thesis, thesis + 1))
+    echo = argument.likeness(argument.blocks[0] if thesis is None else range(thesis, thesis + 1))
     echoes = ((echo - echo.mean()) / (echo.std() + 0.01)).tolist()
-    earliest = max(introduction.stop if len(reading.blocks) > 1 else 2, 1 if thesis is None else thesis + 1)
+    earliest = max(introduction.stop if len(argument.blocks) > 1 else 2, 1 if thesis is None else thesis + 1)
 
     def evidence(block: range) -> float:
-        cues = [_weigh(CLOSING, reading.cues[n]) for n in block]
-        returns = max(echoes[block.start : block.stop]) + sum(reading.centrality[n] for n in block) / len(block)
+        cues = [_weigh(CLOSING, argument.cues[n]) for n in block]
+        returns = max(echoes[block.start : block.stop]) + sum(argument.centrality[n] for n in block) / len(block)
         return cues[0] + sum(cues) / len(block) + 0.75 * float(returns) - 0.4 * max(len(block) - 6, 0)
 
-    last = reading.blocks[-1]
-    if not reading.flat and last.start >= earliest:
-        before = reading.blocks[-2]
+    last = argument.blocks[-1]
+    if not argument.flat and last.start >= earliest:
+        before = argument.blocks[-2]
         if len(last) <= 2 and before.start > earliest and evidence(before) >= 2.5 and evidence(last) >= -1:
             return range(before.start, last.stop)
-        if evidence(last) >= (-0.5 if len(reading.blocks) > 3 else 0.5 if len(reading.blocks) > 2 else 2):
+        if evidence(last) >= (-0.5 if len(argument.blocks) > 3 else 0.5 if len(argument.blocks) > 2 else 2):
             return last
     for n in range(max(last.start + 1, earliest, last.stop - 3), last.stop):
-        if reading.cues[n] & {"wrapping", "opinion", "stance"} and evidence(range(n, last.stop)) >= 2:
+        if argument.cues[n] & {"wrapping", "opinion", "stance"} and evidence(range(n, last.stop)) >= 2:
             return range(n, last.stop)
     return range(0)
 
 
-def _opening(reading: Reading, introduction: range, thesis: int | None) -> range:
+def _opening(argument: Argument, introduction: range, thesis: int | None) -> range:
     """The introduction, without the argument that follows the thesis in the same block."""
     if thesis is None or thesis not in introduction:
-        return range(min(len(introduction), len(reading) // 4)) if reading.flat else introduction
-    return range(thesis + 1) if reading.flat or introduction.stop > thesis + 3 else introduction
+        return range(min(len(introduction), len(argument) // 4)) if argument.flat else introduction
+    return range(thesis + 1) if argument.flat or introduction.stop > thesis + 3 else introduction
 
 
-def _opening_labels(reading: Reading, opening: range, thesis: int | None) -> list[str]:
+def _opening_labels(argument: Argument, opening: range, thesis: int | None) -> list[str]:
     labels = []
     for n in opening:
-        cues = reading.cues[n]
-        if n + 1 == thesis and thesis_evidence(reading, n) >= 2:
+        cues = argument.cues[n]
+        if n + 1 == thesis and thesis_evidence(argument, n) >= 2:
             labels.append("thesis")
         elif thesis is None or n <= thesis:
-            labels.append("prompt" if reading.of_prompt[n] >= RESTATES_PROMPT else "lead")
+            labels.append("prompt" if argument.of_prompt[n] >= RESTATES_PROMPT else "lead")
         elif n == thesis + 1 and cues & {"preview", "opinion"}:
             labels.append("thesis")
         elif "signpost" in cues:
@@ -145,12 +145,12 @@ def _opening_labels(reading: Reading, opening: range, thesis: int | None) -> lis
     return labels
 
 
-def _body_labels(reading: Reading, block: range) -> list[str]:
+def _body_labels(argument: Argument, block: range) -> list[str]:
     """A block makes one point, near its start, unless it raises an objection. The rest develops it."""
     labels: list[str] = []
-    since_objection = len(reading)
+    since_objection = len(argument)
     for place, n in enumerate(block):
-        cues = reading.cues[n]
+        cues = argument.cues[n]
         since_objection += 1
         opens = 0.0 if "main_idea" in labels or "rebuttal" in labels else 2.5 if place == 0 else 1.0 * (place == 1)
         if len(block) == 1:
@@ -164,7 +164,7 @@ def _body_labels(reading: Reading, block: range) -> list[str]:
             labels.append("rebuttal")
         elif "signpost" in cues:
             labels.append("transition")
-        elif opens + _weigh(MAIN_IDEA, cues) + 0.5 * reading.centrality[n] >= (1.25 if opens else 2.25):
+        elif opens + _weigh(MAIN_IDEA, cues) + 0.5 * argument.centrality[n] >= (1.25 if opens else 2.25):
             labels.append("main_idea")
         elif cues & {"example", "quotation", "number", "supposing"}:
             labels.append("support")

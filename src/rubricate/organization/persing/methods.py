@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from rubricate.numeric import Floats
-from rubricate.organization.persing.neighbours import VARIANTS, Precedents
-from rubricate.organization.persing.outline import Outline
+from rubricate.organization.persing.neighbours import VARIANTS, AlignmentIndex
+from rubricate.organization.persing.outline import LabelSequences
 from rubricate.organization.persing.regression import Regression
-from rubricate.organization.persing.study import Learner, OutlineScorer, Study
+from rubricate.organization.persing.splits import Learner, OutlineScorer, SharedSplits
 from rubricate.organization.scorer import Method
 from rubricate.scale import Scale
 
@@ -19,23 +19,23 @@ class AverageScorer(OutlineScorer):
     scale: Scale
     mean: float
 
-    def predict(self, outlines: Sequence[Outline]) -> Floats:
+    def predict(self, outlines: Sequence[LabelSequences]) -> Floats:
         return np.full(len(outlines), self.mean)
 
 
 class Average(Learner):
-    def learn(self, study: Study) -> tuple[AverageScorer, Floats]:
-        means = [float(study.lesson.scores[split].mean()) for split in study.splits]
-        return AverageScorer(study.lesson.scale, means[0]), np.tile(means, (len(study.outlines), 1))
+    def learn(self, shared: SharedSplits) -> tuple[AverageScorer, Floats]:
+        means = [float(shared.lesson.scores[split].mean()) for split in shared.splits]
+        return AverageScorer(shared.lesson.scale, means[0]), np.tile(means, (len(shared.outlines), 1))
 
 
 @dataclass(frozen=True)
 class AlignmentScorer(OutlineScorer):
     scale: Scale
-    precedents: Precedents
+    precedents: AlignmentIndex
     variant: str
 
-    def predict(self, outlines: Sequence[Outline]) -> Floats:
+    def predict(self, outlines: Sequence[LabelSequences]) -> Floats:
         return self.precedents.predict(outlines)[:, VARIANTS[self.precedents.kind].index(self.variant)]
 
 
@@ -44,11 +44,11 @@ class Nearest(Learner):
     kind: str
     variant: str
 
-    def learn(self, study: Study) -> tuple[AlignmentScorer, Floats]:
-        study.check_size()
-        precedents, predictions = study.neighbours(self.kind)
+    def learn(self, shared: SharedSplits) -> tuple[AlignmentScorer, Floats]:
+        shared.check_size()
+        precedents, predictions = shared.neighbours(self.kind)
         column = VARIANTS[self.kind].index(self.variant)
-        return AlignmentScorer(study.lesson.scale, precedents, self.variant), predictions[..., column]
+        return AlignmentScorer(shared.lesson.scale, precedents, self.variant), predictions[..., column]
 
 
 METHODS: dict[str, Method] = {

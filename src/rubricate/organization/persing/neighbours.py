@@ -10,7 +10,7 @@ import numpy as np
 
 from rubricate.numeric import Bools, Floats, Ints
 from rubricate.organization.persing.kernels import align
-from rubricate.organization.persing.outline import Outline, distinct
+from rubricate.organization.persing.outline import LabelSequences, distinct
 from rubricate.runtime import Progress, silent
 from rubricate.scale import Scale
 
@@ -25,7 +25,7 @@ VARIANTS = {
 
 
 @dataclass(frozen=True)
-class Precedents:
+class AlignmentIndex:
     """The training essays' label sequences: one for each essay (hp), or one for each paragraph (hs)."""
 
     kind: str
@@ -36,21 +36,21 @@ class Precedents:
     scale: Scale
 
     @classmethod
-    def of(cls, kind: str, outlines: Sequence[Outline], scores: Floats, scale: Scale) -> Self:
+    def of(cls, kind: str, outlines: Sequence[LabelSequences], scores: Floats, scale: Scale) -> Self:
         groups = [_sequences(kind, outline) for outline in outlines]
         essays = np.repeat(np.arange(len(groups)), [len(own) for own in groups])
         return cls(kind, *distinct(sequence for own in groups for sequence in own), essays, scores, scale)
 
-    def predict(self, outlines: Sequence[Outline]) -> Floats:
+    def predict(self, outlines: Sequence[LabelSequences]) -> Floats:
         """New essays x variants."""
         everyone = np.ones((1, len(self.scores)), dtype=bool)
         return self._predict(outlines, everyone, own=False, progress=silent)[:, 0]
 
-    def leave_one_out(self, outlines: Sequence[Outline], splits: Bools, progress: Progress = silent) -> Floats:
+    def leave_one_out(self, outlines: Sequence[LabelSequences], splits: Bools, progress: Progress = silent) -> Floats:
         """The training essays themselves x splits x variants. Each is judged by the split's other essays."""
         return self._predict(outlines, splits, own=True, progress=progress)
 
-    def _predict(self, outlines: Sequence[Outline], splits: Bools, *, own: bool, progress: Progress) -> Floats:
+    def _predict(self, outlines: Sequence[LabelSequences], splits: Bools, *, own: bool, progress: Progress) -> Floats:
         askers = defaultdict(set)
         for essay, outline in enumerate(outlines):
             for sequence in _sequences(self.kind, outline):
@@ -86,7 +86,7 @@ class Precedents:
         return [score for scores in by_paragraph.tolist() for score in _summaries(scores, self.scale.nearest)]
 
 
-def _sequences(kind: str, outline: Outline) -> tuple[str, ...]:
+def _sequences(kind: str, outline: LabelSequences) -> tuple[str, ...]:
     return (outline.paragraphs,) if kind == "hp" else outline.sentences
 
 

@@ -28,14 +28,14 @@ PARAGRAPH_ALPHABET, SENTENCE_ALPHABET = "IBCR", "pthmescrou"
 
 
 @dataclass(frozen=True, slots=True)
-class Outline:
+class LabelSequences:
     paragraphs: str
     sentences: tuple[str, ...]  # a sequence for each paragraph
 
 
-def outlines_of(documents: Sequence[Document], structures: Sequence[Structure]) -> list[Outline]:
+def outlines_of(documents: Sequence[Document], structures: Sequence[Structure]) -> list[LabelSequences]:
     return [
-        Outline(
+        LabelSequences(
             "".join(PARAGRAPH_LETTERS[label] for label in structure.paragraphs),
             tuple("".join(SENTENCE_LETTERS[structure.sentences[n]] for n in rows) for rows in document.paragraphs),
         )

@@ -7,9 +7,9 @@ import numpy as np
 
 from rubricate.numeric import Floats, Ints
 from rubricate.organization.persing.kernels import KERNELS
-from rubricate.organization.persing.neighbours import VARIANTS, Precedents
-from rubricate.organization.persing.outline import Outline, distinct
-from rubricate.organization.persing.study import Learner, OutlineScorer, Study
+from rubricate.organization.persing.neighbours import VARIANTS, AlignmentIndex
+from rubricate.organization.persing.outline import LabelSequences, distinct
+from rubricate.organization.persing.splits import Learner, OutlineScorer, SharedSplits
 from rubricate.organization.persing.subsequences import columns, presence, shared_counts
 from rubricate.scale import Scale
 
@@ -25,12 +25,12 @@ class LinearTerm:
     """The linear kernel's part of a prediction, as a weight for each feature."""
 
     groups: tuple[str, ...]
-    precedents: tuple[Precedents, ...]
+    precedents: tuple[AlignmentIndex, ...]
     neighbour_weights: Floats
     subsequences: Ints  # the columns with a weight, rising
     subsequence_weights: Floats
 
-    def predict(self, outlines: Sequence[Outline]) -> Floats:
+    def predict(self, outlines: Sequence[LabelSequences]) -> Floats:
         present = (np.isin(self.subsequences, columns(outline, self.groups), kind="table") for outline in outlines)
         total: Floats = np.array([self.subsequence_weights[own].sum() for own in present], dtype=float)
         if self.precedents:
@@ -48,7 +48,7 @@ class RegressionScorer(OutlineScorer):
     sequences: tuple[str, ...]  # the training essays' paragraph labels
     weights: Floats  # the dual coefficients, summed by sequence
 
-    def predict(self, outlines: Sequence[Outline]) -> Floats:
+    def predict(self, outlines: Sequence[LabelSequences]) -> Floats:
         sequences, index = distinct(outline.paragraphs for outline in outlines)
         total = self.intercept + (self.linear.predict(outlines) if self.linear else np.zeros(len(outlines)))
         for name in self.kernels:
@@ -59,16 +59,16 @@ class RegressionScorer(OutlineScorer):
 class _LinearKernel:
     """A subsequence that no training essay has adds nothing to a product, so all splits share the same counts."""
 
-    def __init__(self, study: Study, groups: tuple[str, ...]) -> None:
-        found = [study.neighbours(kind) for kind in VARIANTS if "neighbours" in groups]
-        none = np.empty((len(study.outlines), len(study.splits), 0))
-        features = _to_paper(np.dstack([none, *(predictions for _, predictions in found)]), study.lesson.scale)
+    def __init__(self, shared: SharedSplits, groups: tuple[str, ...]) -> None:
+        found = [shared.neighbours(kind) for kind in VARIANTS if "neighbours" in groups]
+        none = np.empty((len(shared.outlines), len(shared.splits), 0))
+        features = _to_paper(np.dstack([none, *(predictions for _, predictions in found)]), shared.lesson.scale)
         self.groups, self.precedents = groups, tuple(precedents for precedents, _ in found)
         self.neighbours = features.swapaxes(0, 1)
-        self.present = presence(study.outlines, groups)
+        self.present = presence(shared.outlines, groups)
         self.counts = shared_counts(self.present)
         # Undivided by the mean of its training diagonal, this kernel would drown the others.
-        self.sizes = (self.counts.diagonal() + (self.neighbours**2).sum(axis=2)).mean(axis=1, where=study.splits)
+        self.sizes = (self.counts.diagonal() + (self.neighbours**2).sum(axis=2)).mean(axis=1, where=shared.splits)
 
     def between(self, rows: Ints, training: Ints, split: int) -> Floats:
         features = self.neighbours[split]
@@ -95,32 +95,32 @@ class Regression(Learner):
             if not chosen or len(set(chosen) & set(valid)) < len(chosen):
                 raise ValueError(f"Choose one or more of {', '.join(valid)}, each once; got {chosen}.")
 
-    def learn(self, study: Study) -> tuple[RegressionScorer, Floats]:
-        study.check_size()
-        linear = _LinearKernel(study, self.groups) if "linear" in self.kernels else None
+    def learn(self, shared: SharedSplits) -> tuple[RegressionScorer, Floats]:
+        shared.check_size()
+        linear = _LinearKernel(shared, self.groups) if "linear" in self.kernels else None
         fits = []
-        for split in range(len(study.splits)):
-            fits.append(self._fit(study, linear, split))
-            study.lesson.progress("Learning organization", split + 1, len(study.splits))
+        for split in range(len(shared.splits)):
+            fits.append(self._fit(shared, linear, split))
+            shared.lesson.progress("Learning organization", split + 1, len(shared.splits))
 
         duals, intercept, _ = fits[0]
-        sequences, index = distinct(outline.paragraphs for outline in study.outlines)
+        sequences, index = distinct(outline.paragraphs for outline in shared.outlines)
         term, weights = linear.term(duals) if linear else None, np.bincount(index, duals).astype(float)
-        scorer = RegressionScorer(study.lesson.scale, intercept, term, self._on_paragraphs, sequences, weights)
+        scorer = RegressionScorer(shared.lesson.scale, intercept, term, self._on_paragraphs, sequences, weights)
         return scorer, np.column_stack([predictions for _, _, predictions in fits])
 
     @property
     def _on_paragraphs(self) -> tuple[str, ...]:
         return tuple(name for name in self.kernels if name in KERNELS)
 
-    def _fit(self, study: Study, linear: _LinearKernel | None, split: int) -> tuple[Floats, float, Floats]:
+    def _fit(self, shared: SharedSplits, linear: _LinearKernel | None, split: int) -> tuple[Floats, float, Floats]:
         """The dual coefficients of the kernels' sum, the intercept, and a prediction for every essay."""
         from sklearn.svm import SVR
 
-        chosen, scale = study.splits[split], study.lesson.scale
+        chosen, scale = shared.splits[split], shared.lesson.scale
         training = np.flatnonzero(chosen)
         order = np.concatenate([training, np.flatnonzero(~chosen)])
-        sequences, index = distinct(study.outlines[n].paragraphs for n in order)
+        sequences, index = distinct(shared.outlines[n].paragraphs for n in order)
         # Training essays come first, so their sequences do too, and their rows need no copying.
         seen = sequences[: index[: len(training)].max() + 1]
         by_sequence = np.zeros((len(sequences), len(seen)))
@@ -136,7 +136,7 @@ class Regression(Learner):
         kernel /= len(self.kernels)
 
         machine = SVR(kernel="precomputed", C=COST, epsilon=EPSILON)
-        machine.fit(kernel[: len(training)], _to_paper(study.lesson.scores[training], scale))
+        machine.fit(kernel[: len(training)], _to_paper(shared.lesson.scores[training], scale))
         duals, intercept = np.zeros(len(training)), float(machine.intercept_[0])
         duals[machine.support_] = machine.dual_coef_[0]
         predictions = _from_paper(kernel @ duals + intercept, scale)[np.argsort(order)]

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from rubricate.numeric import Floats, Ints
-from rubricate.organization.persing.outline import PARAGRAPH_ALPHABET, SENTENCE_ALPHABET, Outline
+from rubricate.organization.persing.outline import PARAGRAPH_ALPHABET, SENTENCE_ALPHABET, LabelSequences
 
 LONGEST = 5
 COMMON = 0.03  # columns that more of the essays have are multiplied faster as dense ones
@@ -21,7 +21,7 @@ FIRST_SENTENCE_COLUMN = _width(PARAGRAPH_ALPHABET)
 WIDTH = FIRST_SENTENCE_COLUMN + _width(SENTENCE_ALPHABET)
 
 
-def columns(outline: Outline, groups: Collection[str]) -> Ints:
+def columns(outline: LabelSequences, groups: Collection[str]) -> Ints:
     bits = 0
     if "paragraphs" in groups:
         bits |= _bits([outline.paragraphs], PARAGRAPH_ALPHABET)
@@ -31,7 +31,7 @@ def columns(outline: Outline, groups: Collection[str]) -> Ints:
     return np.flatnonzero(np.unpackbits(packed, bitorder="little").view(bool)).astype(np.int32)
 
 
-def presence(outlines: Sequence[Outline], groups: Collection[str]) -> csr_array:
+def presence(outlines: Sequence[LabelSequences], groups: Collection[str]) -> csr_array:
     rows = [columns(outline, groups) for outline in outlines]
     starts = np.cumsum([0, *map(len, rows)], dtype=np.int32)
     return csr_array((np.ones(starts[-1], np.float32), np.concatenate(rows), starts), shape=(len(rows), WIDTH))

@@ -51,13 +51,13 @@ Point = tuple[float, float]
 
 
 @dataclass(frozen=True, slots=True)
-class Line:
+class Series:
     name: str
     points: list[Point]
     segments: list[tuple[Point, Point]]
 
 
-def lay_out_lines(plot: LinePlot) -> tuple[Axis, Axis, list[Line]]:
+def lay_out_lines(plot: LinePlot) -> tuple[Axis, Axis, list[Series]]:
     """An undefined value leaves a gap in its line."""
     across = Axis.through(plot.x, plot.log_x)
     up = Axis.around(value for values in plot.lines.values() for value in values)
@@ -67,7 +67,7 @@ def lay_out_lines(plot: LinePlot) -> tuple[Axis, Axis, list[Line]]:
             None if y is None or not math.isfinite(y) else (across.place(x), round(100 - up.place(y), 2))
             for x, y in zip(plot.x, values, strict=True)
         ]
-        lines.append(Line(name, [at for at in points if at], [(a, b) for a, b in pairwise(points) if a and b]))
+        lines.append(Series(name, [at for at in points if at], [(a, b) for a, b in pairwise(points) if a and b]))
     return across, up, lines
 
 

@@ -17,10 +17,10 @@ def evaluation_sections(found: Evaluation) -> Iterator[Section]:
         answers = Table("What to do", ["Topic", "Answer"], [[curve.column, curve.advice] for curve in curves])
         yield Section("How many more essays should I score?", tables.ON_CURVES, [answers, *plots])
     yield Section("How this was measured", " ".join(found.notes))
-    for heading, standings in (("Content methods", found.content), ("Organization methods", found.organization)):
-        if standings:
-            grids = [tables.method_table("Overall", standings), *tables.significance_tables(standings)]
-            yield Section(heading, tables.ON_FIGURES, [Table(*grid) for grid in grids + tables.topic_tables(standings)])
+    for heading, results in (("Content methods", found.content), ("Organization methods", found.organization)):
+        if results:
+            grids = [tables.method_table("Overall", results), *tables.significance_tables(results)]
+            yield Section(heading, tables.ON_FIGURES, [Table(*grid) for grid in grids + tables.topic_tables(results)])
     if sweeps := found.sweeps:
         ks = sorted({step.k for sweep in sweeps for step in sweep.steps})
         measure = "auc" if any(step.auc.value for sweep in sweeps for step in sweep.steps) else "r_max"

@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Mapping
 
 from rubricate.evaluation.validity import Validity
-from rubricate.evaluation.validity.agreement import Comparison, Confusion, Length
+from rubricate.evaluation.validity.agreement import AgreementFigures, Confusion, Length
 from rubricate.evaluation.validity.checks import DSM, Check
 from rubricate.evaluation.validity.fairness import Fairness
 from rubricate.evaluation.validity.raters import SecondRater, TrueScore
 from rubricate.report.validity.drawing import figure
-from rubricate.report.validity.sections import Cell, HeatMap, IntervalPlot, Part, Section, Table
+from rubricate.report.validity.sections import Cell, Exhibit, HeatMap, IntervalPlot, Section, Table
 
 MOST_LEVELS = 25
 MEASURES = {
@@ -141,17 +141,19 @@ def _length(length: Length) -> Section:
     )
 
 
-def _compared(caption: str, sides: Mapping[str, Comparison], measures: Mapping[str, str], places: int = 3) -> Table:
+def _compared(
+    caption: str, sides: Mapping[str, AgreementFigures], measures: Mapping[str, str], places: int = 3
+) -> Table:
     rows = [(label, *(getattr(side, name) for side in sides.values())) for name, label in measures.items()]
     return Table(caption, ("Measure", *sides), rows, places)
 
 
-def _by_level(caption: str, sides: Mapping[str, Comparison]) -> Iterator[Part]:
+def _by_level(caption: str, sides: Mapping[str, AgreementFigures]) -> Iterator[Exhibit]:
     if all(side.exact.value is not None for side in sides.values()):
         yield _compared(caption, sides, BY_LEVEL, places=1)
 
 
-def _confusion(confusion: Confusion | None, other: str) -> Iterator[Part]:
+def _confusion(confusion: Confusion | None, other: str) -> Iterator[Exhibit]:
     if confusion and len(confusion.levels) <= MOST_LEVELS:
         levels = [f"{level:g}" for level in confusion.levels]
         yield HeatMap("Essays with each pair of scores", levels, levels, confusion.counts, "First rater", other)

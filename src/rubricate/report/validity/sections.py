@@ -61,11 +61,11 @@ class IntervalPlot:
     band: tuple[float, float]
 
 
-Part = Table | LinePlot | HeatMap | IntervalPlot
+Exhibit = Table | LinePlot | HeatMap | IntervalPlot
 
 
 @dataclass(frozen=True, slots=True)
 class Section:
     heading: str
     explanation: str
-    parts: Sequence[Part] = ()
+    parts: Sequence[Exhibit] = ()

@@ -4,7 +4,7 @@ import numpy as np
 import regex
 
 from rubricate.numeric import Bools
-from rubricate.screening.gaming.lexicon import Draft, Lexicon
+from rubricate.screening.gaming.lexicon import BatchLexicon, IndexedEssay
 
 ENOUGH = 3  # fewer come from pasting, or from a slip between two keyboards
 
@@ -28,10 +28,10 @@ class Disguise:
     kind = "hidden_characters"
     message = "This passage has invisible or look-alike characters, so it does not count toward the scores."
 
-    def __init__(self, lexicon: Lexicon) -> None:
+    def __init__(self, lexicon: BatchLexicon) -> None:
         pass
 
-    def find(self, draft: Draft) -> Bools:
+    def find(self, draft: IndexedEssay) -> Bools:
         if draft.text.isascii() or not _SUSPECT.search(draft.text):
             return np.zeros(len(draft), dtype=bool)
         counts = np.array([len(_DISGUISED.findall(span.of(draft.text))) for span in draft.document.spans])

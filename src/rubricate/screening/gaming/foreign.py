@@ -4,7 +4,7 @@ import numpy as np
 
 from rubricate.languages.grammar import SMALL_WORDS
 from rubricate.numeric import Bools, Floats
-from rubricate.screening.gaming.lexicon import Draft, Lexicon, weigh
+from rubricate.screening.gaming.lexicon import BatchLexicon, IndexedEssay, weigh
 from rubricate.screening.gaming.runs import passages
 
 ENOUGH = 7  # small words, or about twice as many in another script; a quoted saying has fewer
@@ -17,7 +17,7 @@ class Foreign:
         "If the language is the right one, set `language` in the rubric."
     )
 
-    def __init__(self, lexicon: Lexicon) -> None:
+    def __init__(self, lexicon: BatchLexicon) -> None:
         spelt = (lexicon.script != "") & (lexicon.letters > 1)  # a lone letter may be a symbol
         strange = spelt & ~np.isin(lexicon.script, list(lexicon.scripts)) & bool(lexicon.scripts)
         others = (small for language, small in SMALL_WORDS.items() if language not in lexicon.languages)
@@ -32,5 +32,5 @@ class Foreign:
         ]
         self.weight = weigh(rules, -0.05)
 
-    def find(self, draft: Draft) -> Bools:
+    def find(self, draft: IndexedEssay) -> Bools:
         return passages(draft, draft.total(self.weight), ENOUGH)

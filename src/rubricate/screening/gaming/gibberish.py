@@ -4,7 +4,7 @@ import numpy as np
 import regex
 
 from rubricate.numeric import Bools
-from rubricate.screening.gaming.lexicon import Draft, Lexicon
+from rubricate.screening.gaming.lexicon import BatchLexicon, IndexedEssay
 from rubricate.screening.gaming.runs import passages
 
 ENOUGH = 4  # words
@@ -20,10 +20,10 @@ class Gibberish:
     kind = "gibberish"
     message = "This passage does not seem to be made of words, so it does not count toward the scores."
 
-    def __init__(self, lexicon: Lexicon) -> None:
+    def __init__(self, lexicon: BatchLexicon) -> None:
         known = lexicon.small | lexicon.in_rubric | lexicon.in_sources | (lexicon.share >= 0.05)
         mashed = np.array([bool(_MASHED.search(word)) for word in lexicon.words], dtype=bool)
         self.weight = np.select([known, mashed], [-1, np.maximum(1, lexicon.letters / 10)], -0.15)
 
-    def find(self, draft: Draft) -> Bools:
+    def find(self, draft: IndexedEssay) -> Bools:
         return passages(draft, draft.total(self.weight), ENOUGH)

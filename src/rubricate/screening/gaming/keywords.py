@@ -5,7 +5,7 @@ from itertools import pairwise
 import numpy as np
 
 from rubricate.numeric import Bools, Floats
-from rubricate.screening.gaming.lexicon import Draft, Lexicon, weigh
+from rubricate.screening.gaming.lexicon import BatchLexicon, IndexedEssay, weigh
 from rubricate.screening.gaming.runs import passages
 
 ENOUGH = 10  # terms in a row
@@ -15,7 +15,7 @@ class Keywords:
     kind = "keywords"
     message = "This passage reads as a list of terms rather than as sentences, so it does not count toward the scores."
 
-    def __init__(self, lexicon: Lexicon) -> None:
+    def __init__(self, lexicon: BatchLexicon) -> None:
         listed = lexicon.in_rubric & lexicon.meaningful
         related = lexicon.meaningful & ((lexicon.nearness >= 0.6) | (lexicon.share >= 0.1) | lexicon.in_sources)
         # With no small words to go by, any word from outside the rubric may be the one that makes a sentence.
@@ -32,7 +32,7 @@ class Keywords:
         self.phrases = set(pairwise(lexicon.wording))
         self.unspaced = lexicon.unspaced
 
-    def find(self, draft: Draft) -> Bools:
+    def find(self, draft: IndexedEssay) -> Bools:
         evidence = draft.total(self.weight)
         if not self.has_grammar:  # words in the rubric's own order are a statement
             for n in np.flatnonzero((evidence > 0) & (draft.total(self.unspaced) == 0)):

@@ -17,7 +17,7 @@ from rubricate.text.words import split_words
 
 
 @dataclass(frozen=True, slots=True)
-class Draft:
+class IndexedEssay:
     """An essay's sentences, with their words laid end to end."""
 
     text: str
@@ -37,13 +37,13 @@ class Draft:
         """The same, for a value given for each word of the essay."""
         return np.bincount(self.rows, values, len(self)).astype(np.float64)
 
-    def without(self, dropped: Bools) -> "Draft":
+    def without(self, dropped: Bools) -> "IndexedEssay":
         lengths = self.lengths[~dropped]
         rows = np.repeat(np.arange(len(lengths)), lengths)
-        return Draft(self.text, self.document.without(dropped), self.ids[~dropped[self.rows]], rows, lengths)
+        return IndexedEssay(self.text, self.document.without(dropped), self.ids[~dropped[self.rows]], rows, lengths)
 
 
-class Lexicon:
+class BatchLexicon:
     """Every array has a value for each of `words`."""
 
     def __init__(self, rubric: Rubric, usage: Usage, documents: Sequence[Document], encoder: Encoder) -> None:
@@ -75,10 +75,10 @@ class Lexicon:
         found[[self._ids[word] for word in words if word in self._ids]] = True
         return found
 
-    def draft(self, text: str, document: Document) -> Draft:
+    def draft(self, text: str, document: Document) -> IndexedEssay:
         lengths = np.fromiter(map(len, document.words), dtype=np.int64)
         ids = np.fromiter(map(self._ids.__getitem__, chain.from_iterable(document.words)), dtype=np.int64)
-        return Draft(text, document, ids, np.repeat(np.arange(len(lengths)), lengths), lengths)
+        return IndexedEssay(text, document, ids, np.repeat(np.arange(len(lengths)), lengths), lengths)
 
 
 def criteria(rubric: Rubric) -> list[str]:

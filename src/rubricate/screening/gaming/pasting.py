@@ -6,7 +6,7 @@ import numpy as np
 import regex
 
 from rubricate.numeric import Bools
-from rubricate.screening.gaming.lexicon import Draft, Lexicon, criteria
+from rubricate.screening.gaming.lexicon import BatchLexicon, IndexedEssay, criteria
 from rubricate.screening.gaming.runs import stretches
 from rubricate.text.document import segment, tidy
 from rubricate.text.words import split_words
@@ -21,7 +21,7 @@ _QUOTATION_MARK = regex.compile(r"""["“”„«»「」『』‘]|(?<!\w)['’
 class Original:
     """Texts that might be copied."""
 
-    def __init__(self, texts: Iterable[str], lexicon: Lexicon) -> None:
+    def __init__(self, texts: Iterable[str], lexicon: BatchLexicon) -> None:
         language = lexicon.rubric.language
         split = [[split_words(tidy(s.of(text))) for own in segment(text, language) for s in own] for text in texts]
         self.sentences = {words for own in split for words in own if words}
@@ -29,7 +29,7 @@ class Original:
         self.shingles = {shingle for words in flat for shingle in _shingles(words)}
         self.has_word = lexicon.among(word for words in flat for word in words)
 
-    def copies(self, draft: Draft) -> Bools:
+    def copies(self, draft: IndexedEssay) -> Bools:
         """The sentences that are nearly all taken from these texts."""
         found = (draft.total(self.has_word) >= COPIED * draft.lengths) & (draft.lengths > 0)
         for n in np.flatnonzero(found):
@@ -44,10 +44,10 @@ class PastedPrompt:
     kind = "pasted_prompt"
     message = "This passage matches the prompt, so it does not count toward the scores."
 
-    def __init__(self, lexicon: Lexicon) -> None:
+    def __init__(self, lexicon: BatchLexicon) -> None:
         self.prompt = Original([lexicon.rubric.prompt or ""], lexicon)
 
-    def find(self, draft: Draft) -> Bools:
+    def find(self, draft: IndexedEssay) -> Bools:
         """Whole sentences of the prompt. To use a part of one, or to add to it, is to restate the question."""
         found = self.prompt.copies(draft)
         for n in np.flatnonzero(found):
@@ -63,10 +63,10 @@ class PastedRubric:
     kind = "pasted_rubric"
     message = "This passage matches the wording of the rubric, so it does not count toward the scores."
 
-    def __init__(self, lexicon: Lexicon) -> None:
+    def __init__(self, lexicon: BatchLexicon) -> None:
         self.rubric, self.size = Original(criteria(lexicon.rubric), lexicon), lexicon.size
 
-    def find(self, draft: Draft) -> Bools:
+    def find(self, draft: IndexedEssay) -> Bools:
         copies = self.rubric.copies(draft)
         found, sizes = np.zeros_like(copies), draft.total(self.size)
         for run in stretches(copies):
@@ -78,10 +78,10 @@ class PastedSource:
     kind = "pasted_source"
     message = "This passage matches a source that was given, so it does not count toward the scores."
 
-    def __init__(self, lexicon: Lexicon) -> None:
+    def __init__(self, lexicon: BatchLexicon) -> None:
         self.sources, self.size = Original(lexicon.rubric.sources, lexicon), lexicon.size
 
-    def find(self, draft: Draft) -> Bools:
+    def find(self, draft: IndexedEssay) -> Bools:
         copies = self.sources.copies(draft)
         if not copies.any():
             return copies

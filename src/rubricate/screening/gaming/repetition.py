@@ -7,7 +7,7 @@ from rapidfuzz.distance import Indel
 from rapidfuzz.process import cdist
 
 from rubricate.numeric import Bools, Floats, Ints
-from rubricate.screening.gaming.lexicon import Draft, Lexicon
+from rubricate.screening.gaming.lexicon import BatchLexicon, IndexedEssay
 from rubricate.screening.gaming.runs import stretches
 
 ALIKE = 0.7  # the share of their words that a sentence and its rewording have in common
@@ -18,11 +18,11 @@ class Repetition:
     kind = "repetition"
     message = "This passage repeats what the essay has already said, so only the first saying counts."
 
-    def __init__(self, lexicon: Lexicon) -> None:
+    def __init__(self, lexicon: BatchLexicon) -> None:
         self.size = lexicon.size
         self.number = np.array([word[0].isdigit() for word in lexicon.words], dtype=bool)
 
-    def find(self, draft: Draft) -> Bools:
+    def find(self, draft: IndexedEssay) -> Bools:
         origins, likeness = self._origins(draft)
         echo, sizes = likeness > 0, draft.total(self.size)
         found = np.zeros(len(draft), dtype=bool)
@@ -44,7 +44,7 @@ class Repetition:
             found |= rest
         return found
 
-    def _origins(self, draft: Draft) -> tuple[Ints, Floats]:
+    def _origins(self, draft: IndexedEssay) -> tuple[Ints, Floats]:
         """For each sentence, the first that it echoes and how closely: 0 if none, and 1 only for the same words."""
         words = draft.document.words
         first: dict[tuple[str, ...], int] = {}

@@ -3,7 +3,7 @@
 import numpy as np
 
 from rubricate.numeric import Bools, Floats
-from rubricate.screening.gaming.lexicon import Draft
+from rubricate.screening.gaming.lexicon import IndexedEssay
 
 
 def stretches(marked: Bools) -> list[slice]:
@@ -14,7 +14,7 @@ def stretches(marked: Bools) -> list[slice]:
     return list(map(slice, edges[::2], edges[1::2]))
 
 
-def passages(draft: Draft, evidence: Floats, enough: float) -> Bools:
+def passages(draft: IndexedEssay, evidence: Floats, enough: float) -> Bools:
     """The runs whose evidence adds up to `enough`. One spills into part of a paragraph only on good evidence there."""
     found = _peaks(evidence, enough)
     if found.any():

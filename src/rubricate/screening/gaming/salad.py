@@ -3,7 +3,7 @@
 import numpy as np
 
 from rubricate.numeric import Bools, Floats, Ints
-from rubricate.screening.gaming.lexicon import Draft, Lexicon, weigh
+from rubricate.screening.gaming.lexicon import BatchLexicon, IndexedEssay, weigh
 from rubricate.screening.gaming.runs import passages
 from rubricate.screening.gaming.usage import EDGE
 
@@ -22,11 +22,11 @@ _ODDS = np.array(
 )
 
 
-class Salad:
+class WordSalad:
     kind = "word_salad"
     message = "The words of this passage do not seem to form sentences, so it does not count toward the scores."
 
-    def __init__(self, lexicon: Lexicon) -> None:
+    def __init__(self, lexicon: BatchLexicon) -> None:
         self.lexicon = lexicon
         self.classes = np.zeros(len(lexicon.words), dtype=np.int64)
         for grammar in lexicon.grammars[:1]:
@@ -35,7 +35,7 @@ class Salad:
         spelt = lexicon.meaningful & (lexicon.script == "LATIN")
         self.loose = weigh([(lexicon.small, -5), (spelt & (lexicon.letters > 4), 0.6), (spelt, 0)], -1)
 
-    def find(self, draft: Draft) -> Bools:
+    def find(self, draft: IndexedEssay) -> Bools:
         lexicon = self.lexicon
         evidence = _pairs(draft, self.classes, _END, _ODDS)
         if lexicon.usage.essays:
@@ -46,7 +46,7 @@ class Salad:
         return found
 
 
-def _pairs(draft: Draft, classes: Ints, edge: int, odds: Floats) -> Floats:
+def _pairs(draft: IndexedEssay, classes: Ints, edge: int, odds: Floats) -> Floats:
     """For each sentence, the sum of the odds of its neighbouring words, its two ends included."""
     laid = np.full(len(draft.ids) + len(draft) + 1, edge)
     laid[np.arange(len(draft.ids)) + draft.rows + 1] = classes[draft.ids]

@@ -14,11 +14,11 @@ from rubricate.screening.gaming.disguise import Disguise
 from rubricate.screening.gaming.foreign import Foreign
 from rubricate.screening.gaming.gibberish import Gibberish
 from rubricate.screening.gaming.keywords import Keywords
-from rubricate.screening.gaming.lexicon import Draft, Lexicon
+from rubricate.screening.gaming.lexicon import BatchLexicon, IndexedEssay
 from rubricate.screening.gaming.pasting import PastedPrompt, PastedRubric, PastedSource
 from rubricate.screening.gaming.repetition import Repetition
 from rubricate.screening.gaming.runs import stretches
-from rubricate.screening.gaming.salad import Salad
+from rubricate.screening.gaming.salad import WordSalad
 from rubricate.screening.gaming.topic import OffTopic
 from rubricate.screening.gaming.usage import Usage
 from rubricate.text.document import Document
@@ -29,17 +29,17 @@ SHORTEST_PROMPT = 12  # words; a shorter one serves as a title
 CUSTOM = 0.2  # where this share of a class copies out the prompt, it is how the work is set out
 
 
-class Check(Protocol):
+class Detector(Protocol):
     kind: str
     message: str
 
-    def find(self, draft: Draft) -> Bools:
+    def find(self, draft: IndexedEssay) -> Bools:
         """The sentences that earn nothing."""
 
 
 # Each sees only what the ones before it have left, so the surer come first.
-CHECKS: tuple[Callable[[Lexicon], Check], ...] = (
-    Disguise, PastedPrompt, Repetition, PastedRubric, PastedSource, Foreign, Gibberish, Keywords, Salad, OffTopic,
+CHECKS: tuple[Callable[[BatchLexicon], Detector], ...] = (
+    Disguise, PastedPrompt, Repetition, PastedRubric, PastedSource, Foreign, Gibberish, Keywords, WordSalad, OffTopic,
 )  # fmt: skip
 
 
@@ -72,13 +72,13 @@ class Screen:
         findings = []
         for start in range(0, len(documents), BATCH):
             batch = slice(start, start + BATCH)
-            lexicon = Lexicon(rubric, self.usage, documents[batch], encoder)
+            lexicon = BatchLexicon(rubric, self.usage, documents[batch], encoder)
             checks = [make(lexicon) for make in CHECKS]
             drafts = map(lexicon.draft, texts[batch], documents[batch])
             findings += [self._examine(draft, checks) for draft in drafts]
         return findings
 
-    def _examine(self, whole: Draft, checks: Sequence[Check]) -> Finding:
+    def _examine(self, whole: IndexedEssay, checks: Sequence[Detector]) -> Finding:
         draft, void = whole, np.zeros(len(whole), dtype=bool)
         flags: list[Flag] = []
         for check in checks:
@@ -96,11 +96,11 @@ def _learn(rubric: Rubric, documents: Sequence[Document], encoder: Encoder) -> U
     usage = Usage.of(documents, encoder)
     if not usage.essays:
         return usage
-    lexicon = Lexicon(rubric, usage, documents, encoder)
+    lexicon = BatchLexicon(rubric, usage, documents, encoder)
     return replace(usage, focus=OffTopic(lexicon).focus(lexicon.draft("", document) for document in documents))
 
 
-def _flags(check: Check, marked: Bools, document: Document) -> Iterator[Flag]:
+def _flags(check: Detector, marked: Bools, document: Document) -> Iterator[Flag]:
     """One for each passage. The last takes in all that would be too many."""
     runs = stretches(marked)
     if len(runs) > MOST_FLAGS:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from rubricate.numeric import Bools, Floats
-from rubricate.screening.gaming.lexicon import Draft, Lexicon, nearest
+from rubricate.screening.gaming.lexicon import BatchLexicon, IndexedEssay, nearest
 from rubricate.screening.gaming.runs import passages, stretches
 
 ENOUGH = 4.5  # words with no bearing at all
@@ -20,7 +20,7 @@ class OffTopic:
     kind = "off_topic"
     message = "This passage does not seem to be about the assignment, so it does not count toward the scores."
 
-    def __init__(self, lexicon: Lexicon) -> None:
+    def __init__(self, lexicon: BatchLexicon) -> None:
         self.lexicon = lexicon
         usual = np.clip(np.log(np.maximum(lexicon.share, 0.01) / 0.01) / np.log(30), 0, 1)  # from 1% to 30% of essays
         self.bearing = np.maximum.reduce([usual, _closeness(lexicon.nearness), lexicon.in_rubric | lexicon.in_sources])
@@ -28,12 +28,12 @@ class OffTopic:
         self.narrow = has_meanings and bool(lexicon.wording) and lexicon.usage.focus >= NARROW
         self.by_rubric = has_meanings and len(set(lexicon.wording)) >= 20
 
-    def focus(self, drafts: Iterable[Draft]) -> float:
+    def focus(self, drafts: Iterable[IndexedEssay]) -> float:
         """The bearing of the median sentence."""
         bearings = [value for draft in drafts for value in self._by_sentence(draft, self.bearing[draft.ids]) if value]
         return round(float(np.median(bearings)), 2) if bearings else 0.0
 
-    def find(self, draft: Draft) -> Bools:
+    def find(self, draft: IndexedEssay) -> Bools:
         focus, none = self.lexicon.usage.focus, np.zeros(len(draft), dtype=bool)
         if not (focus or self.by_rubric):
             return none
@@ -44,7 +44,7 @@ class OffTopic:
             return ~none
         return self._strays(draft, bearings, np.minimum(counts, FULL_SENTENCE))
 
-    def _strays(self, draft: Draft, bearings: Floats, counts: Floats) -> Bools:
+    def _strays(self, draft: IndexedEssay, bearings: Floats, counts: Floats) -> Bools:
         """With no class to go by, a sentence is held against the essay's own better ones."""
         focus = self.lexicon.usage.focus
         better = float(np.sort(bearings)[len(draft) * 3 // 4])
@@ -62,7 +62,7 @@ class OffTopic:
             found |= scattered
         return found
 
-    def _tied(self, draft: Draft, suspect: Bools) -> Floats:
+    def _tied(self, draft: IndexedEssay, suspect: Bools) -> Floats:
         """Each word's bearing, raised where it is close to a word of the sentences that are on topic."""
         lexicon = self.lexicon
         bearing: Floats = self.bearing[draft.ids]
@@ -74,7 +74,7 @@ class OffTopic:
         bearing[meaningful & doubted] = np.maximum(self.bearing[words], 0.6 * ties)
         return bearing
 
-    def _by_sentence(self, draft: Draft, bearing: Floats) -> Floats:
+    def _by_sentence(self, draft: IndexedEssay, bearing: Floats) -> Floats:
         meaningful = self.lexicon.meaningful[draft.ids]
         means: Floats = draft.add_up(bearing * meaningful) / np.maximum(draft.add_up(meaningful), 1)
         return means

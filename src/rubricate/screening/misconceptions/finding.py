@@ -20,7 +20,7 @@ _QUOTATION = regex.compile(r"""["“«]|(?<!\w)['‘]\w""")
 
 
 @dataclass(frozen=True, slots=True)
-class Slip:
+class WrongClaim:
     """`topic` indexes the content topics. `misconception` is empty where the topic's own claim is contradicted."""
 
     sentence: int
@@ -28,13 +28,15 @@ class Slip:
     misconception: str
 
 
-def find_misconceptions(rubric: Rubric, documents: Sequence[Document], encoder: Encoder) -> list[tuple[Slip, ...]]:
+def find_misconceptions(
+    rubric: Rubric, documents: Sequence[Document], encoder: Encoder
+) -> list[tuple[WrongClaim, ...]]:
     """At most one slip for a sentence and topic. A language with no word lists has none: "not" would go unseen."""
     lexicon = load_lexicon(rubric.language)
     if lexicon is None:
         return [() for _ in documents]
     finder = _Finder(rubric, lexicon, encoder)
-    return [tuple(finder.slips(document)) for document in documents]
+    return [tuple(finder.wrong_claims(document)) for document in documents]
 
 
 class _Finder:
@@ -45,14 +47,14 @@ class _Finder:
         self.truths = [claim for claim in self.claims if not claim.misconception]
         self.stems = frozenset(stem for claim in self.claims for stem in claim.stems)
 
-    def slips(self, document: Document) -> Iterator[Slip]:
+    def wrong_claims(self, document: Document) -> Iterator[WrongClaim]:
         for n, words in enumerate(document.words if self.claims else ()):
             stems = self.stems.intersection([term.stem for term in map(self.lexicon.term, words)])
             if len(stems) < 2:
                 continue
             near = [claim for claim in self.claims if len(stems & claim.stems) >= claim.needed]
             if near and (found := self._faults(words, near)) and not self._disowned(document, n):
-                yield from (Slip(n, topic, text) for topic, text in found.items())
+                yield from (WrongClaim(n, topic, text) for topic, text in found.items())
 
     def _faults(self, words: Sequence[str], near: Sequence[Claim]) -> dict[int, str]:
         tokens = asserted(self.lexicon.read(words))

@@ -9,7 +9,7 @@ from fastapi.security import HTTPBearer
 from starlette.concurrency import run_in_threadpool
 
 from rubricate.web.dependencies import Work
-from rubricate.workspace import Classwork, Desk
+from rubricate.workspace import Assignments, Classwork
 
 BEARER = HTTPBearer(auto_error=False, description="An API token from the teacher's account page.")
 
@@ -31,15 +31,15 @@ class TokenRoute(APIRoute):
         return answer_teacher
 
 
-def _desk(request: Request, workspace: Work) -> Desk:
-    return workspace.desk(request.state.holder)
+def _assignments(request: Request, workspace: Work) -> Assignments:
+    return workspace.assignments(request.state.holder)
 
 
-TokenDesk = Annotated[Desk, Depends(_desk)]
+TokenAssignments = Annotated[Assignments, Depends(_assignments)]
 
 
-def _classwork(desk: TokenDesk, assignment_id: str) -> Classwork:
-    return desk.open(assignment_id)
+def _classwork(assignments: TokenAssignments, assignment_id: str) -> Classwork:
+    return assignments.open(assignment_id)
 
 
 TokenWork = Annotated[Classwork, Depends(_classwork)]

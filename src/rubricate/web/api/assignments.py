@@ -2,7 +2,7 @@
 
 from fastapi import APIRouter
 
-from rubricate.web.api.access import TokenDesk, TokenRoute, TokenWork
+from rubricate.web.api.access import TokenAssignments, TokenRoute, TokenWork
 from rubricate.web.api.bodies import NewAssignment, Page, Paged
 from rubricate.workspace import Assignment, Learning, Status
 
@@ -10,15 +10,15 @@ router = APIRouter(prefix="/assignments", tags=["assignments"], route_class=Toke
 
 
 @router.get("")
-def list_assignments(desk: TokenDesk, window: Paged) -> Page[Assignment]:
+def list_assignments(assignments: TokenAssignments, window: Paged) -> Page[Assignment]:
     """The newest first."""
-    return window.of(desk.assignments())
+    return window.of(assignments.all())
 
 
 @router.post("", status_code=201)
-def create_assignment(desk: TokenDesk, body: NewAssignment) -> Assignment:
+def create_assignment(assignments: TokenAssignments, body: NewAssignment) -> Assignment:
     """A provisional model is prepared from the rubric in the background."""
-    return desk.create(body.title, body.rubric)
+    return assignments.create(body.title, body.rubric)
 
 
 @router.get("/{assignment_id}")

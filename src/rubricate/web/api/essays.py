@@ -7,7 +7,7 @@ from fastapi import APIRouter
 from rubricate.result import Result
 from rubricate.web.api.access import TokenRoute, TokenWork
 from rubricate.web.api.bodies import NewEssays, Page, Paged, ScoreChange, given
-from rubricate.workspace import Entry, Upload
+from rubricate.workspace import EssaySummary, Upload
 
 router = APIRouter(prefix="/assignments/{assignment_id}", tags=["essays"], route_class=TokenRoute)
 
@@ -19,18 +19,18 @@ def add_essays(work: TokenWork, body: NewEssays) -> Upload:
 
 
 @router.get("/essays")
-def list_essays(work: TokenWork, window: Paged) -> Page[Entry]:
+def list_essays(work: TokenWork, window: Paged) -> Page[EssaySummary]:
     """In the order of arrival. Each score says whether it is the teacher's or the model's."""
     return window.of(work.reviews.entries())
 
 
 @router.get("/essays/{essay_id}")
-def read_essay(work: TokenWork, essay_id: str) -> Entry:
+def read_essay(work: TokenWork, essay_id: str) -> EssaySummary:
     return work.reviews.get(essay_id)
 
 
 @router.patch("/essays/{essay_id}")
-def set_scores(work: TokenWork, essay_id: str, body: ScoreChange) -> Entry:
+def set_scores(work: TokenWork, essay_id: str, body: ScoreChange) -> EssaySummary:
     """Changes only the scores that are named. The essay counts as checked once every score is the teacher's."""
     review = work.reviews.get(essay_id)
     scores = given({**review.marks.scores, **body.scores})

@@ -48,7 +48,7 @@ def grades(request: Request, workspace: Work, classwork: OwnClasswork, choices: 
         stem, suffix = (filled.stem, filled.suffix or suffix) if filled else (assignment.title, suffix)
         return attachment(data, f"{stem} {name}", suffix)
     # The sheet's writer names those whose comment it kept. The other writers name those whom they dropped.
-    graded, omissions = len(released.awards) - (0 if filled else len(more)), [*released.omissions, *more]
+    graded, omissions = len(released.grades) - (0 if filled else len(more)), [*released.omissions, *more]
     return _page(request, assignment, choices, graded=graded, omissions=omissions, notes=notes, book=book)
 
 

@@ -4,14 +4,14 @@ from typing import Annotated, Literal
 
 from fastapi import APIRouter, Depends, Request, Response, UploadFile
 
-from rubricate.web.dependencies import OwnDesk, Text
+from rubricate.web.dependencies import OwnAssignments, Text
 from rubricate.web.refusals import status_of
 from rubricate.web.rendering import counted, redirect, render
 from rubricate.web.rubric_form import RubricFields, TopicFields, sent_rubric
 from rubricate.web.transfers import received
 from rubricate.workspace import (
     Assignment,
-    Desk,
+    Assignments,
     InputError,
     example_essays,
     example_rubric,
@@ -25,14 +25,16 @@ router = APIRouter()
 
 
 @router.get("/")
-def home(request: Request, desk: OwnDesk) -> Response:
-    return render(request, "home.html", assignments=desk.assignments())
+def home(request: Request, assignments: OwnAssignments) -> Response:
+    return render(request, "home.html", assignments=assignments.all())
 
 
-def _form(request: Request, desk: Desk, way: Way, error: InputError | None = None, **typed: object) -> Response:
+def _form(
+    request: Request, assignments: Assignments, way: Way, error: InputError | None = None, **typed: object
+) -> Response:
     typed = {"title": "", "text": "", "earlier": "", "form": RubricFields(), "blank_topic": TopicFields()} | typed
     status = status_of(error) if error else 200
-    return render(request, "new.html", status, way=way, assignments=desk.assignments(), error=error, **typed)
+    return render(request, "new.html", status, way=way, assignments=assignments.all(), error=error, **typed)
 
 
 def _created(request: Request, assignment: Assignment) -> Response:
@@ -41,52 +43,54 @@ def _created(request: Request, assignment: Assignment) -> Response:
 
 
 @router.get("/new")
-def new(request: Request, desk: OwnDesk, way: Way = "write", earlier: str = "") -> Response:
-    return _form(request, desk, way, earlier=earlier)
+def new(request: Request, assignments: OwnAssignments, way: Way = "write", earlier: str = "") -> Response:
+    return _form(request, assignments, way, earlier=earlier)
 
 
 @router.post("/new/write")
 def write(
-    request: Request, desk: OwnDesk, form: Annotated[RubricFields, Depends(sent_rubric)], title: Text = ""
+    request: Request, assignments: OwnAssignments, form: Annotated[RubricFields, Depends(sent_rubric)], title: Text = ""
 ) -> Response:
     try:
-        return _created(request, desk.create(title, form.rubric()))
+        return _created(request, assignments.create(title, form.rubric()))
     except InputError as error:
-        return _form(request, desk, "write", error, title=title, form=form)
+        return _form(request, assignments, "write", error, title=title, form=form)
 
 
 @router.post("/new/paste")
-def paste(request: Request, desk: OwnDesk, title: Text = "", text: Text = "") -> Response:
+def paste(request: Request, assignments: OwnAssignments, title: Text = "", text: Text = "") -> Response:
     if form := RubricFields.from_list(text):
         notice = "Each line became a topic. Check them and their scores, then create the assignment."
-        return _form(request, desk, "write", title=title, form=form, notice=notice)
+        return _form(request, assignments, "write", title=title, form=form, notice=notice)
     try:
-        return _created(request, desk.create(title, rubric_from_text(text)))
+        return _created(request, assignments.create(title, rubric_from_text(text)))
     except InputError as error:
-        return _form(request, desk, "paste", error, title=title, text=text)
+        return _form(request, assignments, "paste", error, title=title, text=text)
 
 
 @router.post("/new/import")
-def import_file(request: Request, desk: OwnDesk, title: Text = "", file: UploadFile | None = None) -> Response:
+def import_file(
+    request: Request, assignments: OwnAssignments, title: Text = "", file: UploadFile | None = None
+) -> Response:
     try:
         if not (files := received(file)):
             raise InputError("Choose the file that holds the rubric.")
-        return _created(request, desk.create(title, rubric_from_file(files[0])))
+        return _created(request, assignments.create(title, rubric_from_file(files[0])))
     except InputError as error:
-        return _form(request, desk, "import", error, title=title)
+        return _form(request, assignments, "import", error, title=title)
 
 
 @router.post("/new/reuse")
-def reuse(request: Request, desk: OwnDesk, title: Text = "", earlier: Text = "") -> Response:
+def reuse(request: Request, assignments: OwnAssignments, title: Text = "", earlier: Text = "") -> Response:
     try:
-        return _created(request, desk.reuse(title, earlier))
+        return _created(request, assignments.reuse(title, earlier))
     except InputError as error:
-        return _form(request, desk, "reuse", error, title=title, earlier=earlier)
+        return _form(request, assignments, "reuse", error, title=title, earlier=earlier)
 
 
 @router.post("/new/example")
-def example(request: Request, desk: OwnDesk) -> Response:
-    classwork = desk.open(desk.create("Example: why cities are hotter", example_rubric()).id)
+def example(request: Request, assignments: OwnAssignments) -> Response:
+    classwork = assignments.open(assignments.create("Example: why cities are hotter", example_rubric()).id)
     classwork.intake.upload([example_essays(), example_essays(scored=True)])
     notice = (
         "The example's essays are model-written. Most come with model-labelled scores, which stand in for yours. "

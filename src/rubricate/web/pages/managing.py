@@ -6,7 +6,7 @@ from rubricate.report.authors import plain_id
 from rubricate.web.dependencies import Chosen, OwnClasswork, Text, Ticked
 from rubricate.web.refusals import status_of
 from rubricate.web.rendering import counted, redirect, render
-from rubricate.workspace import Classwork, Entry, InputError
+from rubricate.workspace import Classwork, EssaySummary, InputError
 
 UNCONFIRMED = "Nothing was deleted. Tick the box if you mean it."
 
@@ -62,7 +62,7 @@ def delete_student(
     return redirect(request, f"/assignments/{classwork.id}/students", notice)
 
 
-def _namesakes(classwork: Classwork, essay_id: str) -> list[Entry]:
+def _namesakes(classwork: Classwork, essay_id: str) -> list[EssaySummary]:
     """Only the teacher knows whether these are the same student's, and whether one of them is the one that counts."""
     essay = classwork.reviews.get(essay_id)
     others = (entry for entry in classwork.reviews.entries() if entry.id != essay.id)

@@ -10,15 +10,15 @@ from rubricate.grading.scorecard import columns_of
 from rubricate.web.dependencies import OwnClasswork
 from rubricate.web.rendering import redirect, render
 from rubricate.web.review_form import ReviewForm
-from rubricate.web.review_sheet import Sheet
-from rubricate.web.trends import Reading
+from rubricate.web.review_sheet import ReviewView
+from rubricate.web.trends import AgreementSummary
 from rubricate.workspace import ConflictError, InputError, Review
 
 router = APIRouter(prefix="/assignments/{assignment_id}")
 
 
 @dataclass
-class Sitting:
+class QueuePass:
     """One pass through the queue. The essays that were `skipped` travel in the address, so each tab has its own."""
 
     request: Request
@@ -49,8 +49,8 @@ class Sitting:
             "columns": columns_of(assignment.rubric),
             "path": self.path,
             "learning": learning,
-            "blind_reading": Reading(learning.blind),
-            "sighted_reading": Reading(learning.sighted),
+            "blind_reading": AgreementSummary(learning.blind),
+            "sighted_reading": AgreementSummary(learning.sighted),
         }
 
 
@@ -58,7 +58,7 @@ async def _sent(request: Request) -> ReviewForm:
     return ReviewForm.sent(await request.form())
 
 
-Here = Annotated[Sitting, Depends()]
+Here = Annotated[QueuePass, Depends()]
 Sent = Annotated[ReviewForm, Depends(_sent)]
 
 
@@ -88,7 +88,7 @@ def save(here: Here, essay_id: str, form: Sent) -> Response:
     review = reviews.get(essay_id)
     if form.version == review.version and form.wrong(review.rubric.scales):
         return here.show(review, form, 422, "Nothing was saved, because a score is not on its scale.")
-    missing = [column.name for column in Sheet.of(review, accepted).card.missing]
+    missing = [column.name for column in ReviewView.of(review, accepted).card.missing]
     try:
         reviews.save(essay_id, form.version, accepted.marks(review), checked=not missing, seen=form.suggestion(review))
     except ConflictError:
@@ -115,5 +115,5 @@ def draw_blind(here: Here) -> Response:
 
 
 def _essay(review: Review, form: ReviewForm) -> dict[str, object]:
-    sheet = Sheet.of(review, form)
+    sheet = ReviewView.of(review, form)
     return {"review": review, "rubric": review.rubric, "blind": review.blind, "form": form, "sheet": sheet}

@@ -9,14 +9,14 @@ from rubricate.errors import InputError
 from rubricate.rubric import Rubric
 from rubricate.scale import Scale
 from rubricate.workspace.assignments.rubrics import rubric_to_data
-from rubricate.workspace.marking.score_store import Ledger
+from rubricate.workspace.marking.score_store import ScoreStore
 from rubricate.workspace.marking.suggestions import carry_suggestions
 from rubricate.workspace.records import Conversion, RubricChange
 from rubricate.workspace.storage.scope import ask_to_learn, discard_model, essays_of
 from rubricate.workspace.storage.tables import AssignmentRow
 
 
-class Revising:
+class RubricMigration:
     """Works out what a rubric would do, and changes nothing until `apply`."""
 
     def __init__(
@@ -27,11 +27,11 @@ class Revising:
         renames: Mapping[str, str],
         conversions: Mapping[str, Conversion],
     ) -> None:
-        self._db, self._assignment, self._old = db, assignment, Ledger.of(assignment)
+        self._db, self._assignment, self._old = db, assignment, ScoreStore.of(assignment)
         _check(self._old.rubric, rubric, renames)
         self._keys = {column: key for column, key in assignment.keys.items() if column not in renames}
         self._keys |= {new: assignment.keys[old] for old, new in renames.items()}
-        old, new = self._old, Ledger(rubric, self._keys)
+        old, new = self._old, ScoreStore(rubric, self._keys)
         self._new = new
         by_key = {new.keys[column]: column for column in new.slots}
         heirs = {column: by_key[old.keys[column]] for column in old.slots if old.keys[column] in by_key}

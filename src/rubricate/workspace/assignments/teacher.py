@@ -10,11 +10,11 @@ from rubricate.model import Model
 from rubricate.result import Agreement, Result
 from rubricate.rubric import Rubric
 from rubricate.workspace.assignments.deletion import delete_assignment, delete_student, forget_vectors
-from rubricate.workspace.assignments.rubric_changes import Revising
+from rubricate.workspace.assignments.rubric_changes import RubricMigration
 from rubricate.workspace.assignments.rubrics import rubric_to_data
 from rubricate.workspace.marking.agreement import track
 from rubricate.workspace.marking.reviews import Reviews
-from rubricate.workspace.marking.score_store import Ledger
+from rubricate.workspace.marking.score_store import ScoreStore
 from rubricate.workspace.marking.views import assignment_of, status_of
 from rubricate.workspace.records import (
     Assignment,
@@ -38,11 +38,11 @@ from rubricate.workspace.uploads.admission import Intake
 MOST_DRAFTS = 20
 
 
-class Desk:
+class Assignments:
     def __init__(self, store: Store, models: Models, teacher: Teacher) -> None:
         self._store, self._models, self.teacher = store, models, teacher
 
-    def assignments(self) -> list[Assignment]:
+    def all(self) -> list[Assignment]:
         """The newest first."""
         with self._store.reading() as db:
             own = select(AssignmentRow).filter_by(teacher_id=self.teacher.id).order_by(AssignmentRow.created.desc())
@@ -50,7 +50,7 @@ class Desk:
 
     def create(self, title: str, rubric: Rubric) -> Assignment:
         with self._store.writing() as db:
-            db.add(row := self._row(title, rubric_to_data(rubric), Ledger(rubric, {}).keys))
+            db.add(row := self._row(title, rubric_to_data(rubric), ScoreStore(rubric, {}).keys))
             db.flush()
             return assignment_of(db, row)
 
@@ -110,7 +110,7 @@ class Classwork:
     ) -> RubricChange:
         """`renames` leads from old topic ids to new. `conversions` names, by new id, scores to put on a new scale."""
         with self._scope.reading() as (db, assignment):
-            return Revising(db, assignment, rubric, renames or {}, conversions or {}).change
+            return RubricMigration(db, assignment, rubric, renames or {}, conversions or {}).change
 
     def change_rubric(
         self,
@@ -125,7 +125,7 @@ class Classwork:
         with self._scope.writing() as (db, assignment):
             if assignment.version != version:
                 raise ConflictError("The rubric was changed elsewhere, perhaps in another tab, so this was not saved.")
-            revising = Revising(db, assignment, rubric, renames or {}, conversions or {})
+            revising = RubricMigration(db, assignment, rubric, renames or {}, conversions or {})
             if (stranded := revising.change.set_aside) and not set_aside:
                 raise ConflictError(
                     f"Your scores for {', '.join(stranded)} have no place in this rubric. "
@@ -136,12 +136,16 @@ class Classwork:
 
     def learning(self) -> Learning:
         with self._scope.reading() as (db, assignment):
-            ledger, essays, model = Ledger.of(assignment), essays_of(db, assignment.id), db.get(ModelRow, assignment.id)
+            score_store, essays, model = (
+                ScoreStore.of(assignment),
+                essays_of(db, assignment.id),
+                db.get(ModelRow, assignment.id),
+            )
             return Learning(
                 status_of(assignment),
                 taught=model.taught if model else 0,
-                blind=track(ledger, essays, blind=True),
-                sighted=track(ledger, essays, blind=False),
+                blind=track(score_store, essays, blind=True),
+                sighted=track(score_store, essays, blind=False),
                 blind_waiting=sum(essay.blind for essay in essays),
                 cross_validated={column: Agreement(**own) for column, own in model.agreement.items()} if model else {},
             )

@@ -7,10 +7,10 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from rubricate.result import Result
-from rubricate.workspace.marking.score_store import Ledger
+from rubricate.workspace.marking.score_store import ScoreStore
 from rubricate.workspace.marking.suggestions import filled
 from rubricate.workspace.marking.views import Joined, entry_of, joined, review_of
-from rubricate.workspace.records import ConflictError, Entry, Marks, Review
+from rubricate.workspace.records import ConflictError, EssaySummary, Marks, Review
 from rubricate.workspace.storage.columns import now
 from rubricate.workspace.storage.scope import Scope, ask_to_learn, essay_of
 from rubricate.workspace.storage.tables import AssignmentRow, EssayRow, SuggestionRow
@@ -23,17 +23,17 @@ class Reviews:
     def __init__(self, scope: Scope) -> None:
         self._scope = scope
 
-    def entries(self) -> list[Entry]:
+    def entries(self) -> list[EssaySummary]:
         """Every essay, in the order of arrival. Much quicker than `all`."""
         with self._scope.reading() as (db, assignment):
-            ledger = Ledger.of(assignment)
-            return [entry_of(ledger, rows) for rows in joined(db, assignment)]
+            score_store = ScoreStore.of(assignment)
+            return [entry_of(score_store, rows) for rows in joined(db, assignment)]
 
-    def queue(self) -> list[Entry]:
+    def queue(self) -> list[EssaySummary]:
         """The unchecked essays: any blind sample, then the flagged, then those that would teach the model most."""
         with self._scope.reading() as (db, assignment):
-            ledger = Ledger.of(assignment)
-            return [entry_of(ledger, rows) for rows in in_queue_order(joined(db, assignment))]
+            score_store = ScoreStore.of(assignment)
+            return [entry_of(score_store, rows) for rows in in_queue_order(joined(db, assignment))]
 
     def get(self, essay_id: str) -> Review:
         with self._scope.reading() as (db, assignment):
@@ -41,8 +41,8 @@ class Reviews:
 
     def all(self) -> list[Review]:
         with self._scope.reading() as (db, assignment):
-            ledger = Ledger.of(assignment)
-            return [review_of(ledger, rows) for rows in joined(db, assignment, whole=True)]
+            score_store = ScoreStore.of(assignment)
+            return [review_of(score_store, rows) for rows in joined(db, assignment, whole=True)]
 
     def results(self) -> list[Result]:
         """For the class overview and the exports."""
@@ -57,7 +57,7 @@ class Reviews:
         other keeps its highlights and feedback as they are: as in `seen`, if the teacher had an earlier suggestion.
         """
         with self._scope.writing() as (db, assignment):
-            essay, ledger = essay_of(db, assignment, essay_id), Ledger.of(assignment)
+            essay, score_store = essay_of(db, assignment, essay_id), ScoreStore.of(assignment)
             if essay.version != version:
                 raise ConflictError(
                     "This essay or its rubric was changed elsewhere, perhaps in another tab, so this was not saved."
@@ -66,12 +66,12 @@ class Reviews:
                 suggestion.kept = checked
                 if seen:
                     filled(suggestion, seen)
-            before, was_checked = ledger.read(essay), essay.checked
-            ledger.write(essay, marks)
-            after = ledger.read(essay)
+            before, was_checked = score_store.read(essay), essay.checked
+            score_store.write(essay, marks)
+            after = score_store.read(essay)
             if (after.scores, after.highlights) != (before.scores, before.highlights):
                 if essay.taught is None:
-                    essay.baseline, essay.taught = ledger.filed(_unswayed(db, assignment, essay)), now()
+                    essay.baseline, essay.taught = score_store.filed(_unswayed(db, assignment, essay)), now()
                 ask_to_learn(db, assignment)
             if essay.blind and checked:
                 essay.blind, essay.blind_scores = False, essay.scores
@@ -79,19 +79,19 @@ class Reviews:
             essay.version += (after, checked) != (before, was_checked)
             return _review(db, assignment, essay)
 
-    def draw_blind(self, count: int = BLIND_SAMPLE) -> list[Entry]:
+    def draw_blind(self, count: int = BLIND_SAMPLE) -> list[EssaySummary]:
         """Withhold the suggestions of a random few unscored essays until they are checked. Gives all that wait."""
         with self._scope.writing() as (db, assignment):
-            ledger, everything = Ledger.of(assignment), joined(db, assignment)
+            score_store, everything = ScoreStore.of(assignment), joined(db, assignment)
             wanted = max(count - sum(essay.blind for essay, *_ in everything), 0)
             for essay in [e for e in blind_candidates(everything) if not (e.taught or e.checked or e.blind)][:wanted]:
                 essay.blind = True
                 essay.version += 1  # a tab that shows its suggestions cannot save a blind score
-            return [entry_of(ledger, rows) for rows in everything if rows[0].blind]
+            return [entry_of(score_store, rows) for rows in everything if rows[0].blind]
 
 
 def _review(db: Session, assignment: AssignmentRow, essay: EssayRow) -> Review:
-    return review_of(Ledger.of(assignment), joined(db, assignment, EssayRow.id == essay.id, whole=True)[0])
+    return review_of(ScoreStore.of(assignment), joined(db, assignment, EssayRow.id == essay.id, whole=True)[0])
 
 
 def _unswayed(db: Session, assignment: AssignmentRow, essay: EssayRow) -> dict[str, float]:

@@ -21,7 +21,7 @@ MOST_HIGHLIGHTS = 1000
 FLAGS = TypeAdapter(tuple[Flag, ...])
 
 
-class Ledger:
+class ScoreStore:
     def __init__(self, rubric: Rubric, keys: Mapping[str, str]) -> None:
         columns = [*(topic.id for topic in rubric.topics), ORGANIZATION]
         self.rubric = rubric
@@ -55,7 +55,7 @@ class Ledger:
         row.feedback = _filed(row.feedback, marks.feedback, self.keys)
         row.comment = marks.comment
 
-    def lesson(self, row: EssayRow) -> Essay:
+    def training_essay(self, row: EssayRow) -> Essay:
         """The essay as a model learns from it, under its row's id."""
         marks = self.read(row)
         spans = tuple(LabelledSpan(s.start, s.end, topic) for topic, own in marks.highlights.items() for s in own)

@@ -10,8 +10,8 @@ from sqlalchemy.orm import Session, undefer
 from rubricate.result import OrganizationResult, Result
 from rubricate.rubric import Rubric
 from rubricate.workspace.marking.merging import RESULT, merge
-from rubricate.workspace.marking.score_store import FLAGS, Ledger
-from rubricate.workspace.records import Assignment, Entry, Review, Score, Status
+from rubricate.workspace.marking.score_store import FLAGS, ScoreStore
+from rubricate.workspace.records import Assignment, EssaySummary, Review, ScoreSummary, Status
 from rubricate.workspace.storage.tables import AssignmentRow, DraftRow, EssayRow, ReleaseRow, SuggestionRow
 
 Joined = tuple[EssayRow, SuggestionRow | None, ReleaseRow | None, int]
@@ -48,25 +48,25 @@ def joined(db: Session, assignment: AssignmentRow, *conditions: Any, whole: bool
     return [(essay, suggestion, release, drafts[essay.id]) for essay, suggestion, release in db.execute(query)]
 
 
-def entry_of(ledger: Ledger, rows: Joined) -> Entry:
+def entry_of(score_store: ScoreStore, rows: Joined) -> EssaySummary:
     essay, suggestion, release, drafts = rows
     shown = None if essay.blind else suggestion
-    own, suggested = ledger.scores(essay.scores), shown.scores if shown else {}
+    own, suggested = score_store.scores(essay.scores), shown.scores if shown else {}
     scores = {
-        column: Score(own[column], "teacher", suggested.get(column), False)
+        column: ScoreSummary(own[column], "teacher", suggested.get(column), False)
         if column in own
-        else Score(suggested[column], "model", suggested[column], column in shown.provisional)
+        else ScoreSummary(suggested[column], "model", suggested[column], column in shown.provisional)
         if shown and column in suggested
-        else Score(None, None, None, False)
-        for column in ledger.slots
+        else ScoreSummary(None, None, None, False)
+        for column in score_store.slots
     }
-    return Entry(
+    return EssaySummary(
         essay.id,
         essay.key,
         essay.name,
         essay.version,
         scores,
-        total=ledger.rubric.total(suggested | own),
+        total=score_store.rubric.total(suggested | own),
         flags=FLAGS.validate_python(essay.flags + (shown.flags if shown else [])),
         assessed=suggestion is not None,
         checked=essay.checked,
@@ -78,9 +78,9 @@ def entry_of(ledger: Ledger, rows: Joined) -> Entry:
     )
 
 
-def review_of(ledger: Ledger, rows: Joined) -> Review:
+def review_of(score_store: ScoreStore, rows: Joined) -> Review:
     essay, suggestion, _, _ = rows
-    entry, marks = entry_of(ledger, rows), ledger.read(essay)
+    entry, marks = entry_of(score_store, rows), score_store.read(essay)
     base = Result(essay.key, essay.text, {}, (), (), OrganizationResult(), None, entry.flags, (), essay.extra)
     if suggestion:
         found = RESULT.validate_python(suggestion.result)
@@ -92,8 +92,8 @@ def review_of(ledger: Ledger, rows: Joined) -> Review:
             base = replace(found, id=essay.key, flags=entry.flags, extra=essay.extra)
     return Review(
         **{field.name: getattr(entry, field.name) for field in fields(entry)},
-        rubric=ledger.rubric,
-        result=merge(ledger.rubric, base, marks),
+        rubric=score_store.rubric,
+        result=merge(score_store.rubric, base, marks),
         suggestion=base if suggestion and not essay.blind else None,
         marks=marks,
     )

@@ -65,7 +65,7 @@ class AssignmentRow(Base):
     teacher_id: Mapped[str] = _child_of("teachers")
     title: Mapped[str]
     rubric: Mapped[Data]
-    keys: Mapped[Data]  # see Ledger
+    keys: Mapped[Data]  # see ScoreStore
     version: Mapped[Count]
     ancestors: Mapped[Items]  # the assignments that it also learns from, the nearest first
     draft_limit: Mapped[Count]

@@ -10,9 +10,9 @@ from sqlalchemy.orm import Session
 from rubricate.result import Result
 from rubricate.rubric import Rubric
 from rubricate.workspace.assignments.rubrics import rubric_to_data
-from rubricate.workspace.marking.score_store import Ledger
+from rubricate.workspace.marking.score_store import ScoreStore
 from rubricate.workspace.marking.views import joined, review_of
-from rubricate.workspace.records import Link
+from rubricate.workspace.records import StudentLink
 from rubricate.workspace.storage.columns import digest, new_token, now
 from rubricate.workspace.storage.scope import Scope, essay_of, essays_of
 from rubricate.workspace.storage.tables import AssignmentRow, EssayRow, ReleaseRow
@@ -32,10 +32,13 @@ class Releases:
         `unchecked` adds those with suggestions alone, unless they are flagged or wait to be scored blind.
         """
         with self._scope.writing() as (db, assignment):
-            ledger, count = Ledger.of(assignment), 0
-            ids, rubric = [essay.id for essay in _chosen(db, assignment, essay_ids)], students_rubric(ledger.rubric)
+            score_store, count = ScoreStore.of(assignment), 0
+            ids, rubric = (
+                [essay.id for essay in _chosen(db, assignment, essay_ids)],
+                students_rubric(score_store.rubric),
+            )
             for rows in joined(db, assignment, EssayRow.id.in_(ids), whole=True):
-                review = review_of(ledger, rows)
+                review = review_of(score_store, rows)
                 if review.checked or (unchecked and review.suggestion and not review.flags):
                     row = rows[2] or ReleaseRow(essay_id=review.id)
                     row.version, row.created, row.by_teacher = review.version, now(), list(review.marks.scores)
@@ -49,13 +52,13 @@ class Releases:
             ids = [essay.id for essay in _chosen(db, assignment, essay_ids)]
             db.execute(delete(ReleaseRow).where(ReleaseRow.essay_id.in_(ids)))
 
-    def issue_links(self, essay_ids: Collection[str] | None = None, *, renew: bool = False) -> list[Link]:
+    def issue_links(self, essay_ids: Collection[str] | None = None, *, renew: bool = False) -> list[StudentLink]:
         """A link for each essay that has none. With `renew`, for the others too, whose old links stop working."""
         with self._scope.writing() as (db, assignment):
             links = []
             for essay in _chosen(db, assignment, essay_ids):
                 if renew or essay.link is None:
-                    links.append(Link(essay.id, essay.key, essay.name, new_token()))
+                    links.append(StudentLink(essay.id, essay.key, essay.name, new_token()))
                     essay.link = digest(links[-1].token)
             return links
 

@@ -16,7 +16,7 @@ from rubricate.model.suggesting import suggest
 from rubricate.model.training import train
 from rubricate.result import Result
 from rubricate.workspace.assignments.deletion import forget_vectors
-from rubricate.workspace.marking.score_store import FLAGS, Ledger
+from rubricate.workspace.marking.score_store import FLAGS, ScoreStore
 from rubricate.workspace.marking.suggestions import filled, store_suggestions
 from rubricate.workspace.records import ConflictError, NotFoundError
 from rubricate.workspace.storage.scope import Scope, essays_of
@@ -49,14 +49,14 @@ class Round:
     def __init__(self, scope: Scope, models: Models) -> None:
         self._scope, self._models, self._reported = scope, models, time.monotonic()
         with scope.reading() as (db, assignment):
-            ledger = Ledger.of(assignment)
-            self._rubric, self._wanted, self._epoch = ledger.rubric, assignment.wanted, assignment.epoch
+            score_store = ScoreStore.of(assignment)
+            self._rubric, self._wanted, self._epoch = score_store.rubric, assignment.wanted, assignment.epoch
             self._own = [
-                replace(ledger.lesson(row), flags=FLAGS.validate_python(row.flags))
+                replace(score_store.training_essay(row), flags=FLAGS.validate_python(row.flags))
                 for row in essays_of(db, assignment.id, texts=True)
             ]
-            earlier = [ledger.lesson(row) for row in essays_of(db, *assignment.ancestors, texts=True)]
-            self._lessons = [essay for essay in (*earlier, *self._own) if _teaches(essay)]
+            earlier = [score_store.training_essay(row) for row in essays_of(db, *assignment.ancestors, texts=True)]
+            self._scored = [essay for essay in (*earlier, *self._own) if _teaches(essay)]
             known = select(SuggestionRow.essay_id).join(EssayRow).where(EssayRow.assignment_id == assignment.id)
             self._assessed = set(db.scalars(known))
 
@@ -87,15 +87,15 @@ class Round:
                 assignment.progress = ["Reading the essays", start + len(batch), len(fresh)]
 
     def _learn(self) -> Model:
-        self._report("Learning from your scores" if self._lessons else "Comparing the essays", 0, 0, surely=True)
+        self._report("Learning from your scores" if self._scored else "Comparing the essays", 0, 0, surely=True)
         others = [essay for essay in self._own if not _teaches(essay)]  # they show what is usual in this class
-        model = train(self._lessons + others, self._rubric, progress=self._report)
+        model = train(self._scored + others, self._rubric, progress=self._report)
         self._report("Updating the suggestions", 0, 0, surely=True)
         rows = _suggestions(model, self._own)
         file = to_bytes(self._scope.store, model)
         with self._writing() as (db, assignment):
             store_suggestions(db, assignment, rows)
-            learned = {"taught": len(self._lessons), "agreement": model.agreement, "file": file}
+            learned = {"taught": len(self._scored), "agreement": model.agreement, "file": file}
             db.merge(ModelRow(assignment_id=assignment.id, stamp=new_id(), **learned))
             assignment.finished, assignment.progress, assignment.error = self._wanted, [], None
         return model
@@ -131,7 +131,7 @@ class Round:
 
     def _forget_deleted(self) -> None:
         """An essay that was deleted during the round may have been encoded again since."""
-        essays = {essay.id: essay.text for essay in (*self._lessons, *self._own)}
+        essays = {essay.id: essay.text for essay in (*self._scored, *self._own)}
         with self._scope.store.reading() as db:
             own = select(EssayRow.id).join(AssignmentRow).where(AssignmentRow.teacher_id == self._scope.teacher_id)
             gone = essays.keys() - set(db.scalars(own))

@@ -12,12 +12,12 @@ from rubricate.errors import InputError
 from rubricate.essay import Essay
 from rubricate.formats.sheet import ScoreSheet
 from rubricate.text.document import tidy
-from rubricate.workspace.marking.score_store import Ledger
+from rubricate.workspace.marking.score_store import ScoreStore
 from rubricate.workspace.records import Arrival, ConflictError, File, LimitError, NotFoundError, Outcome, Upload
 from rubricate.workspace.storage.columns import LONGEST_NAME, digest, now, storable
 from rubricate.workspace.storage.scope import Scope, ask_to_learn, discard_model, essays_of
 from rubricate.workspace.storage.tables import AssignmentRow, EssayRow, SuggestionRow, UploadRow
-from rubricate.workspace.uploads.files import MOST_ESSAYS, Haul, aliases, base_name, read_files, staged
+from rubricate.workspace.uploads.files import MOST_ESSAYS, UploadContents, aliases, base_name, read_files, staged
 
 LARGEST_UPLOAD = 200_000_000  # bytes
 NAME_COLUMNS = ("student", "name", "full name", "student name", "group")
@@ -31,17 +31,17 @@ class Intake:
     def upload(self, files: Sequence[File], *, text_column: str | None = None) -> Upload:
         """Zips, documents and sheets, in any mix. A sheet of scores alone is joined to the essays, old and new."""
         with self._scope.reading() as (_, assignment):
-            rubric, version = Ledger.of(assignment).rubric, assignment.version
+            rubric, version = ScoreStore.of(assignment).rubric, assignment.version
         if not files:
             raise InputError("Choose at least one file: a zip, documents or a sheet.")
         if len(files) > MOST_ESSAYS or sum(len(file.data) for file in files) > LARGEST_UPLOAD:
             raise LimitError(f"One upload may hold {MOST_ESSAYS:,} files and {LARGEST_UPLOAD // 10**6} MB. Split it.")
         with staged(self._scope.store.folder / "scratch") as stage:
-            haul = read_files(stage, files, rubric, text_column)
+            contents = read_files(stage, files, rubric, text_column)
             with self._scope.writing() as (db, assignment):
                 if assignment.version != version:
                     raise ConflictError("The rubric changed while the files were being read. Upload them again.")
-                row = _Admission(db, assignment).take(haul)
+                row = _Admission(db, assignment).take(contents)
                 row.files = [base_name(file.name) for file in files]
                 row.problems = [stage.plain(problem) for problem in row.problems]
                 row.notes = [stage.plain(note) for note in dict.fromkeys(stage.notes)]
@@ -50,7 +50,7 @@ class Intake:
     def add(self, essays: Sequence[Essay]) -> Upload:
         """Essays that need no reading, with any scores and spans."""
         with self._scope.writing() as (db, assignment):
-            row = _Admission(db, assignment).take(Haul(list(essays)))
+            row = _Admission(db, assignment).take(UploadContents(list(essays)))
         return _upload(row)
 
     def uploads(self) -> list[Upload]:
@@ -67,20 +67,22 @@ class Intake:
 
 class _Admission:
     def __init__(self, db: Session, assignment: AssignmentRow) -> None:
-        self._db, self._assignment, self._ledger = db, assignment, Ledger.of(assignment)
+        self._db, self._assignment, self._score_store = db, assignment, ScoreStore.of(assignment)
         self._rows = {row.key: row for row in essays_of(db, assignment.id, texts=True)}
         self._positions = count(max((row.position for row in self._rows.values()), default=0) + 1)
         self._problems: list[str] = []
 
-    def take(self, haul: Haul) -> UploadRow:
-        admitted = [self._admit(essay) for essay in haul.essays]
-        for sheet in haul.sheets:
+    def take(self, contents: UploadContents) -> UploadRow:
+        admitted = [self._admit(essay) for essay in contents.essays]
+        for sheet in contents.sheets:
             seen = {row.id for row, _ in admitted}
             admitted += [(row, "unchanged") for row in self._join(sheet) if row.id not in seen]
         arrivals = [asdict(self._arrival(row, outcome)) for row, outcome in admitted]
         if arrivals:
             ask_to_learn(self._db, self._assignment)
-        row = UploadRow(assignment_id=self._assignment.id, arrivals=arrivals, problems=haul.problems + self._problems)
+        row = UploadRow(
+            assignment_id=self._assignment.id, arrivals=arrivals, problems=contents.problems + self._problems
+        )
         self._db.add(row)
         return row
 
@@ -130,29 +132,29 @@ class _Admission:
         return scored
 
     def _mark(self, row: EssayRow, essay: Essay) -> None:
-        ledger = self._ledger
-        own = ledger.read(row)
+        score_store = self._score_store
+        own = score_store.read(row)
         for column, score in essay.scores.items():
             if own.scores.get(column, score) != score:
                 self._problems.append(f"{row.name} keeps your {own.scores[column]:g} for {column}, and not {score:g}.")
         spans = essay.spans or ()
-        topics = [topic.id for topic in ledger.rubric.topics] if essay.spans is not None else []
+        topics = [topic.id for topic in score_store.rubric.topics] if essay.spans is not None else []
         highlights = {topic: tuple(span for span in spans if span.label == topic) for topic in topics}
         marks = replace(own, scores={**essay.scores, **own.scores}, highlights={**highlights, **own.highlights})
         if marks != own:
             try:
-                ledger.write(row, marks)
+                score_store.write(row, marks)
             except InputError as error:
                 raise InputError(f"Essay {row.key}: {error}") from error
             if essay.scores.keys() - own.scores.keys():  # given out of our sight, so neither blind nor sighted
-                given = ledger.filed(own.scores)
+                given = score_store.filed(own.scores)
                 row.baseline = {slot: score for slot, score in row.baseline.items() if slot in given}
             row.taught, row.blind = row.taught or now(), False
-            row.checked = row.checked or (not row.flags and marks.scores.keys() >= ledger.slots.keys())
+            row.checked = row.checked or (not row.flags and marks.scores.keys() >= score_store.slots.keys())
             row.version += 1
 
     def _arrival(self, row: EssayRow, outcome: Outcome) -> Arrival:
-        messages, scores = tuple(flag["message"] for flag in row.flags), len(self._ledger.scores(row.scores))
+        messages, scores = tuple(flag["message"] for flag in row.flags), len(self._score_store.scores(row.scores))
         return Arrival(row.id, row.key, row.name, outcome, len(row.text.split()), scores, messages)
 
 

@@ -28,30 +28,30 @@ _turn = threading.RLock()  # the warning filters belong to the whole process, an
 
 
 @dataclass(slots=True)
-class Haul:
+class UploadContents:
     essays: list[Essay] = field(default_factory=list)
     sheets: list[ScoreSheet] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
 
 
-def read_files(stage: "Stage", files: Sequence[File], rubric: Rubric, text_column: str | None) -> Haul:
+def read_files(stage: "UploadFolder", files: Sequence[File], rubric: Rubric, text_column: str | None) -> UploadContents:
     """A table with scores and no essays is a score sheet."""
-    haul, paths = Haul(), [stage.put(file) for file in files]
+    contents, paths = UploadContents(), [stage.put(file) for file in files]
     apart = [path for path in paths if path.suffix.lower() in (*TABLES, ".zip")]
     documents = [path for path in paths if path not in apart]
     for group in filter(None, [documents, *([path] for path in apart)]):
         try:
             for essay in islice(
-                iter_essays(group, rubric, text_column=text_column), MOST_ESSAYS + 1 - len(haul.essays)
+                iter_essays(group, rubric, text_column=text_column), MOST_ESSAYS + 1 - len(contents.essays)
             ):
                 flags = tuple(replace(flag, message=stage.plain(flag.message)) for flag in essay.flags)
-                haul.essays.append(replace(essay, flags=flags))
+                contents.essays.append(replace(essay, flags=flags))
         except InputError as error:
             if sheet := _score_sheet(group[0], rubric):
-                haul.sheets.append(sheet)
+                contents.sheets.append(sheet)
             else:
-                haul.problems.append(stage.plain(str(error)))
-    return haul
+                contents.problems.append(stage.plain(str(error)))
+    return contents
 
 
 def aliases(essay: Essay) -> list[str]:
@@ -70,7 +70,7 @@ def _score_sheet(path: Path, rubric: Rubric) -> ScoreSheet | None:
         return None
 
 
-class Stage:
+class UploadFolder:
     def __init__(self, folder: Path, notes: list[str]) -> None:
         self._folder, self._count, self.notes = folder, 0, notes
 
@@ -88,9 +88,9 @@ class Stage:
 
 
 @contextmanager
-def staged(within: Path | None = None) -> Iterator[Stage]:
+def staged(within: Path | None = None) -> Iterator[UploadFolder]:
     with TemporaryDirectory(dir=within) as folder, noted() as notes:
-        yield Stage(Path(folder), notes)
+        yield UploadFolder(Path(folder), notes)
 
 
 def base_name(name: str) -> str:

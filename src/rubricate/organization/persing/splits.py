@@ -7,8 +7,8 @@ import numpy as np
 
 from rubricate.errors import InputError
 from rubricate.numeric import Bools, Floats
-from rubricate.organization.persing.neighbours import Precedents
-from rubricate.organization.persing.outline import Outline, outlines_of
+from rubricate.organization.persing.neighbours import AlignmentIndex
+from rubricate.organization.persing.outline import LabelSequences, outlines_of
 from rubricate.organization.scorer import Estimate, Lesson, OrganizationScorer
 from rubricate.organization.structure import Structure
 from rubricate.scale import Scale
@@ -17,7 +17,7 @@ from rubricate.text.document import Document
 MOST_ESSAYS, MOST_PARAGRAPHS = 8_000, 80_000
 
 
-class Study:
+class SharedSplits:
     """Each row of `splits` marks the essays learned from: first all of them, then all but one fold."""
 
     def __init__(self, lesson: Lesson) -> None:
@@ -26,7 +26,7 @@ class Study:
         rests = [] if lesson.folds is None else [lesson.folds != fold for fold in np.unique(lesson.folds)]
         enough = [rest for rest in rests if len(np.unique(lesson.scores[rest])) > 1]
         self.splits: Bools = np.array([np.ones(len(lesson.scores), dtype=bool), *enough])
-        self._neighbours: dict[str, tuple[Precedents, Floats]] = {}
+        self._neighbours: dict[str, tuple[AlignmentIndex, Floats]] = {}
 
     def check_size(self) -> None:
         essays, paragraphs = len(self.outlines), sum(len(outline.paragraphs) for outline in self.outlines)
@@ -37,10 +37,10 @@ class Study:
                 f"{paragraphs:,} paragraphs. Train on a sample, or use the default method."
             )
 
-    def neighbours(self, kind: str) -> tuple[Precedents, Floats]:
+    def neighbours(self, kind: str) -> tuple[AlignmentIndex, Floats]:
         """The precedents, and the leave-one-out predictions as essays x splits x variants."""
         if kind not in self._neighbours:
-            precedents = Precedents.of(kind, self.outlines, self.lesson.scores, self.lesson.scale)
+            precedents = AlignmentIndex.of(kind, self.outlines, self.lesson.scores, self.lesson.scale)
             predictions = precedents.leave_one_out(self.outlines, self.splits, self.lesson.progress)
             self._neighbours[kind] = precedents, predictions
         return self._neighbours[kind]
@@ -50,14 +50,14 @@ class Learner(ABC):
     """A Method."""
 
     @abstractmethod
-    def learn(self, study: Study) -> tuple[OrganizationScorer, Floats]:
+    def learn(self, shared: SharedSplits) -> tuple[OrganizationScorer, Floats]:
         """The scorer, and the unrounded predictions as essays x splits."""
 
     def __call__(self, lesson: Lesson) -> tuple[OrganizationScorer, Floats]:
-        study = Study(lesson)
-        scorer, predictions = self.learn(study)
+        shared = SharedSplits(lesson)
+        scorer, predictions = self.learn(shared)
         held_out = np.full(len(lesson.scores), np.nan)
-        hidden = ~study.splits.T
+        hidden = ~shared.splits.T
         held_out[hidden.any(axis=1)] = [lesson.scale.nearest(value) for value in predictions[hidden].tolist()]
         return scorer, held_out
 
@@ -68,7 +68,7 @@ class OutlineScorer(ABC):
     scale: Scale
 
     @abstractmethod
-    def predict(self, outlines: Sequence[Outline]) -> Floats:
+    def predict(self, outlines: Sequence[LabelSequences]) -> Floats:
         """There is at least one outline."""
 
     def estimate(self, documents: Sequence[Document], structures: Sequence[Structure]) -> list[Estimate]:

@@ -19,7 +19,7 @@ LONGEST_INTRODUCTION = 12  # sentences
 
 
 @dataclass(frozen=True, slots=True)
-class Reading:
+class Argument:
     """The sentences of the argument, without the frames. `rows` gives their places in the document.
 
     A block is a paragraph or, where the writer made none (`flat`), a stretch from one signal to the next.

@@ -31,7 +31,7 @@ Candidate = Callable[[Split], Predictions]
 
 
 @dataclass(frozen=True, slots=True)
-class Standing:
+class MethodResult:
     """How one method did against one annotator: 1 is the one that it learned from, 2 the second."""
 
     method: str
@@ -42,7 +42,7 @@ class Standing:
 
 
 @dataclass(frozen=True)
-class Exam:
+class CrossValidation:
     columns: Sequence[str]
     annotators: tuple[Annotator, Annotator]
     splitting: Splitting
@@ -51,7 +51,7 @@ class Exam:
     judged: Bools
     progress: Progress
 
-    def sit(self, stage: str, candidate: Callable[[Split], Found], splits: Sequence[Split] = ()) -> list[Found]:
+    def run(self, stage: str, candidate: Callable[[Split], Found], splits: Sequence[Split] = ()) -> list[Found]:
         splits, parts = splits or self.splits, []
         for done, split in enumerate(splits):
             self.progress(stage, done, len(splits))
@@ -62,26 +62,26 @@ class Exam:
     def measure(self, parts: Sequence[Predictions], annotator: int = 1) -> Floats:
         return measure_splits(parts, self.annotators[annotator - 1], self.splitting.pooled)
 
-    def standing(self, method: str, parts: Sequence[Predictions], annotator: int = 1) -> Standing:
+    def result(self, method: str, parts: Sequence[Predictions], annotator: int = 1) -> MethodResult:
         measured, measures = self.measure(parts, annotator), self.annotators[annotator - 1].measures
         columns = {column: summarize(measured[:, [n]], measures) for n, column in enumerate(self.columns)}
-        return Standing(method, annotator, summarize(measured, measures), columns)
+        return MethodResult(method, annotator, summarize(measured, measures), columns)
 
-    def compare(self, methods: Mapping[str, Sequence[Predictions]]) -> list[Standing]:
+    def compare(self, methods: Mapping[str, Sequence[Predictions]]) -> list[MethodResult]:
         """Each method against each annotator. The differences from the first method are tested on the first."""
         tests = [(), *self._tests(list(methods.values()))]
         first = [
-            replace(self.standing(method, parts), against_first=own)
+            replace(self.result(method, parts), against_first=own)
             for (method, parts), own in zip(methods.items(), tests, strict=True)
         ]
-        return first + [self.standing(*method, 2) for method in methods.items() if self.annotators[1].measures]
+        return first + [self.result(*method, 2) for method in methods.items() if self.annotators[1].measures]
 
     def learning_curves(self, candidate: Candidate, parts: Sequence[Predictions]) -> list[Curve]:
         """`parts` are the candidate's predictions with all the training essays."""
         splits = self.splits if self.splitting.pooled else self.splits[:FOLDS]
         smaller = thinned(splits, self.judged, self.splitting.seed)
         stages = [
-            self.sit(f"Learning curve of {self.half}, point {n}", candidate, own) for n, own in enumerate(smaller, 1)
+            self.run(f"Learning curve of {self.half}, point {n}", candidate, own) for n, own in enumerate(smaller, 1)
         ]
         scored = ~np.isnan(self.annotators[0].scores)
         points: list[list[Point]] = [[] for _ in self.columns]
@@ -114,8 +114,10 @@ class Exam:
         return [significance.bootstrap_test(first, other, annotator.measures) for other in others]
 
 
-def set_exams(course: Course, splitting: Splitting, content: bool, organization: bool) -> list[Exam | None]:
-    """The exams in content and in organization. One that is not wanted, or has too few essays, is None."""
+def set_validations(
+    course: Course, splitting: Splitting, content: bool, organization: bool
+) -> list[CrossValidation | None]:
+    """The validations in content and in organization. One that is not wanted, or has too few essays, is None."""
     topics = course.rubric.content_topics if content else ()
     columns = ([topic.id for topic in topics], [ORGANIZATION] if organization else [])
     annotators = (_annotators(course, columns[0], topics), _annotators(course, columns[1], ()))
@@ -128,7 +130,9 @@ def set_exams(course: Course, splitting: Splitting, content: bool, organization:
     units = splitting.units(course.essays, course.documents)
     splits = splitting.split(course.essays, units, judged[0] | judged[1])
     return [
-        Exam(names, pair, splitting, splits, units, own, course.progress) if own.sum() >= FEWEST_TO_MEASURE else None
+        CrossValidation(names, pair, splitting, splits, units, own, course.progress)
+        if own.sum() >= FEWEST_TO_MEASURE
+        else None
         for names, pair, own in zip(columns, annotators, judged, strict=True)
     ]
 

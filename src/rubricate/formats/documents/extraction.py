@@ -14,7 +14,7 @@ _ROMAN = (("c", 100), ("xc", 90), ("l", 50), ("xl", 40), ("x", 10), ("ix", 9), (
 
 
 @dataclass(frozen=True, slots=True)
-class Reading:
+class Extraction:
     text: str
     flags: tuple[Flag, ...] = ()
 

@@ -16,7 +16,7 @@ HOLISTIC_AT, HOLISM_FADES_AT = 0.25, 100  # with many scores, each topic can spe
 
 
 @dataclass(frozen=True)
-class Outlook:
+class Hyperparameters:
     """One value for each column of targets."""
 
     slope: Floats  # of the logit, in the wording's relevance
