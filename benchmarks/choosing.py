@@ -13,7 +13,7 @@ import numpy as np
 
 import rubricate
 from benchmarks.quality import read_corpus
-from rubricate.numeric import quadratic_weighted_kappa
+from rubricate.numeric.metrics import Moments
 
 CLASS_SIZE, ROUND, CHOSEN, FEWEST_EXAMPLES = 150, 10, 30, 10
 WAYS = ("30 at random", "30 chosen", "45 at random")
@@ -46,7 +46,7 @@ def simulate(folder, seed):
         human = np.array([essay.scores[topic.id] for essay in essays], dtype=float)
         if min((human > topic.scale.min).sum(), (human < topic.scale.max).sum()) >= FEWEST_EXAMPLES:
             machines = (np.array([result.topics[topic.id].score for result in own]) for own in results)
-            kappas.append([quadratic_weighted_kappa(human, machine) for machine in machines])
+            kappas.append([Moments.of(human, machine).qwk for machine in machines])
     return np.mean(kappas, axis=0)
 
 

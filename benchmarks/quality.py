@@ -12,7 +12,7 @@ import rubricate
 from rubricate.essay import LabelledSpan
 from rubricate.evaluation.figures import LOSSES, Figure
 from rubricate.evaluation.tables import NAMES, TextTable, figure
-from rubricate.organization.methods import METHODS
+from rubricate.methods import methods_for
 
 CONTENT = (
     "default",
@@ -22,7 +22,9 @@ CONTENT = (
     *(f"knn-manual:space={space}" for space in ("sbert", "tfidf")),
     "olr",
 )
-ORGANIZATION = tuple(name for name in METHODS if name not in ("hp", "hs"))  # these two are other names for variants
+ORGANIZATION = tuple(
+    name for name in methods_for("organization") if name not in ("hp", "hs")
+)  # these two are other names for variants
 SUITES = {
     "localize": ("content", CONTENT, ("auc", "r", "qwk")),
     "languages": ("content", ("default",), ("auc", "r", "qwk")),

@@ -104,7 +104,7 @@ def test_a_byte_order_mark(assess):
 def test_an_extra_canvas_row(save, extra):
     sheet = f'Student,ID,Section,Essay (9)\n{extra}    Points Possible,,,10.00\n"Example, Ada",7001,A,'
     book = read_gradebook(Path(save("grades.csv", sheet)))
-    assert ([seat.id for seat in book.seats], book.points) == (["7001"], 10)
+    assert ([student.id for student in book.students], book.points) == (["7001"], 10)
 
 
 def test_bad_score_cells(run, save):

@@ -1,6 +1,6 @@
 """Each content and organization method alone, on essays that are already segmented, encoded and screened."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import cache, partial
 
@@ -8,71 +8,65 @@ from threadpoolctl import threadpool_limits
 
 from benchmarks.speed.batches import CLASS_SIZE, RUBRIC, Batch, Corpus
 from benchmarks.speed.rows import FEW, Action, Row
-from rubricate import Essay
-from rubricate.content.methods import OPTIONS, ContentSettings
+from rubricate import Essay, scoring
+from rubricate.content.methods import ContentSettings
 from rubricate.encoders.encoder import open_encoder
 from rubricate.essay import LabelledSpan
-from rubricate.model.learning import Course, learn_content, learn_organization
-from rubricate.model.training import read_course
-from rubricate.organization.methods import METHODS
+from rubricate.methods import CONTENT, ORGANIZATION, methods_for
+from rubricate.model.routing import Scoring
+from rubricate.model.stages import Labelling, Screening
+from rubricate.model.training import read_corpus
 
-CONTENT = {
-    **{f"`{method}`": ContentSettings(method) for method in OPTIONS},
-    **{f"`knn-mil`, {space}": ContentSettings("knn-mil", space) for space in ("tfidf", "lsa")},
+METHODS = {
+    **{f"content `{name}`": ContentSettings(name).configured() for name in methods_for(CONTENT)},
+    **{f"content `knn-mil`, {space}": ContentSettings("knn-mil", space).configured() for space in ("tfidf", "lsa")},
+    # The variants differ only in how they take an average.
+    **{f"organization `{name}`": own for name, own in methods_for(ORGANIZATION).items() if "-" not in name},
 }
-ORGANIZATION = [name for name in METHODS if "-" not in name]  # the variants differ only in how they take an average
 TRAINING = {"sizes": FEW, "slow": ("1500",), "once": True}
 
 
 def rows() -> Iterator[Row]:
-    for name, settings in CONTENT.items():
-        method = Method(learn_content, settings)
-        yield Row(f"content {name}: train", method.train, **TRAINING)
-        yield Row(f"content {name}: score", method.mark)
-    for name in ORGANIZATION:
-        method = Method(learn_organization, name)
-        yield Row(f"organization `{name}`: train", method.train, **TRAINING)
-        yield Row(f"organization `{name}`: label and score", method.estimate)
+    for name, method in METHODS.items():
+        timed = Timed(method)
+        yield Row(f"{name}: train", timed.train, **TRAINING)
+        yield Row(f"{name}: {'label and score' if method.kind == ORGANIZATION else 'score'}", timed.score)
 
 
 @dataclass
-class Method:
+class Timed:
     """Whatever it scores, it has learned from one class."""
 
-    learn: Callable[..., tuple]
-    choice: ContentSettings | str
-    learned: dict[str, tuple] = field(default_factory=dict)
+    method: scoring.Method
+    learned: dict[str, tuple[Labelling | None, Scoring]] = field(default_factory=dict)
 
     def train(self, batch: Batch) -> Action:
-        course = _course(batch.corpus, batch.size)
-        if self.choice == ContentSettings("knn-annotation"):
-            course = replace(course, essays=list(map(_marked, course.essays)))
+        corpus = _screened(batch.corpus, batch.size)
+        if self.method.learns_from == "spans":
+            corpus = replace(corpus, essays=list(map(_marked, corpus.essays)))
 
         def action() -> None:
+            config = scoring.Config([self.method], scores_only=self.method.kind == CONTENT)
             with threadpool_limits(1):  # as in `train`
-                self.learned[batch.size] = self.learn(course, self.choice)
+                labelling, labelled = Labelling.fit(corpus, config)
+                self.learned[batch.size] = labelling, Scoring.fit(labelled, scoring.Config([self.method]))[0]
 
         return action
 
-    def mark(self, batch: Batch) -> Action:
-        marker, _ = self._taught(batch.corpus)
-        return partial(marker.scorer.mark, batch.documents, open_encoder())
-
-    def estimate(self, batch: Batch) -> Action:
-        (labeller, scorer, _), documents = self._taught(batch.corpus), batch.documents
-        return lambda: scorer.estimate(documents, labeller.label(documents))
-
-    def _taught(self, corpus: Corpus) -> tuple:
+    def score(self, batch: Batch) -> Action:
         if (size := str(CLASS_SIZE)) not in self.learned:
-            self.train(corpus.batch(size))()
-        return self.learned[size]
+            self.train(batch.corpus.batch(size))()
+        labelling, learned = self.learned[size]
+        corpus, scorer = scoring.Corpus(RUBRIC, open_encoder(), (), batch.documents), learned.routes[0].scorer
+        if labelling is None:
+            return partial(scorer.predict, corpus.documents, corpus.encoder)
+        return lambda: scorer.predict(labelling.apply(corpus).documents, corpus.encoder)
 
 
 @cache
-def _course(corpus: Corpus, size: str) -> Course:
-    course = read_course(corpus.batch(size).pupils, RUBRIC)
-    _ = course.screened  # kept from here on
-    return course
+def _screened(corpus: Corpus, size: str) -> scoring.Corpus:
+    config = scoring.Config([METHODS["content `default`"]])
+    return Screening.fit(read_corpus(corpus.batch(size).pupils, RUBRIC), config)[1]
 
 
 def _marked(essay: Essay) -> Essay:

@@ -9,7 +9,7 @@ from io import BytesIO
 from pathlib import Path
 from typing import Any, BinaryIO, TextIO
 
-from rubricate.errors import InputError, warn
+from rubricate.errors import InputError, Notify, Problem, warn
 
 LONGEST_TEXT = 10_000_000  # characters held at once: a document, a line or a cell
 SAMPLE_BYTES = 8_000_000
@@ -24,18 +24,18 @@ def explained(path: Path, action: str) -> Iterator[None]:
         raise InputError(f"Cannot {action} {path}: {error.strerror or error}. Check the path.") from error
 
 
-def read_text(path: Path) -> str:
+def read_text(path: Path, notify: Notify = warn) -> str:
     """The file's text in whatever encoding it was saved, with its line ends untouched."""
-    with _open_text(path) as stream:
+    with _open_text(path, notify) as stream:
         text = stream.read(LONGEST_TEXT + 1)
     if len(text) > LONGEST_TEXT:
         raise InputError(f"{path} has over {LONGEST_TEXT:,} characters. Check that it is the right file.")
     return text
 
 
-def read_lines(path: Path, encoding: str | None = None, errors: str = "strict") -> Iterator[str]:
+def read_lines(path: Path, notify: Notify, encoding: str | None = None, errors: str = "strict") -> Iterator[str]:
     """Like `read_text`, a line at a time, for a file of any size."""
-    with _open_text(path, encoding, errors) as stream:
+    with _open_text(path, notify, encoding, errors) as stream:
         while line := stream.readline(LONGEST_TEXT + 1):
             if len(line) > LONGEST_TEXT:
                 raise InputError(f"{path} has a line of over {LONGEST_TEXT:,} characters. Give each essay its own row.")
@@ -52,18 +52,18 @@ def unique_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return found
 
 
-def decode(data: bytes, place: str) -> str:
+def decode(data: bytes, place: str, notify: Notify) -> str:
     """Like `read_text`, for bytes that came from `place`."""
     with _textual(place):
-        return data.decode(detect_encoding(BytesIO(data), place))
+        return data.decode(detect_encoding(BytesIO(data), place, notify))
 
 
 @contextmanager
-def _open_text(path: Path, encoding: str | None = None, errors: str = "strict") -> Iterator[TextIO]:
+def _open_text(path: Path, notify: Notify, encoding: str | None = None, errors: str = "strict") -> Iterator[TextIO]:
     with (
         _textual(path),
         explained(path, "read"),
-        path.open(encoding=encoding or _encoding(path), errors=errors, newline="") as stream,
+        path.open(encoding=encoding or _encoding(path, notify), errors=errors, newline="") as stream,
     ):
         yield stream
 
@@ -76,13 +76,13 @@ def _textual(path: Path | str) -> Iterator[None]:
         raise InputError(f"{path} is not text, or not all in one encoding. Save it as UTF-8 text.") from error
 
 
-def _encoding(path: Path) -> str:
+def _encoding(path: Path, notify: Notify) -> str:
     with path.open("rb") as file:
-        return detect_encoding(file, path)
+        return detect_encoding(file, path, notify)
 
 
-def detect_encoding(file: BinaryIO, path: Path | str) -> str:
-    """The encoding of the bytes in `file`, with a warning where it is a guess."""
+def detect_encoding(file: BinaryIO, path: Path | str, notify: Notify) -> str:
+    """The encoding of the bytes in `file`, with a note where it is a guess."""
     import chardet
 
     # A large file cannot be shown whole, and ASCII says nothing about what follows it.
@@ -95,8 +95,11 @@ def detect_encoding(file: BinaryIO, path: Path | str) -> str:
     if (encoding := found["encoding"]) is None:
         raise UnicodeError("binary data")
     if not sample.isascii() and not encoding.lower().startswith("utf"):
-        guess = f"{path} is not in UTF-8, and was read as {encoding}. If its letters look wrong, save it as UTF-8."
-        warn(guess)
+        cause, fix = (
+            f"{path} is not in UTF-8, and was read as {encoding}.",
+            "If its letters look wrong, save it as UTF-8.",
+        )
+        notify(Problem("guessed_encoding", cause, fix, str(path), {"encoding": encoding}))
     return encoding
 
 

@@ -2,11 +2,23 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from enum import StrEnum
 from typing import Any
 
 from rubricate.essay import Flag, LabelledSpan, Span
 
 DECIMALS = 6
+
+
+class Verdict(StrEnum):
+    """How well a model agrees with the teacher on one topic."""
+
+    NO_SCORES = "No scores"
+    ALL_SAME = "All scores the same"
+    TOO_FEW = "Too few examples"
+    WEAK = "Weak"
+    FAIR = "Fair"
+    GOOD = "Good"
 
 
 @dataclass(frozen=True, slots=True)
@@ -106,8 +118,8 @@ class Result:
 class Agreement:
     """How well a model matched the teacher, for one score column, on essays that it had not learned from.
 
-    The figures are None where there were too few scores to measure them. `verdict` is a few words, such as
-    "Good" or "Too few scores", and `advice` is a sentence that a teacher can act on.
+    The figures are None where there were too few scores to measure them. `verdict` is one of the Verdict values, and
+    `advice` is a sentence that a teacher can act on.
     """
 
     scored: int
@@ -115,3 +127,13 @@ class Agreement:
     exact: float | None
     verdict: str
     advice: str
+
+
+@dataclass(frozen=True, slots=True)
+class Neighbour:
+    """A training sentence, the essay that it came from, that essay's score for the topic, and its cosine."""
+
+    text: str
+    essay: str
+    score: float
+    similarity: float

@@ -21,15 +21,16 @@ from pydantic import (
     model_validator,
 )
 
-from rubricate.errors import InputError
+from rubricate.errors import InputError, Notify, Problem, warn
 from rubricate.files import read_text, unique_keys
+from rubricate.methods import CONTENT
+from rubricate.methods import ORGANIZATION as ORGANIZATION
 from rubricate.scale import Scale
 
-ORGANIZATION = "organization"
 RESERVED_COLUMNS = ("id", "text", ORGANIZATION, "functions", "spans")
 WEB_ADDRESS = re.compile(r"https?://[^\s/]\S*", re.IGNORECASE)
 
-Wording = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
+Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
 
 
 class _Part(BaseModel):
@@ -51,7 +52,7 @@ class _Part(BaseModel):
 class Reference(_Part):
     """A sentence that would earn full marks. `essay` names the student essay that it was taken from."""
 
-    text: Wording
+    text: Text
     essay: str | None = None
 
     @model_validator(mode="before")
@@ -61,17 +62,17 @@ class Reference(_Part):
 
 
 class Topic(_Part):
-    id: Wording
-    description: Wording
-    title: Wording | None = None
+    id: Text
+    description: Text
+    title: Text | None = None
     scale: Scale = Scale(min=0, max=2, step=1)
     levels: dict[str, float] = {}
-    descriptors: dict[float, Wording] = {}
+    descriptors: dict[float, Text] = {}
     weight: float = Field(default=1, ge=0)
     references: tuple[Reference, ...] = ()
-    misconceptions: tuple[Wording, ...] = ()
-    feedback: dict[float, Wording] = {}
-    example: Wording | None = None
+    misconceptions: tuple[Text, ...] = ()
+    feedback: dict[float, Text] = {}
+    example: Text | None = None
     manual: bool = False
 
     @model_validator(mode="before")
@@ -107,6 +108,9 @@ class Topic(_Part):
         return self.title or self.id
 
 
+_BLANK_TOPIC = Topic(id="-", description="-")
+
+
 class Organization(_Part):
     """With no scale, the structure is shown and not scored."""
 
@@ -116,25 +120,27 @@ class Organization(_Part):
 
 class Rubric(_Part):
     prompt: str | None = None
-    language: Wording = "en"
+    language: Text = "en"
     topics: tuple[Topic, ...] = ()
     organization: Organization | None = None
-    sources: tuple[Wording, ...] = ()
+    sources: tuple[Text, ...] = ()
 
     @classmethod
-    def load(cls, path: str | PathLike[str]) -> Self:
+    def load(cls, path: str | PathLike[str], notify: Notify = warn) -> Self:
         """Read a YAML or JSON file."""
-        return cls.from_dict(_parse(Path(path)), str(path))
+        return cls.from_dict(_parse(Path(path), notify), str(path))
 
     @classmethod
     def from_dict(cls, given: object, origin: str = "The rubric") -> Self:
         if not isinstance(given, Mapping):
-            raise InputError(f"{origin} is not a rubric: it needs a list of `topics`. `rubricate init` writes one.")
+            raise InputError(
+                Problem("not_a_rubric", f"{origin} is not a rubric: it needs a list of `topics`.", place=origin)
+            )
         try:
             return cls.model_validate(given)
         except ValidationError as error:
             faults = (_place(fault["loc"], given) + _reword(fault["type"], fault["msg"]) for fault in error.errors())
-            raise InputError("\n".join(f"{origin}{fault}" for fault in faults)) from error
+            raise InputError(*(Problem("bad_rubric", f"{origin}{fault}", place=origin) for fault in faults)) from error
 
     @model_validator(mode="after")
     def _check(self) -> Self:
@@ -150,32 +156,38 @@ class Rubric(_Part):
         return tuple(topic for topic in self.topics if not topic.manual)
 
     @property
+    def criteria(self) -> tuple[Topic, ...]:
+        """Every score column: the topics, then organization if it has a scale."""
+        if not (own := self.organization) or not own.scale:
+            return self.topics
+        named = {"id": ORGANIZATION, "title": "Organization", "description": ""}
+        return *self.topics, _BLANK_TOPIC.model_copy(update=named | {"scale": own.scale, "weight": own.weight})
+
+    @property
     def scales(self) -> dict[str, Scale]:
-        """The scale of every score column: the topics, then organization."""
-        scales = {topic.id: topic.scale for topic in self.topics}
-        if self.organization and self.organization.scale:
-            scales[ORGANIZATION] = self.organization.scale
-        return scales
+        return {topic.id: topic.scale for topic in self.criteria}
+
+    @property
+    def kinds(self) -> dict[str, tuple[Topic, ...]]:
+        """What it asks a model for: each kind of topic, with those that are to be scored."""
+        content = {CONTENT: self.content_topics} if self.content_topics else {}
+        return content | ({ORGANIZATION: self.criteria[len(self.topics) :]} if self.organization else {})
 
     def total(self, scores: Mapping[str, float | None]) -> float | None:
         """The weighted sum of the scores over that of the maximums; None while a score that counts is missing."""
-        weights = {topic.id: topic.weight for topic in self.topics}
-        weights[ORGANIZATION] = self.organization.weight if self.organization else 0
         earned = possible = 0.0
-        for column, scale in self.scales.items():
-            if weights[column]:
-                if (score := scores.get(column)) is None:
-                    return None
-                earned += weights[column] * score
-                possible += weights[column] * scale.max
+        for topic in (own for own in self.criteria if own.weight):
+            if (score := scores.get(topic.id)) is None:
+                return None
+            earned, possible = earned + topic.weight * score, possible + topic.weight * topic.scale.max
         return earned / possible if possible > 0 else None
 
 
-def _parse(path: Path) -> object:
+def _parse(path: Path, notify: Notify) -> object:
     from ruamel.yaml import YAML
     from ruamel.yaml.error import YAMLError
 
-    text = read_text(path)
+    text = read_text(path, notify)
     try:
         # YAML 1.2 leaves levels named Yes and No as words, and refuses a key that is given twice.
         if path.suffix.lower() != ".json":

@@ -13,7 +13,7 @@ def test_json_and_html_in_one_run(run):
     found = json.loads(Path("out.json").read_text())
     figures = [found[key] for key in ("qwk", "r", "smd", "prmse")]
     assert figures == pytest.approx([0.8128186896, 0.8200914099, 0.0368019639, 0.8596451421], abs=1e-6)
-    assert "Needs review" in Path("out.html").read_text(encoding="utf-8")
+    assert "Have a person check these scores" in Path("out.html").read_text(encoding="utf-8")
 
 
 def test_a_second_rater_with_no_usable_scores(run):

@@ -19,8 +19,8 @@ from rubricate.content.hellman.sweep import sweep
 from rubricate.content.hellman.tuning import tune
 from rubricate.content.methods import ContentSettings
 from rubricate.encoders.encoder import NoEncoder
-from rubricate.model.learning import content_lesson, fit_content
-from rubricate.model.training import read_course
+from rubricate.model.routing import training_set
+from rubricate.model.training import read_corpus
 from rubricate.text.document import read_documents
 
 pytestmark = pytest.mark.filterwarnings("ignore::rubricate.RubricateWarning")
@@ -45,8 +45,8 @@ def read(*texts):
 
 
 @pytest.fixture(scope="module")
-def lesson():
-    return content_lesson(read_course(ESSAYS, RUBRIC, "none"))
+def training():
+    return training_set(read_corpus(ESSAYS, RUBRIC, "none"), TFIDF.configured())
 
 
 @pytest.mark.parametrize(
@@ -86,16 +86,16 @@ def test_tfidf_is_scikit_learns():
     assert (ours @ ours.T).toarray() == pytest.approx((theirs @ theirs.T).toarray())
 
 
-def test_repeats_unknown_words_and_missing_scores_cast_no_vote(lesson):
-    swept = sweep(TFIDF, lesson, read("Warm water hurts. Zzxq."), [1, 2, 50])
+def test_repeats_unknown_words_and_missing_scores_cast_no_vote(training):
+    swept = sweep(TFIDF, training, read("Warm water hurts. Zzxq."), [1, 2, 50])
     assert list(swept) == [1, 2]
     assert swept[2].strength[:, 0].tolist() == [0.75, 0]
     assert (swept[2].max[0, 0], swept[2].mean[0, 0]) == (1.5, 0.75)
-    assert sweep(TFIDF, lesson, read("Seas."), [1])[1].strength[0] == pytest.approx([0.5, 1 / 3])
+    assert sweep(TFIDF, training, read("Seas."), [1])[1].strength[0] == pytest.approx([0.5, 1 / 3])
 
 
-def test_a_training_essay_is_not_its_own_neighbour(lesson):
-    _, strength = tune(replace(TFIDF, k=1), lesson, gather(TFIDF, lesson))
+def test_a_training_essay_is_not_its_own_neighbour(training):
+    _, strength = tune(replace(TFIDF, k=1), training, gather(TFIDF, training))
     assert strength[:3, 0].tolist() == [0.5] * 3
 
 
@@ -107,8 +107,8 @@ def test_too_large_a_k_is_scaled_down():
 
 
 @pytest.mark.parametrize(("kind", "owners"), [("rubric", [-1] * 3), ("student", [0]), ("combined", [-1, -1, 0, -1])])
-def test_reference_sets(lesson, kind, owners):
-    assert gather(ContentSettings("knn-manual", "tfidf", references=kind), lesson).owners.tolist() == owners
+def test_reference_sets(training, kind, owners):
+    assert gather(ContentSettings("knn-manual", "tfidf", references=kind), training).owners.tolist() == owners
 
 
 def test_methods_say_what_they_lack():
@@ -126,9 +126,11 @@ def test_lsa_knows_the_backgrounds_words():
 
 
 def test_the_sweep_gives_the_models_strengths(scored_essays, heat_rubric):
-    course, documents = read_course(scored_essays, heat_rubric, "none"), read("Trees give shade. Roads get hot.")
-    (marks,) = fit_content(course, replace(TFIDF, k=10)).mark(documents, course.encoder)
-    assert (sweep(TFIDF, content_lesson(course), documents)[10].strength == marks.strength).all()
+    corpus, documents = read_corpus(scored_essays, heat_rubric, "none"), read("Trees give shade. Roads get hot.")
+    method = replace(TFIDF, k=10).configured()
+    training = training_set(corpus, method)
+    (prediction,) = method(training).scorer.predict(documents, corpus.encoder)
+    assert (sweep(TFIDF, training, documents)[10].strength == prediction.strength).all()
 
 
 def test_ordinal_regression_matches_its_reduction_to_logistic_regression():

@@ -6,8 +6,8 @@ import pytest
 import rubricate
 from rubricate.content.pooled.hyperparameters import holism
 from rubricate.essay import LabelledSpan
-from rubricate.numeric import quadratic_weighted_kappa
 from rubricate.numeric.lbfgs import minimize_columns
+from rubricate.numeric.metrics import Moments
 
 pytestmark = pytest.mark.filterwarnings("ignore::rubricate.RubricateWarning")
 
@@ -19,7 +19,7 @@ BUS = "My cousin plays the violin on Sundays."
 def kappa(model, essays, topics):
     results = model.assess(essays)
     pairs = [(e.scores[t], r.topics[t].score) for e, r in zip(essays, results, strict=True) for t in topics]
-    return quadratic_weighted_kappa(*np.array(pairs).T)
+    return Moments.of(*np.array(pairs).T).qwk
 
 
 def test_the_evidence_is_found_from_essay_scores_alone(model):
@@ -143,4 +143,4 @@ def test_each_column_reaches_its_own_minimum():
 
 def test_kappa_keeps_the_distance_across_an_unused_level():
     human, machine = np.array([[1.0, 2, 4, 4, 1, 2], [1, 4, 4, 2, 2, 2]])
-    assert quadratic_weighted_kappa(human, machine) == pytest.approx(0.4706, abs=1e-4)
+    assert Moments.of(human, machine).qwk == pytest.approx(0.4706, abs=1e-4)

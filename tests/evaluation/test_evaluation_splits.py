@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from rubricate import Essay, InputError, Rubric, RubricateWarning
-from rubricate.evaluation.candidates import training_side
+from rubricate.evaluation.cross_validation import training_side
 from rubricate.evaluation.splits import Split, Splitting
-from rubricate.model.training import read_course
+from rubricate.model.training import read_corpus
 
 RUBRIC = Rubric.from_dict(
     {"topics": [{"id": "a", "description": "A.", "references": ["Own.", *({"text": e, "essay": e} for e in "01")]}]}
@@ -15,9 +15,9 @@ ESSAYS = [Essay(str(n), f"Essay number {n}.", {"a": n % 2}, {"class": n // 4, "f
 
 
 def splits(essays=ESSAYS, **options):
-    course, splitting = read_course(essays, RUBRIC, "none"), Splitting(**options)
+    corpus, splitting = read_corpus(essays, RUBRIC, "none"), Splitting(**options)
     judged = np.array([bool(essay.scores) for essay in essays])
-    return splitting.split(essays, splitting.units(essays, course.documents), judged)
+    return splitting.split(essays, splitting.units(essays, corpus.documents), judged)
 
 
 def test_folds_hold_each_scored_essay_out_once():
@@ -53,6 +53,6 @@ def test_too_few_groups():
 
 
 def test_a_reference_from_a_test_essay_is_left_out():
-    side = training_side(read_course(ESSAYS, RUBRIC, "none"), Split(np.arange(1, 40), np.array([0])))
+    side = training_side(read_corpus(ESSAYS, RUBRIC, "none"), Split(np.arange(1, 40), np.array([0])))
     assert [reference.text for reference in side.rubric.topics[0].references] == ["Own.", "1"]
     assert ESSAYS[0] not in side.essays

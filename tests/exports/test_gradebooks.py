@@ -79,7 +79,7 @@ def test_a_scale_is_the_teachers_to_map(fill, result):
 
 def test_unknown_headers_can_be_named(fill, result):
     sheet = "Nummer,Status,Cijfer,Feedback comments\nDeelnemer 1,,,"
-    with pytest.raises(InputError, match="--header"):
+    with pytest.raises(InputError, match="name them"):
         fill(sheet, [result("1")])
     assert ",15.00," in fill(sheet, [result("1")], {"headers": {"id": "Nummer", "grade": "Cijfer"}, "points": 20})[0]
 
@@ -100,7 +100,7 @@ def test_excused_stays_excused(fill, result):
 
 def test_blackboard(fill, result):
     sheet = '"Username"\t"A [Total Pts: 5 Score] |1"\t"B [Total Pts: 20 Score] |2"\n"s_1"\t"4"\t"{}"\n'
-    with pytest.raises(InputError, match="--assignment"):
+    with pytest.raises(InputError, match="title or id"):
         fill(sheet, [])
     filled, _ = fill(sheet.format("Needs Grading"), [result("s_1")], {"assignment": "b"}, "utf-16")
     assert filled == sheet.format("15.00")

@@ -4,8 +4,7 @@ import pytest
 from rubricate.essay import Span
 from rubricate.feedback.gaps import find_gaps
 from rubricate.languages import phrases_for
-from rubricate.organization.structure import Structure
-from rubricate.text.document import Document, consecutive
+from rubricate.text.document import Document, Structure, consecutive
 
 OPENING = "introduction: lead thesis"
 BODY = "body: main_idea support support"

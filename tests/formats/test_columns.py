@@ -29,7 +29,7 @@ def test_a_moodle_worksheet_gives_its_online_text_and_not_the_comments(save):
 
 @pytest.mark.parametrize("content", [TWO, f"a,{LONG}\nb,{LONG}\n"], ids=["two questions", "no header"])
 def test_doubt_is_left_to_the_user(save, content):
-    with pytest.raises(InputError, match="--text-column"):
+    with pytest.raises(InputError, match="Say which holds the essays"):
         read_essays(save("a.csv", content))
 
 

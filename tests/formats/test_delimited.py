@@ -59,7 +59,7 @@ def test_other_columns_are_all_kept(save):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        ("id;work;kind\na;Ice.;text\n", "no 'text' column.*'id', 'work', 'kind'.*--text-column"),
+        ("id;work;kind\na;Ice.;text\n", "no 'text' column.*'id', 'work', 'kind'.*Say which holds the essays"),
         ("name,work\nAda,Ice.\n", "no 'text' column.*'name', 'work'"),
         ("", "no 'text' column.*none"),
         ("text,energy,Energy\nIce.,1,2\n", "two columns are named 'energy'"),

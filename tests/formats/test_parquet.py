@@ -31,7 +31,7 @@ def test_typed_cells_become_plain(tmp_path, heat_rubric):
 
 def test_the_column_of_essays_can_be_named(tmp_path):
     pq.write_table(pa.table({"body": ["Roofs get hot."]}), tmp_path / "in.parquet")
-    with pytest.raises(rubricate.InputError, match="--text-column"):
+    with pytest.raises(rubricate.InputError, match="Say which holds the essays"):
         rubricate.read_essays(tmp_path / "in.parquet")
     assert rubricate.read_essays(tmp_path / "in.parquet", text_column="body")[0].text == "Roofs get hot."
 

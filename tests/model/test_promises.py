@@ -26,12 +26,11 @@ def test_a_score_above_the_minimum_has_evidence_and_falls_without_it(model, new_
 
 
 def test_the_score_can_be_recomputed_from_the_strengths(model, new_essays):
+    scorer = model.scoring.routes[0].scorer
     for result in model.assess(new_essays):
         # Sentences that are read together share their strengths, and count once.
         units = {tuple(sentence.strength.values()): sentence for sentence in result.sentences}.values()
-        for (id, topic), link, soft in zip(
-            result.topics.items(), model.content.scorer.links, model.content.scorer.softness, strict=True
-        ):
+        for (id, topic), link, soft in zip(result.topics.items(), scorer.links, scorer.softness, strict=True):
             pooled = np.array([soft * logsumexp(logit([s.strength[id] for s in units]) / soft)])
             assert link.expected(pooled)[0] == pytest.approx(topic.expected, abs=1e-3)
             assert link.score(pooled)[0] == topic.score
@@ -83,7 +82,7 @@ def test_a_model_file_is_data_and_holds_no_essay(model, model_file, scored_essay
     with zipfile.ZipFile(model_file) as archive:
         assert archive.namelist() == ["model.json", "arrays.safetensors"]
         manifest, contents = json.loads(archive.read("model.json")), b"".join(map(archive.read, archive.namelist()))
-    assert manifest["format_version"] == 1
+    assert manifest["format_version"] == 2
     assert manifest["encoder"]["fields"]["revision"] == encoder.DEFAULT_REVISION
     wording = model.rubric.model_dump_json()
     sentences = [s.of(r.text) for r in model.assess(scored_essays) for s in r.sentences if s.end - s.start > 15]

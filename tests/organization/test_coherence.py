@@ -8,7 +8,7 @@ import pytest
 
 import rubricate
 from rubricate.essay import PARAGRAPH_FUNCTIONS, SENTENCE_FUNCTIONS
-from rubricate.organization.methods import METHODS
+from rubricate.methods import methods_for
 from rubricate.text.document import read_documents
 
 pytestmark = pytest.mark.filterwarnings("ignore::rubricate.RubricateWarning")
@@ -48,9 +48,10 @@ def test_it_agrees_with_the_scores_and_counts_in_the_total(model, new_essays):
 
 def test_the_reasons_add_up_to_the_score(model, new_essays):
     documents = read_documents([essay.text for essay in new_essays], "en", model.encoder)
-    for estimate in model.organization.estimate(documents, ()):
-        unclipped = model.organization.rounding.mean + sum(estimate.reasons.values())
-        assert estimate.expected == pytest.approx(np.clip(unclipped, 1, 4))
+    scorer = model.scoring.route("organization").scorer
+    for prediction in scorer.predict(documents, model.encoder):
+        unclipped = scorer.rounding.mean + sum(prediction.reasons[0].values())
+        assert prediction.expected[0] == pytest.approx(np.clip(unclipped, 1, 4))
 
 
 @pytest.mark.parametrize("encoder", [None, "none"])
@@ -75,7 +76,7 @@ def test_a_language_without_cue_phrases_says_so():
     assert "position and similarity" in model.assess(["Vesi lämpenee. Koralli kuolee."])[0].organization.caveat
 
 
-@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("method", methods_for("organization"))
 def test_every_method_trains_from_the_command_line_and_loads(method, run, example):
     words = ["--rubric", example / "rubric.yaml", "-o", "model", "--encoder", "none", "--organization", method]
     assert run("train", example / "scored.csv", *words).exit_code == 0

@@ -4,9 +4,11 @@ from hypothesis import strategies as st
 
 from rubricate import Rubric
 from rubricate.encoders.encoder import NoEncoder
-from rubricate.essay import PARAGRAPH_FUNCTIONS, SENTENCE_FUNCTIONS, LabelledSpan
+from rubricate.errors import ignore
+from rubricate.essay import PARAGRAPH_FUNCTIONS, SENTENCE_FUNCTIONS, Essay, LabelledSpan
 from rubricate.model import archive
-from rubricate.organization.labelling import fit_labeller, has_cues
+from rubricate.organization.labelling import RuleLabeller, has_cues
+from rubricate.scoring import Corpus
 from rubricate.text.document import read_documents
 
 INTRODUCTION = "Have you ever been locked out of a building? I believe our library should stay open late."
@@ -27,7 +29,8 @@ def fit(marks=(), copies=0, language="en", prompt=None):
     [document] = read(ESSAY)
     spans = [LabelledSpan(s.start, s.end, mark) for s, mark in zip(document.spans, marks, strict=False) if mark]
     rubric = Rubric(language=language, prompt=prompt, organization={})
-    return fit_labeller(rubric, NoEncoder(), [document] * copies, [spans] * copies)
+    essay = Essay("marked", ESSAY, functions=tuple(spans))
+    return RuleLabeller.fit(Corpus(rubric, NoEncoder(), [essay] * copies, [document] * copies, notify=ignore))
 
 
 def label(*paragraphs, language="en", prompt=None):

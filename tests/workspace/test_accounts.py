@@ -37,7 +37,7 @@ def test_refusals_and_expiry(workspace, assignments, monkeypatch):
 def test_another_teacher_finds_nothing(workspace, work, ids, rubric):
     other = workspace.assignments(workspace.accounts.add("Teacher Two"))
     own = other.open(other.create("Mine", rubric).id)
-    assert [assignment.title for assignment in other.assignments()] == ["Mine"]
+    assert [assignment.title for assignment in other.all()] == ["Mine"]
     for attempt in (
         lambda: other.open(work.id),
         lambda: other.reuse("Taken", work.id),

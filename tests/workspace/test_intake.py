@@ -24,7 +24,7 @@ def test_nothing_is_lost_or_replaced(workspace, empty):
     upload = empty.intake.upload([first, File("../../odd.csv", b"a,b\n1,2\n")])
     assert outcomes(upload) == [("11", "added"), ("12", "unreadable")]
     assert [arrival.name for arrival in upload.arrivals] == ["Student One", "Student Two"]
-    assert upload.problems[0].startswith("odd.csv")
+    assert (upload.problems[0].kind, upload.problems[0].place) == ("no_column", "odd.csv")
     assert str(workspace.folder) not in repr(upload)
     assert empty.intake.get(upload.id) == upload
     workspace.work()
@@ -44,8 +44,8 @@ def test_a_score_sheet_fills_gaps_and_overwrites_nothing(empty):
     upload = empty.intake.upload([File("scores.csv", b"id,plants,surfaces\ne1,0,1\ne2.txt,0,2\nnobody,1,1\n")])
     scores = {review.key: review.marks.scores for review in empty.reviews.all()}
     assert scores == {"e1": {"plants": 2, "surfaces": 1}, "e2": {"plants": 0, "surfaces": 2}}
-    assert "keeps your 2" in upload.problems[0]
-    assert "nobody" in upload.notes[0]
+    assert "keeps your 2" in upload.problems[0].cause
+    assert "nobody" in upload.notes[0].cause
     assert empty.learning().sighted.overall.essays == 0
 
 

@@ -1,6 +1,7 @@
 """`rubricate compare`"""
 
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -58,7 +59,7 @@ def compare(
         click.echo(printable("\n".join(comparison.lines())))
 
 
-def _assess(path: Path, model: "rubricate.Model", columns: dict[str, str | None]) -> "rubricate.Result":
+def _assess(path: Path, model: "rubricate.Model", columns: dict[str, Any]) -> "rubricate.Result":
     essays = rubricate.read_essays(path, model.rubric, **columns)
     if len(essays) != 1:
         raise rubricate.InputError(f"{path} holds {len(essays):,} essays. Give a file with one draft in it.")

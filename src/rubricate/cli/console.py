@@ -11,7 +11,8 @@ from typing import Any
 
 import click
 
-from rubricate.errors import InputError, RubricateWarning
+from rubricate.cli.wording import FIXES
+from rubricate.errors import InputError, Problem, RubricateWarning
 from rubricate.runtime import Progress
 
 SECONDS_BETWEEN_LINES = 10  # of progress, when standard error is a log
@@ -25,11 +26,19 @@ class Commands(click.Group):
         signal.signal(signal.SIGTERM, signal.default_int_handler)  # unwind, so that no half-written file stays
         with warnings.catch_warnings():
             warnings.simplefilter("always", RubricateWarning)
-            warnings.showwarning = lambda message, *_, **__: say(f"Warning: {message}")
+            warnings.showwarning = _show_warning
             try:
                 return super().invoke(ctx)
             except InputError as error:
-                raise click.ClickException(printable(str(error))) from error
+                raise click.ClickException(printable(error.worded(FIXES))) from error
+
+
+def note(problem: Problem) -> None:
+    say(f"Warning: {problem.worded(FIXES)}")
+
+
+def _show_warning(message: Warning | str, *others: object, **named: object) -> None:
+    note(message.args[0] if isinstance(message, RubricateWarning) else Problem("other", str(message)))
 
 
 def printable(text: str) -> str:

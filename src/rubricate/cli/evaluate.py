@@ -9,6 +9,7 @@ import click
 import rubricate
 from rubricate.cli.console import print_table, progress_bar, say
 from rubricate.cli.options import (
+    CONTENT_HELP,
     ORGANIZATION_HELP,
     PATH,
     RUBRIC_HELP,
@@ -16,7 +17,7 @@ from rubricate.cli.options import (
     content_settings,
     encoder_option,
     knn_options,
-    organization_method,
+    known_method,
     protect_inputs,
     scores_option,
 )
@@ -29,7 +30,7 @@ NONE = "none"
 
 
 def _organization_methods(context: click.Context, option: click.Parameter, names: tuple[str, ...]) -> list[str]:
-    return [organization_method(context, option, name) for name in names if name != NONE]
+    return [known_method(context, option, name) for name in names if name != NONE]
 
 
 @click.command(short_help="Measure how far the scores can be trusted.")
@@ -51,8 +52,7 @@ def _organization_methods(context: click.Context, option: click.Parameter, names
     multiple=True,
     default=["default"],
     metavar="METHOD",
-    help="default, knn-mil, knn-manual, knn-annotation, olr or none; may repeat. "
-    "A method may carry its own options, as in knn-mil:space=tfidf,k=50.",
+    help=f"{CONTENT_HELP} Or none; may repeat. A method may carry its own options, as in knn-mil:space=tfidf,k=50.",
 )
 @knn_options
 @click.option(

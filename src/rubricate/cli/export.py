@@ -11,6 +11,7 @@ import click
 
 from rubricate.cli.console import counted, say
 from rubricate.cli.options import PATH
+from rubricate.cli.wording import FIXES
 
 if TYPE_CHECKING:
     from rubricate.exports import Gradebook, Omission
@@ -156,6 +157,6 @@ def export_options(command: Callable[..., None]) -> Callable[..., None]:
 def _list(heading: str, omissions: Sequence["Omission"]) -> None:
     reasons: dict[str, list[str]] = defaultdict(list)
     for omission in omissions:
-        reasons[omission.why].append(omission.who)
+        reasons[omission.problem.worded(FIXES)].append(omission.who)
     if reasons:
         say("\n".join([f"{heading}:", *(f"  {'; '.join(names)}: {why}" for why, names in reasons.items())]))

@@ -7,7 +7,8 @@ from typing import TypeVar
 import click
 
 import rubricate
-from rubricate.content.hellman.settings import CHOICES, ContentSettings
+from rubricate.content.methods import CHOICES, ContentSettings
+from rubricate.methods import find_method
 from rubricate.runtime import Progress
 
 Command = TypeVar("Command", bound=Callable[..., object])
@@ -42,7 +43,6 @@ def _choice(flag: str, setting: str, help: str) -> Callable[[Command], Command]:
     return click.option(flag, type=choices, default=default, show_default=True, help=help)
 
 
-content_option = _choice("--content", "method", "The default content method, or one of Hellman et al.'s.")
 space_option = _choice("--space", "space", "Where the knn methods look for neighbours.")
 k_option = click.option("--k", type=click.IntRange(min=1), help="How many neighbours. Without it, training chooses.")
 aggregate_option = _choice("--aggregate", "aggregate", "How sentences make an essay's score.")
@@ -70,13 +70,17 @@ def content_settings(
         raise click.UsageError(str(error)) from error
 
 
+CONTENT_HELP = "default, or one of Hellman et al.'s: knn-mil, knn-manual, knn-annotation, olr."
 ORGANIZATION_HELP = "default, or one of Persing et al.'s: avg, hp, hs, rl, rs, ra, rls, rla, rsa, rlsa."
 
 
-def organization_method(context: click.Context, option: click.Parameter, name: str) -> str:
-    from rubricate.organization.methods import METHODS
-
-    return click.Choice(list(METHODS)).convert(name, option, context)
+def known_method(context: click.Context, option: click.Parameter, name: str) -> str:
+    """The option's name is the kind of topic."""
+    try:
+        find_method(str(option.name), name)
+    except rubricate.InputError as error:
+        raise click.BadParameter(str(error)) from error
+    return name
 
 
 def chosen_model(model: Path | None, rubric: Path | None, encoder: str | None, progress: Progress) -> "rubricate.Model":

@@ -2,15 +2,20 @@
 
 import json
 import sys
-import warnings
 from dataclasses import asdict
 from pathlib import Path
 
 import click
 
 import rubricate
-from rubricate.cli.console import printable, progress_bar, say
+from rubricate.cli.console import note, printable, progress_bar, say
 from rubricate.cli.options import PATH, RUBRIC_HELP, chosen_model, column_options, encoder_option, scores_option
+from rubricate.errors import Problem
+
+
+def _note_but_no_scores(problem: Problem) -> None:
+    if problem.kind != "no_scores":  # that is why the user is here
+        note(problem)
 
 
 @click.command(short_help="Say which essays to score next.")
@@ -39,9 +44,7 @@ def suggest(
         model = chosen_model(model_path, rubric_path, encoder, progress)
         read = rubricate.read_essays(essays, model.rubric, scores=scores, id_column=id_column, text_column=text_column)
         if rubric_path:
-            with warnings.catch_warnings():
-                warnings.filterwarnings("ignore", "No scores")  # that is why the user is here
-                model = rubricate.train(read, model.rubric, encoder=encoder, progress=progress)
+            model = rubricate.train(read, model.rubric, encoder=encoder, progress=progress, notify=_note_but_no_scores)
         chosen = rubricate.suggest(model, read, count)
     say("Score these next, then ask again:" if chosen else "There is no essay left to score.")
     for essay in chosen:

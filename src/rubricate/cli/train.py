@@ -8,15 +8,15 @@ import click
 import rubricate
 from rubricate.cli.console import counted, print_table, progress_bar, say
 from rubricate.cli.options import (
+    CONTENT_HELP,
     ORGANIZATION_HELP,
     PATH,
     RUBRIC_HELP,
     column_options,
-    content_option,
     content_settings,
     encoder_option,
     knn_options,
-    organization_method,
+    known_method,
     protect_inputs,
     scores_option,
 )
@@ -31,11 +31,9 @@ if TYPE_CHECKING:
 @click.option("-o", "--output", type=PATH, required=True, metavar="MODEL", help="The model file to write.")
 @scores_option
 @column_options
-@content_option
+@click.option("--content", default="default", metavar="METHOD", callback=known_method, help=CONTENT_HELP)
 @knn_options
-@click.option(
-    "--organization", default="default", metavar="METHOD", callback=organization_method, help=ORGANIZATION_HELP
-)
+@click.option("--organization", default="default", metavar="METHOD", callback=known_method, help=ORGANIZATION_HELP)
 @encoder_option
 @click.option(
     "--fast", is_flag=True, help="For very large runs: no neural network when it assesses, and weaker evidence."

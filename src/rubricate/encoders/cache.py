@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 from platformdirs import user_cache_path
 
-from rubricate.errors import InputError, warn
+from rubricate.errors import InputError, Problem, warn
 from rubricate.files import replacing
 from rubricate.numeric import Floats
 
@@ -70,8 +70,8 @@ class VectorCache:
                 work(database)
         except (OSError, sqlite3.Error) as error:
             self.folder = None
-            message = f"Working without the cache {path}: {error}. Delete it, or set RUBRICATE_CACHE to another folder."
-            warn(message)
+            fix = "Delete it, or set RUBRICATE_CACHE to another folder."
+            warn(Problem("no_cache", f"Working without the cache {path}: {error}.", fix, str(path)))
 
 
 def kept_array(name: str, make: Callable[[], Floats]) -> Floats:
@@ -84,5 +84,5 @@ def kept_array(name: str, make: Callable[[], Floats]) -> Floats:
         with replacing(path) as scratch, scratch.open("wb") as file:
             np.save(file, array)
     except InputError as error:
-        warn(f"The encoder will be prepared again next time. {error}")
+        warn(Problem("no_cache", f"The encoder will be prepared again next time. {error}", place=str(path)))
     return array

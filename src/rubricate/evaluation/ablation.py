@@ -2,13 +2,13 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
-from rubricate.evaluation.candidates import OrganizationCandidates
-from rubricate.evaluation.cross_validation import CrossValidation
+from rubricate.evaluation.cross_validation import CrossValidation, predict_held_out
 from rubricate.evaluation.figures import Figure
-from rubricate.organization.persing import FEATURE_GROUPS, Regression
+from rubricate.organization.persing import FEATURE_GROUPS, METHODS, Regression
+from rubricate.scoring import Corpus
 
 Figures = Mapping[str, Figure]
 
@@ -23,10 +23,12 @@ class Ablation:
     kept: bool
 
 
-def ablate(validation: CrossValidation, candidates: OrganizationCandidates) -> list[Ablation]:
+def ablate(validation: CrossValidation, corpus: Corpus) -> list[Ablation]:
     def measure(groups: tuple[str, ...]) -> Figures:
-        name, candidate = f"rl on {', '.join(groups)}", partial(candidates.predict_with, Regression(groups=groups))
-        return validation.result(name, validation.run(f"Ablation: {name}", candidate)).mean
+        name, method = f"rl on {', '.join(groups)}", replace(METHODS["rl"], fit=Regression(groups=groups))
+        return validation.result(
+            name, validation.run(f"Ablation: {name}", partial(predict_held_out, corpus, method))
+        ).mean
 
     groups: tuple[str, ...] = FEATURE_GROUPS
     rows = [Ablation(0, groups, measure(groups), True)]

@@ -6,9 +6,10 @@ from itertools import combinations
 
 import numpy as np
 
-from rubricate.evaluation.figures import Annotator, defined, pearson
+from rubricate.evaluation.figures import Annotator, defined
 from rubricate.insights import ENTANGLED
 from rubricate.numeric import Floats
+from rubricate.numeric.metrics import Moments
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,5 +52,4 @@ def compare_annotators(columns: Sequence[str], first: Annotator, second: Annotat
 
 
 def _correlate(first: Floats, second: Floats) -> tuple[int, float | None]:
-    both = ~np.isnan(first + second)
-    return int(both.sum()), defined(pearson(first[both], second[both]))
+    return int((~np.isnan(first + second)).sum()), defined(Moments.of(first, second).pearson)

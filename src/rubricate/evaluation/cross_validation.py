@@ -1,7 +1,8 @@
-"""One half of the rubric, content or organization, with the answers and the splits that all methods share."""
+"""One kind of topic, with the answers and the splits that all methods share."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 from typing import TypeVar
 
 import numpy as np
@@ -20,11 +21,12 @@ from rubricate.evaluation.figures import (
 )
 from rubricate.evaluation.significance import Difference
 from rubricate.evaluation.splits import FOLDS, Split, Splitting
-from rubricate.model.learning import Course
-from rubricate.model.trust import FEWEST_TO_MEASURE
+from rubricate.grading.trust import FEWEST_TO_MEASURE
+from rubricate.model.stages import fit_stages, run_stages
 from rubricate.numeric import Bools, Floats, Ints
 from rubricate.rubric import ORGANIZATION, Topic
-from rubricate.runtime import Progress
+from rubricate.runtime import Progress, silent
+from rubricate.scoring import Config, Corpus, Method
 
 Found = TypeVar("Found")
 Candidate = Callable[[Split], Predictions]
@@ -43,6 +45,7 @@ class MethodResult:
 
 @dataclass(frozen=True)
 class CrossValidation:
+    kind: str
     columns: Sequence[str]
     annotators: tuple[Annotator, Annotator]
     splitting: Splitting
@@ -51,12 +54,12 @@ class CrossValidation:
     judged: Bools
     progress: Progress
 
-    def run(self, stage: str, candidate: Callable[[Split], Found], splits: Sequence[Split] = ()) -> list[Found]:
+    def run(self, label: str, candidate: Callable[[Split], Found], splits: Sequence[Split] = ()) -> list[Found]:
         splits, parts = splits or self.splits, []
         for done, split in enumerate(splits):
-            self.progress(stage, done, len(splits))
+            self.progress(label, done, len(splits))
             parts.append(candidate(split))
-        self.progress(stage, len(splits), len(splits))
+        self.progress(label, len(splits), len(splits))
         return parts
 
     def measure(self, parts: Sequence[Predictions], annotator: int = 1) -> Floats:
@@ -81,7 +84,7 @@ class CrossValidation:
         splits = self.splits if self.splitting.pooled else self.splits[:FOLDS]
         smaller = thinned(splits, self.judged, self.splitting.seed)
         stages = [
-            self.run(f"Learning curve of {self.half}, point {n}", candidate, own) for n, own in enumerate(smaller, 1)
+            self.run(f"Learning curve of {self.kind}, point {n}", candidate, own) for n, own in enumerate(smaller, 1)
         ]
         scored = ~np.isnan(self.annotators[0].scores)
         points: list[list[Point]] = [[] for _ in self.columns]
@@ -90,10 +93,6 @@ class CrossValidation:
             for n, size in enumerate(sizes.tolist()):
                 points[n].append(Point(round(size), summarize(measured[:, [n]], ["qwk"])["qwk"].value))
         return list(map(advise, self.columns, points, scored.sum(axis=0).tolist()))
-
-    @property
-    def half(self) -> str:
-        return ORGANIZATION if ORGANIZATION in self.columns else "content"
 
     def _tests(self, methods: Sequence[Sequence[Predictions]]) -> list[list[Difference]]:
         if len(methods) < 2:
@@ -108,39 +107,62 @@ class CrossValidation:
             first, *others = map(self.measure, methods)
             return [significance.corrected_t_test(first, other, annotator.measures, ratio) for other in others]
         trials = [Trial(Predictions.pool(parts), annotator) for parts in methods]
-        if self.half == ORGANIZATION:
+        if self.kind == ORGANIZATION:
             return [significance.paired_t_test(trials[0], other) for other in trials[1:]]
         first, *others = (significance.resample(trial, self.units, self.splitting.seed) for trial in trials)
         return [significance.bootstrap_test(first, other, annotator.measures) for other in others]
 
 
-def set_validations(
-    course: Course, splitting: Splitting, content: bool, organization: bool
-) -> list[CrossValidation | None]:
-    """The validations in content and in organization. One that is not wanted, or has too few essays, is None."""
-    topics = course.rubric.content_topics if content else ()
-    columns = ([topic.id for topic in topics], [ORGANIZATION] if organization else [])
-    annotators = (_annotators(course, columns[0], topics), _annotators(course, columns[1], ()))
-    judged = [first.judged for first, _ in annotators]
-    if (most := max(own.sum() for own in judged)) < FEWEST_TO_MEASURE:
+def set_validations(corpus: Corpus, splitting: Splitting, kinds: Sequence[str]) -> list[CrossValidation]:
+    """One for each kind that has enough scored essays."""
+    topics = {kind: corpus.rubric.kinds[kind] for kind in kinds}
+    annotators = {kind: _annotators(corpus, own) for kind, own in topics.items()}
+    judged = {kind: first.judged for kind, (first, _) in annotators.items()}
+    columns = {kind: [topic.id for topic in own] for kind, own in topics.items()}
+    if (most := max(own.sum() for own in judged.values())) < FEWEST_TO_MEASURE:
         raise InputError(
             f"There are too few scored essays to evaluate: {most}, where {FEWEST_TO_MEASURE} is the least and 30 give "
-            f"a first idea. Score more, in the columns {', '.join(columns[0] + columns[1])}."
+            f"a first idea. Score more, in the columns {', '.join(chain(*columns.values()))}."
         )
-    units = splitting.units(course.essays, course.documents)
-    splits = splitting.split(course.essays, units, judged[0] | judged[1])
+    units = splitting.units(corpus.essays, corpus.documents)
+    splits = splitting.split(corpus.essays, units, np.any(list(judged.values()), axis=0), corpus.notify)
     return [
-        CrossValidation(names, pair, splitting, splits, units, own, course.progress)
+        CrossValidation(kind, columns[kind], annotators[kind], splitting, splits, units, own, corpus.progress)
+        for kind, own in judged.items()
         if own.sum() >= FEWEST_TO_MEASURE
-        else None
-        for names, pair, own in zip(columns, annotators, judged, strict=True)
     ]
 
 
-def _annotators(course: Course, columns: Sequence[str], topics: Sequence[Topic]) -> tuple[Annotator, Annotator]:
-    def annotator(own: Course) -> Annotator:
-        pairs = zip(own.essays, own.documents, strict=True)
-        return Annotator(own.scores(columns), [sentence_marks(d, essay.spans, topics) for essay, d in pairs if topics])
+def predict_held_out(corpus: Corpus, method: Method, split: Split) -> Predictions:
+    """NaN where the training side had nothing to teach."""
+    training = training_side(corpus, split)
+    stages = fit_stages(training, Config([method], scores_only=True))
+    found = run_stages(stages, replace(corpus.take(split.test.tolist()), rubric=training.rubric)).predictions
+    if not found[0]:
+        return Predictions(split.test, *np.full((2, len(found), len(corpus.rubric.kinds[method.kind])), np.nan))
+    rows = [[own[topic.id] for topic in corpus.rubric.kinds[method.kind]] for own in found]
+    score, expected = np.array([[(cell.score, cell.expected) for cell in row] for row in rows]).transpose(2, 0, 1)
+    return Predictions(split.test, score, expected, np.hstack([[cell.strength for cell in row] for row in rows]).T)
 
-    seconds = [replace(essay, scores=essay.second_scores, spans=essay.second_spans) for essay in course.essays]
-    return annotator(course), annotator(replace(course, essays=seconds))
+
+def training_side(corpus: Corpus, split: Split) -> Corpus:
+    """Nothing of another essay reaches the learning, not even a reference sentence that was taken from it."""
+    training = corpus.take(split.train.tolist())
+    hidden = {essay.id for essay in corpus.essays} - {essay.id for essay in training.essays}
+    hidden |= {corpus.essays[n].id for n in split.test}
+    topics = tuple(
+        topic.model_copy(update={"references": tuple(own for own in topic.references if own.essay not in hidden)})
+        for topic in corpus.rubric.topics
+    )
+    return replace(training, rubric=corpus.rubric.model_copy(update={"topics": topics}), progress=silent)
+
+
+def _annotators(corpus: Corpus, topics: Sequence[Topic]) -> tuple[Annotator, Annotator]:
+    markable = all(topic in corpus.rubric.topics for topic in topics)  # no span shows organization
+
+    def annotator(own: Corpus) -> Annotator:
+        pairs = zip(own.essays, own.documents, strict=True)
+        return Annotator(own.score_table(topics), [sentence_marks(d, e.spans, topics) for e, d in pairs if markable])
+
+    seconds = [replace(essay, scores=essay.second_scores, spans=essay.second_spans) for essay in corpus.essays]
+    return annotator(corpus), annotator(replace(corpus, essays=seconds))

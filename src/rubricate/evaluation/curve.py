@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from rubricate.evaluation.splits import Split
-from rubricate.model.trust import GOOD
+from rubricate.grading.trust import GOOD
 from rubricate.numeric import Bools
 
 SHARES = (1 / 8, 1 / 4, 1 / 2)  # together they cost less than the whole

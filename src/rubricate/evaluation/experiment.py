@@ -5,26 +5,26 @@ from dataclasses import replace
 from functools import partial
 from os import PathLike
 
+import numpy as np
 from threadpoolctl import threadpool_limits
 
-from rubricate.content.methods import DEFAULT, ContentSettings
-from rubricate.encoders.encoder import NONE
-from rubricate.errors import InputError
+from rubricate.content.methods import ContentSettings
+from rubricate.errors import InputError, Notify, Problem, warn
 from rubricate.essay import Essay
 from rubricate.evaluation.ablation import ablate
-from rubricate.evaluation.candidates import OrganizationCandidates, predict_content
 from rubricate.evaluation.correlations import compare_annotators, correlate_topics
-from rubricate.evaluation.cross_validation import Candidate, CrossValidation, set_validations
+from rubricate.evaluation.cross_validation import Candidate, CrossValidation, predict_held_out, set_validations
+from rubricate.evaluation.figures import Predictions
 from rubricate.evaluation.findings import Evaluation, explain
 from rubricate.evaluation.naming import name_of, parse_content
 from rubricate.evaluation.splits import Splitting, column_values
 from rubricate.evaluation.sweep import sweep_k, sweepable
-from rubricate.evaluation.verdicts import judge_columns
-from rubricate.model.learning import Course
-from rubricate.model.training import read_course
-from rubricate.organization.methods import METHODS
-from rubricate.rubric import ORGANIZATION, Rubric
+from rubricate.evaluation.validity import Validity, judge
+from rubricate.methods import CONTENT, DEFAULT, ORGANIZATION, find_method
+from rubricate.model.training import read_corpus
+from rubricate.rubric import Rubric
 from rubricate.runtime import Progress, silent
+from rubricate.scoring import Config, Corpus
 
 
 def evaluate(
@@ -45,6 +45,7 @@ def evaluate(
     ablation: bool = False,
     encoder: str | PathLike[str] | None = None,
     progress: Progress = silent,
+    notify: Notify = warn,
 ) -> Evaluation:
     """Measure methods on essays that they did not learn from, all on the same splits.
 
@@ -55,57 +56,86 @@ def evaluate(
         raise TypeError('Give lists of methods and columns, even for one: content=["knn-mil"].')
     splitting, essays = Splitting(folds, splits, fold_column, group_by, seed), list(essays)
     settings = [parse_content([own])[0] if isinstance(own, str) else own for own in content]
-    markers = {name_of(own): own for own in settings if rubric.content_topics}
-    if unknown := [name for name in organization if name not in METHODS]:
-        raise InputError(f"There is no organization method '{unknown[0]}'. Use one of {', '.join(METHODS)}.")
-    scorers = list(dict.fromkeys(organization)) if ORGANIZATION in rubric.scales else []
-    if not markers and not scorers:
+    asked = {
+        CONTENT: {name_of(own): own.configured() for own in settings},
+        ORGANIZATION: {name: find_method(ORGANIZATION, name) for name in organization},
+    }
+    if not (methods := {kind: own for kind, own in asked.items() if own and rubric.kinds.get(kind)}):
         raise InputError("There is nothing to evaluate. Choose a method for the rubric's topics or organization scale.")
-    if sweep and not sweepable(markers.values()):
+    if sweep and not (CONTENT in methods and sweepable(settings)):
         raise InputError("The sweep over k needs topics, and a content method that has a k, such as knn-mil.")
-    if ablation and not scorers:
+    if ablation and ORGANIZATION not in methods:
         raise InputError("The ablation needs an organization method, and an organization scale in the rubric.")
     for column in filter(None, (fold_column, group_by, *fairness_by)):
         column_values(essays, column)  # a mistyped name should not cost the wait for the encoder
 
-    encoded = any(own.uses_encoder for own in markers.values()) or DEFAULT in scorers
-    course = read_course(essays, rubric, encoder or (None if encoded else NONE), progress)
-    of_content, of_organization = set_validations(course, splitting, bool(markers), bool(scorers))
-    found = Evaluation(len(course.essays), splitting)
-    examine = partial(_examine, course, fairness_by, curve)
+    source = encoder or Config([method for own in methods.values() for method in own.values()]).default_encoder(rubric)
+    corpus = read_corpus(essays, rubric, source, progress, notify)
+    validations = set_validations(corpus, splitting, list(methods))
+    found, noted = Evaluation(len(corpus.essays), splitting), list[Problem]()
+    corpus = replace(corpus, notify=noted.append)  # each split would repeat them
+    learn_spans = len(asked[CONTENT]) == 1 if learn_spans is None else learn_spans
+    unmarked = corpus if learn_spans else replace(corpus, essays=[replace(e, spans=None) for e in corpus.essays])
     with threadpool_limits(1):  # sums in another order would give other figures
-        if validation := of_content:
-            learn_spans = len(markers) == 1 if learn_spans is None else learn_spans
-            predictors = {name: partial(predict_content, course, own, learn_spans) for name, own in markers.items()}
-            found = replace(
-                examine(found, validation, predictors),
-                learned_spans=learn_spans if DEFAULT in markers and validation.annotators[0].has_marks else None,
-                sweeps=[sweep_k(course, validation, own) for own in sweepable(markers.values()) if sweep],
-                topic_pairs=correlate_topics(validation.columns, validation.annotators[0].scores),
-            )
-        if validation := of_organization:
-            candidates = OrganizationCandidates(course, labelled=ablation or scorers != [DEFAULT])
-            found = examine(found, validation, {name: partial(candidates.predict, name) for name in scorers})
-            found = replace(found, ablation=ablate(validation, candidates) if ablation else [])
-    wanted = {"content": markers, ORGANIZATION: scorers}
-    return replace(found, notes=list(explain(found, rubric, [half for half, own in wanted.items() if own])))
+        for validation in validations:
+            candidates = {
+                name: partial(predict_held_out, unmarked if method.optional_spans else corpus, method)
+                for name, method in methods[validation.kind].items()
+            }
+            found = _examine(corpus, fairness_by, curve, found, validation, candidates)
+            if validation.annotators[0].has_marks and any(m.optional_spans for m in methods[validation.kind].values()):
+                found = replace(found, learned_spans=learn_spans)
+            if validation.kind == CONTENT:
+                sweeps = [sweep_k(corpus, validation, own) for own in sweepable(settings) if sweep]
+                pairs = correlate_topics(validation.columns, validation.annotators[0].scores)
+                found = replace(found, sweeps=sweeps, topic_pairs=pairs)
+            elif ablation:
+                found = replace(found, ablation=ablate(validation, corpus))
+    by_kind = {problem.kind: str(problem) for problem in noted if problem.kind != "not_learned"}
+    return replace(found, notes=[*explain(found, methods), *by_kind.values()])
 
 
 def _examine(
-    course: Course,
+    corpus: Corpus,
     fairness_by: Sequence[str],
     curve: bool,
     found: Evaluation,
     validation: CrossValidation,
     candidates: Mapping[str, Candidate],
 ) -> Evaluation:
-    """`found`, with one more half of the rubric."""
-    predictions = {name: validation.run(f"Testing {validation.half}: {name}", own) for name, own in candidates.items()}
+    """`found`, with one more kind of topic."""
+    predictions = {name: validation.run(f"Testing {validation.kind}: {name}", own) for name, own in candidates.items()}
     first, results = next(iter(candidates)), validation.compare(predictions)
     curves = validation.learning_curves(candidates[first], predictions[first]) if curve else []
     return replace(
-        replace(found, organization=results) if validation.half == ORGANIZATION else replace(found, content=results),
-        validity={**found.validity, **judge_columns(course, validation, predictions[first], fairness_by)},
+        replace(found, content=results) if validation.kind == CONTENT else replace(found, organization=results),
+        validity={**found.validity, **_judge_columns(corpus, validation, predictions[first], fairness_by)},
         learning_curves=[*found.learning_curves, *curves],
         annotators=[*found.annotators, *compare_annotators(validation.columns, *validation.annotators)],
     )
+
+
+def _judge_columns(
+    corpus: Corpus, validation: CrossValidation, parts: Sequence[Predictions], by: Sequence[str]
+) -> dict[str, Validity]:
+    """An essay that was held out several times counts once, the first: a mean would be better than any one model."""
+    pooled = Predictions.pool(parts)
+    essays, rows = np.unique(pooled.essays, return_index=True)
+    groups = {column: np.array(column_values(corpus.essays, column)) for column in by}
+    lengths = np.array([sum(map(len, document.words)) for document in corpus.documents])
+    first, second = (annotator.scores for annotator in validation.annotators)
+    validities = {}
+    for n, column in enumerate(validation.columns):
+        known = ~np.isnan(first[essays, n])
+        chosen = essays[known]
+        validities[column] = judge(
+            first[chosen, n],
+            pooled.expected[rows[known], n],
+            corpus.rubric.scales[column],
+            scores=pooled.score[rows[known], n],
+            others=[second[chosen, n]],
+            groups={name: values[chosen].tolist() for name, values in groups.items()},
+            lengths=lengths[chosen],
+            ids=[corpus.essays[row].id for row in chosen],
+        )
+    return validities

@@ -7,15 +7,15 @@ from typing import Self
 
 import numpy as np
 
-from rubricate.content.scorer import marked_sentences
 from rubricate.essay import LabelledSpan
-from rubricate.numeric import Bools, Floats, Ints, quadratic_weighted_kappa
+from rubricate.numeric import Bools, Floats, Ints
+from rubricate.numeric.metrics import Moments, auc_of_ranks, rank
 from rubricate.rubric import Topic
+from rubricate.scoring import marked_sentences
 from rubricate.text.document import Document
 
 MEASURES = ("r", "qwk", "S1", "S2", "S3", "auc")
 LOSSES = ("S1", "S2", "S3")
-TIE_DECIMALS = 9
 
 
 @dataclass(frozen=True, slots=True)
@@ -99,8 +99,7 @@ class Trial:
             owner = np.repeat(np.arange(len(marks)), list(map(len, marks)))
             for marked, strength in zip(np.vstack(marks).T, predictions.strength.T, strict=True):
                 known = ~np.isnan(marked + strength)
-                ranks = np.unique(strength[known].round(TIE_DECIMALS), return_inverse=True)[1]
-                self.sentences.append((owner[known], marked[known], ranks))
+                self.sentences.append((owner[known], marked[known], rank(strength[known])))
 
     def _losses(self, column: int) -> Floats:
         """S1, S2 and S3 of each essay. Only S1 uses the rounded score."""
@@ -116,11 +115,11 @@ class Trial:
         for n, own in enumerate(figures):
             if len(rows := np.repeat(np.arange(len(counts)), counts * self.known[:, n])):
                 human = self.human[rows, n]
-                own[0] = pearson(human, self.predictions.expected[rows, n])
-                own[1] = quadratic_weighted_kappa(human, self.predictions.score[rows, n]) if np.ptp(human) else None
+                own[0] = Moments.of(human, self.predictions.expected[rows, n]).pearson
+                own[1] = Moments.of(human, self.predictions.score[rows, n]).qwk if np.ptp(human) else None
                 own[2:5] = self.losses[n][rows].mean(axis=0)
         for own, (owner, marked, ranks) in zip(figures, self.sentences, strict=False):
-            own[5] = _auc(np.bincount(ranks, counts[owner] * marked), np.bincount(ranks, counts[owner] * (1 - marked)))
+            own[5] = auc_of_ranks(marked, ranks, counts[owner])
         return figures
 
 
@@ -140,18 +139,5 @@ def known_mean(values: Floats, axis: int) -> Floats:
     return np.where(count, np.nansum(values, axis=axis) / np.maximum(count, 1), np.nan)
 
 
-def pearson(first: Floats, second: Floats) -> float:
-    if len(first) < 2 or min(np.ptp(first), np.ptp(second)) < 10**-TIE_DECIMALS:
-        return np.nan
-    first, second = first - first.mean(), second - second.mean()
-    return float(np.clip(first @ second / np.sqrt((first @ first) * (second @ second)), -1, 1))
-
-
-def defined(value: float) -> float | None:
+def defined(value: Floats) -> float | None:
     return None if np.isnan(value) else float(value)
-
-
-def _auc(marked: Floats | Ints, unmarked: Floats | Ints) -> float:
-    """From the number of each kind of sentence at each rank. A tie counts half."""
-    pairs = marked.sum() * unmarked.sum()
-    return float(marked @ (unmarked.cumsum() - unmarked / 2) / pairs) if pairs else np.nan

@@ -1,6 +1,6 @@
 """All that an evaluation found, and what a reader must know about how. Its JSON has the same names."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from rubricate.evaluation.ablation import Ablation
@@ -10,10 +10,8 @@ from rubricate.evaluation.curve import Curve
 from rubricate.evaluation.splits import FOLDS, Splitting
 from rubricate.evaluation.sweep import Sweep
 from rubricate.evaluation.validity import Validity
+from rubricate.grading.trust import FEWEST_TO_MEASURE
 from rubricate.insights import ENTANGLED
-from rubricate.languages import language_code
-from rubricate.model.trust import FEWEST_TO_MEASURE
-from rubricate.rubric import ORGANIZATION, Rubric
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,20 +32,18 @@ class Evaluation:
     annotators: Sequence[AnnotatorAgreement] = ()
 
 
-def explain(found: Evaluation, rubric: Rubric, halves: Sequence[str]) -> Iterator[str]:
-    """`halves` are those that were asked for."""
+def explain(found: Evaluation, kinds: Iterable[str]) -> Iterator[str]:
+    """`kinds` are those that were asked for."""
     yield from _on_splits(found.splitting, found.essays)
-    for half in halves:
-        if not (results := found.organization if half == ORGANIZATION else found.content):
-            yield f"Fewer than {FEWEST_TO_MEASURE} essays have {half} scores, so {half} was not evaluated."
-        elif len({own.method for own in results}) > 1 or results[0].method != "default":
-            yield f"The verdicts on {half} are for the method {results[0].method}."
+    for kind in kinds:
+        if not (results := getattr(found, kind)):
+            yield f"Fewer than {FEWEST_TO_MEASURE} essays have {kind} scores, so {kind} was not evaluated."
+        elif len({own.method for own in results}) > 1:
+            yield f"The verdicts on {kind} are for the method {results[0].method}."
     if found.learned_spans:
         yield "The default content method learned from the training essays' marked spans as well as their scores."
     elif found.learned_spans is not None:
         yield "The default content method learned from essay scores alone, and saw no marked spans."
-    if language_code(rubric.language) != "en" and any(own.method != "default" for own in found.organization):
-        yield f"The cue words of Persing et al.'s methods are English, and the rubric's language is {rubric.language}."
     if pairs := "; ".join(f"{pair.first} and {pair.second}" for pair in found.topic_pairs if pair.entangled):
         yield f"These topics' scores correlate above {ENTANGLED}, so their evidence may be mixed up: {pairs}."
     for sweep in found.sweeps:

@@ -3,8 +3,9 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from rubricate.content.hellman.settings import OPTIONS, ContentSettings
+from rubricate.content.methods import ContentSettings
 from rubricate.errors import InputError
+from rubricate.methods import CONTENT, find_method
 
 SPOKEN = ("space", "k", "aggregate", "references")  # a background is too long to be part of a name
 
@@ -15,7 +16,7 @@ def parse_content(names: Sequence[str], shared: Mapping[str, Any] = {}) -> list[
     methods, used = [], set[str]()
     for name in names:
         method, own = _parse(name)
-        taken = {option: value for option, value in shared.items() if option in OPTIONS.get(method, ())}
+        taken = {option: value for option, value in shared.items() if option in find_method(CONTENT, method).options}
         if (taken | own).get("space") != "lsa":
             taken.pop("background", None)
         used |= taken.keys()
@@ -27,7 +28,7 @@ def parse_content(names: Sequence[str], shared: Mapping[str, Any] = {}) -> list[
 
 def name_of(settings: ContentSettings) -> str:
     """The method, its space, and each option that is not at its default."""
-    shown = (option for option in SPOKEN if option in OPTIONS[settings.method])
+    shown = (option for option in SPOKEN if option in settings.configured().options)
     options = [
         f"{option}={value}"
         for option in shown

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
-from rubricate.errors import InputError, warn
+from rubricate.errors import InputError, Notify, Problem, warn
 from rubricate.essay import Essay
 from rubricate.numeric import Bools, Ints
 from rubricate.text.document import Document
@@ -54,14 +54,15 @@ class Splitting:
         graph = coo_array((np.ones(len(links)), tuple(links.T)), shape=(len(essays), len(essays)))
         return np.asarray(connected_components(graph, directed=False)[1])
 
-    def split(self, essays: Sequence[Essay], units: Ints, judged: Bools) -> list[Split]:
+    def split(self, essays: Sequence[Essay], units: Ints, judged: Bools, notify: Notify = warn) -> list[Split]:
         """Only `judged` essays are tested. The others can only be learned from."""
         tests = self._given(essays, judged) if self.fold_column else self._drawn(units, judged)
         splits = [Split(np.flatnonzero(~np.isin(units, units[test])), np.flatnonzero(test)) for test in tests]
         if not all(judged[split.train].any() for split in splits):
             raise InputError("One fold's copies and groups leave no scored essay to learn from. Use other folds.")
         if any(judged[split.train].sum() + len(split.test) < judged.sum() for split in splits):
-            warn(f"'{self.fold_column}' parts copies or groups. A fold's copies and groups are not learned from.")
+            cause = f"'{self.fold_column}' parts copies or groups. A fold's copies and groups are not learned from."
+            notify(Problem("parted_groups", cause, facts={"column": self.fold_column}))
         return splits
 
     def _given(self, essays: Sequence[Essay], judged: Bools) -> list[Bools]:

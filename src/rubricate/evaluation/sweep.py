@@ -4,13 +4,13 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from rubricate.content.hellman.sweep import KS, Swept, sweep
-from rubricate.content.methods import OPTIONS, ContentSettings
-from rubricate.evaluation.candidates import training_side
-from rubricate.evaluation.cross_validation import CrossValidation
+from rubricate.content.methods import ContentSettings
+from rubricate.evaluation.cross_validation import CrossValidation, training_side
 from rubricate.evaluation.figures import Figure, Predictions, summarize
 from rubricate.evaluation.naming import name_of
 from rubricate.evaluation.splits import Split
-from rubricate.model.learning import Course, content_lesson
+from rubricate.model.routing import training_set
+from rubricate.scoring import Corpus
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,12 +31,18 @@ class Sweep:
 
 def sweepable(methods: Iterable[ContentSettings]) -> list[ContentSettings]:
     """Those with a k. Methods that differ only in k or in their aggregate share a sweep."""
-    return list(dict.fromkeys(replace(own, k=None, aggregate="max") for own in methods if "k" in OPTIONS[own.method]))
+    return list(
+        dict.fromkeys(replace(own, k=None, aggregate="max") for own in methods if "k" in own.configured().options)
+    )
 
 
-def sweep_k(course: Course, validation: CrossValidation, settings: ContentSettings) -> Sweep:
+def sweep_k(corpus: Corpus, validation: CrossValidation, settings: ContentSettings) -> Sweep:
     def search(split: Split) -> dict[int, Swept]:
-        return sweep(settings, content_lesson(training_side(course, split)), [course.documents[n] for n in split.test])
+        return sweep(
+            settings,
+            training_set(training_side(corpus, split), settings.configured()),
+            [corpus.documents[n] for n in split.test],
+        )
 
     found = validation.run(f"Sweeping k for {name_of(settings)}", search)
     usable = [k for k in KS if all(k in own for own in found)]

@@ -10,7 +10,7 @@ from rubricate.evaluation.figures import LOSSES, MEASURES, Figure
 from rubricate.evaluation.findings import Evaluation
 from rubricate.evaluation.significance import Difference
 from rubricate.evaluation.sweep import Sweep
-from rubricate.evaluation.validity.verdict import Verdict
+from rubricate.evaluation.validity.verdict import Conclusion
 
 NAMES = {name: name for name in MEASURES} | {"qwk": "QWK", "auc": "AUC"}
 
@@ -103,7 +103,7 @@ def annotator_table(agreements: Sequence[AnnotatorAgreement]) -> TextTable:
     return TextTable("The first annotator against the second", header, rows)
 
 
-def _verdict(verdict: Verdict) -> str:
+def _verdict(verdict: Conclusion) -> str:
     return " ".join([f"{verdict.label}.", *verdict.reasons[:1], verdict.advice])
 
 

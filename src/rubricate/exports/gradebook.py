@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from rubricate.errors import InputError
+from rubricate.errors import InputError, Problem
 from rubricate.exports.grid import Grid, GridRow
 from rubricate.formats.names import Headers, listed, quoted
 from rubricate.formats.scores import THOUSANDS, parse_number
@@ -51,6 +51,7 @@ class Gradebook:
     decimal: str = "."
     comment: int | None = None
     comment_format: int | None = None
+    notes: tuple[Problem, ...] = ()
 
     def mark(self, share: float) -> str:
         """The cell for this share of the rubric's points."""
@@ -86,19 +87,22 @@ def choose_assignment(path: Path, header: GridRow, pattern: re.Pattern[str], lay
     else:
         chosen = list(offered)
     if len(chosen) != 1:
-        raise InputError(
-            f"{path}: cannot tell which column to fill in{f' from {quoted(wanted)}' if wanted else ''}. The "
-            f"assignments are: {listed([match[0] for match in offered.values()])}. Give --assignment a title or id."
+        cause = (
+            f"cannot tell which column to fill in{f' from {quoted(wanted)}' if wanted else ''}. The "
+            f"assignments are: {listed([match[0] for match in offered.values()])}."
         )
+        raise InputError(Problem("which_assignment", cause, "Name one by its title or id.").at(path))
     return chosen[0]
 
 
 def points_of(path: Path, cell: str, layout: Layout) -> float:
     stated = None if THOUSANDS.fullmatch(cell) else parse_number(cell)
     if stated and layout.points and stated != layout.points:
-        raise InputError(f"{path} says that the assignment is worth {cell} points. Leave out --points.")
+        cause = f"{path} says that the assignment is worth {cell} points."
+        raise InputError(Problem("points_stated", cause, "Give no points of your own.", str(path)))
     if not (points := stated or layout.points) or points < 0:
-        raise InputError(f"{path}: cannot tell what the assignment is worth from {quoted(cell)}. Give --points.")
+        cause = f"cannot tell what the assignment is worth from {quoted(cell)}."
+        raise InputError(Problem("points_unknown", cause, "Give its points.").at(path))
     return points
 
 

@@ -2,13 +2,12 @@
 
 import codecs
 import re
-import warnings
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from io import BytesIO
 from pathlib import Path
 
-from rubricate.errors import InputError
+from rubricate.errors import InputError, Notify, ignore
 from rubricate.files import detect_encoding, read_text
 
 
@@ -51,9 +50,9 @@ class Grid:
         return self.bom + "".join(rows).encode(self.encoding)
 
 
-def readings(path: Path) -> Iterator[Grid]:
+def readings(path: Path, notify: Notify) -> Iterator[Grid]:
     """The file cut by each delimiter in turn. Its headers tell which is right."""
-    text = read_text(path).removeprefix("\ufeff")
+    text = read_text(path, notify).removeprefix("\ufeff")
     data = path.read_bytes()
     marks = {codecs.BOM_UTF8: "utf-8", codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
     bom = next((mark for mark in marks if data.startswith(mark)), b"")
@@ -63,8 +62,7 @@ def readings(path: Path) -> Iterator[Grid]:
 
 
 def _legacy_encoding(path: Path, data: bytes, text: str) -> str:
-    with warnings.catch_warnings(action="ignore"):  # reading the text has already given the warning
-        encoding = detect_encoding(BytesIO(data), path)
+    encoding = detect_encoding(BytesIO(data), path, ignore)  # reading the text has noted it
     if text.encode(encoding, "replace") != data:
         raise InputError(f"{path} cannot be written back in its own encoding. Save it as UTF-8.")
     return encoding

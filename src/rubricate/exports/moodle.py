@@ -2,7 +2,7 @@
 
 import re
 
-from rubricate.errors import InputError, warn
+from rubricate.errors import InputError, Problem
 from rubricate.exports.gradebook import Gradebook, Layout, StudentRow, decimal_of, find_columns, points_of
 from rubricate.exports.grid import Grid, GridRow
 from rubricate.formats.names import listed, quoted
@@ -29,6 +29,10 @@ ROLES = {
     ),
 }
 DRAFT = re.compile(r"draft|entwurf|brouillon|borrador", re.IGNORECASE)
+LACKING = {
+    "status": ("has no status column, so drafts cannot be held back.", "Name it among the headers."),
+    "comment": ("has no column for comments.", 'Turn on "Feedback comments", or name it among the headers.'),
+}
 NO = ("no", "nein", "non")
 
 
@@ -36,10 +40,8 @@ def read(grid: Grid, header: GridRow, rows: list[GridRow], layout: Layout) -> Gr
     at = find_columns(header, ROLES, layout)
     if "id" not in at or "grade" not in at:
         return None
-    if "status" not in at:
-        warn(f"{grid.path} has no status column, so drafts cannot be held back. Name it with --header status=HEADER.")
-    if "comment" not in at:
-        warn(f'{grid.path} has no column for comments. Turn on "Feedback comments", or give --header comment=HEADER.')
+    lacking = ((role, *words) for role, words in LACKING.items() if role not in at)
+    notes = tuple(Problem(f"no_{role}", f"{grid.path} {cause}", fix, str(grid.path)) for role, cause, fix in lacking)
     students = [
         StudentRow(
             row,
@@ -60,15 +62,17 @@ def read(grid: Grid, header: GridRow, rows: list[GridRow], layout: Layout) -> Gr
     elif students:
         points = points_of(grid.path, maximum, layout)
     decimal = decimal_of(grid, [maximum, *(student.grade for student in students)])
-    return Gradebook("moodle", grid, students, at["grade"], points, scale, decimal, at.get("comment"))
+    return Gradebook("moodle", grid, students, at["grade"], points, scale, decimal, at.get("comment"), notes=notes)
 
 
 def _confirmed(grid: Grid, labels: list[str], layout: Layout) -> dict[str, float]:
     """Only the teacher knows which totals earn which label."""
     least = list(layout.scale.values())
     if layout.scale.keys() - labels or min(least, default=1) != 0 or len(set(least)) < len(least):
-        raise InputError(
+        cause = (
             f"{grid.path} grades on the scale {listed(labels)}. Give each label, spelt as here, its own lowest "
-            f"percentage, from 0 up: --scale {quoted(f'{labels[0]}=0')} --scale {quoted(f'{labels[-1]}=80')}."
+            "percentage, from 0 up."
         )
+        facts = {"lowest": quoted(f"{labels[0]}=0"), "highest": quoted(f"{labels[-1]}=80")}
+        raise InputError(Problem("scale_needed", cause, place=str(grid.path), facts=facts))
     return dict(layout.scale)

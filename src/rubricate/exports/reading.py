@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from rubricate.errors import InputError
+from rubricate.errors import InputError, Notify, Problem, warn
 from rubricate.exports import blackboard, canvas, moodle
 from rubricate.exports.gradebook import Gradebook, Layout
 from rubricate.exports.grid import GridRow, readings
@@ -13,26 +13,28 @@ ROLES = tuple({**moodle.ROLES, **canvas.ROLES, **blackboard.ROLES})
 HEADER_ROWS = 30
 
 
-def read_gradebook(path: Path, layout: Layout | None = None) -> Gradebook:
+def read_gradebook(path: Path, layout: Layout | None = None, *, notify: Notify = warn) -> Gradebook:
     """A Moodle worksheet, Canvas gradebook or Blackboard sheet, as the LMS gave it."""
     layout = layout or Layout()
     if unknown := layout.headers.keys() - ROLES:
         raise InputError(f"No column has the role {listed(unknown)}. The roles are: {listed(ROLES)}.")
     widest: list[str] = []
-    for grid in readings(path):
+    for grid in readings(path, notify):
         lines = [line for line in grid.lines if any(line.cells)]
         for n, header in enumerate(lines[:HEADER_ROWS]):
             rows = [line for line in lines[n + 1 :] if line.cells != header.cells]
             for read in READERS:
                 if book := read(grid, header, rows, layout):
                     _check(book, header, rows, layout)
+                    for note in book.notes:
+                        notify(note)
                     return book
         widest = max(widest, lines[0].cells if lines else [], key=len)
-    raise InputError(
+    cause = (
         f"{path} is not a Moodle worksheet, Canvas gradebook or Blackboard sheet. Its first row is: {listed(widest)}. "
-        "Use the file as it was downloaded. If Moodle words its headers otherwise, name them: "
-        "--header id=HEADER --header grade=HEADER, and likewise maximum, status and comment."
+        "Use the file as it was downloaded."
     )
+    raise InputError(Problem("not_a_gradebook", cause, "If Moodle words its headers otherwise, name them.", str(path)))
 
 
 def _check(book: Gradebook, header: GridRow, rows: list[GridRow], layout: Layout) -> None:
@@ -47,4 +49,5 @@ def _check(book: Gradebook, header: GridRow, rows: list[GridRow], layout: Layout
     if not book.students:
         raise InputError(f"{path} has no students. {again}")
     if layout.scale and not book.scale:
-        raise InputError(f"{path} has no scale. Leave out --scale, or name its column with --header scale=HEADER.")
+        fix = "Give none of your own, or name its column among the headers."
+        raise InputError(Problem("no_scale", f"{path} has no scale.", fix, str(path)))

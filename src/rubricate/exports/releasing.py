@@ -6,6 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
+from rubricate.errors import Problem
 from rubricate.exports.gradebook import Gradebook, StudentRow
 from rubricate.grading.scorecard import Scorecard, columns_of
 from rubricate.report.authors import author, label, plain_id
@@ -38,7 +39,11 @@ class Grade:
 @dataclass(frozen=True, slots=True)
 class Omission:
     who: str
-    why: str
+    problem: Problem
+
+    @property
+    def why(self) -> str:
+        return str(self.problem)
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,7 +63,7 @@ class Release:
                 usable.append(grade)
             else:
                 why = f"This is not a student's id in {lms.title()}. For a Moodle group, give the worksheet too."
-                omitted.append(Omission(label(grade.result), why))
+                omitted.append(Omission(label(grade.result), Problem("not_an_id", why)))
         return usable, omitted
 
 
@@ -94,11 +99,11 @@ def release(
             why = "" if vouched else _unfit(result, card, consent)
             why = why or (_barred(book, student, card, consent) if book and student else "")
         if why:
-            omissions.append(Omission(_who(student) if student else label(result), why))
+            omissions.append(Omission(_who(student) if student else label(result), Problem("held", why)))
         else:
             grades.append(Grade(id, name, result, card.share or 0, student))
     absent = [student for student in book.students if _key(student.id) not in essays] if book else []
-    omissions += [Omission(_who(student), "No essay. The row is unchanged.") for student in absent]
+    omissions += [Omission(_who(student), Problem("no_essay", "No essay. The row is unchanged.")) for student in absent]
     return Release(rubric, consent, book, tuple(grades), tuple(omissions))
 
 

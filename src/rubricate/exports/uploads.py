@@ -6,7 +6,7 @@ import re
 from pathlib import Path
 from textwrap import shorten
 
-from rubricate.errors import InputError
+from rubricate.errors import InputError, Problem
 from rubricate.exports.releasing import Omission, Release
 from rubricate.exports.students import FORMATS, file_name, write_zip
 from rubricate.files import replacing
@@ -38,7 +38,7 @@ def write_gradebook(path: Path, released: Release) -> list[Omission]:
                     if book.comment_format is not None:
                         cells[book.comment_format] = "HTML"
                 else:
-                    why = "Graded, but the comment that was there is kept. To change it, add --replace comments."
+                    why = Problem("other_comment", "Graded, but the comment that was there is kept.")
                     kept.append(Omission(f"{grade.name} ({grade.id})" if grade.name else grade.id, why))
     with replacing(path) as scratch:
         scratch.write_bytes(book.grid.filled(changes))

@@ -9,9 +9,8 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from rubricate.essay import Span
-from rubricate.organization.structure import Structure
 from rubricate.result import Gap
-from rubricate.text.document import Document
+from rubricate.text.document import Document, Structure
 
 FEWEST_SENTENCES = 5  # a shorter answer needs no parts
 FEWEST_PARAGRAPHS = 3  # with fewer, a paragraph does several jobs and its one label says little

@@ -5,10 +5,9 @@ from collections.abc import Iterator, Mapping
 from rubricate.feedback.gaps import find_gaps
 from rubricate.feedback.remarks import STRENGTH, Remark
 from rubricate.languages import phrases_for
-from rubricate.organization.scorer import Estimate
-from rubricate.organization.structure import Structure
 from rubricate.result import DECIMALS, Feedback, OrganizationResult, Reason
 from rubricate.rubric import Organization, Rubric
+from rubricate.scoring import TopicPrediction
 from rubricate.text.document import Document
 
 MOST_REASONS = 3
@@ -21,13 +20,13 @@ SAID_BY_GAP = {"no_paragraphs": "paragraphs", "long_paragraph": "paragraphs"} | 
 
 
 def explain_organization(
-    rubric: Rubric, document: Document, structure: Structure, estimate: Estimate | None, cued: bool
+    rubric: Rubric, document: Document, estimate: TopicPrediction | None, cued: bool
 ) -> OrganizationResult:
     """`cued` says that the labeller knew the language's cue phrases."""
     if rubric.organization is None:
         return OrganizationResult()
     phrases = phrases_for(rubric.language)
-    gaps, caveat = find_gaps(document, structure, phrases), None if cued else phrases["caveat.no_cues"]
+    gaps, caveat = find_gaps(document, document.structure, phrases), None if cued else phrases["caveat.no_cues"]
     if estimate is None or rubric.organization.scale is None:
         return OrganizationResult(gaps=gaps, caveat=caveat)
     reasons = _main_reasons(estimate.reasons, LEAST_REASON * rubric.organization.scale.width, phrases)

@@ -22,7 +22,7 @@ BAD_QUOTES = (
 
 
 def read_delimited(path: Path, columns: Headers) -> Iterator[Row]:
-    lines = read_lines(path)
+    lines = read_lines(path, columns.notify)
     opening = list(islice(lines, HEADER_ROWS))
     candidates = [
         (record, delimiter)

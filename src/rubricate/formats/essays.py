@@ -1,10 +1,9 @@
 """Essays from any mix of files, folders and zips."""
 
-import warnings
 from collections.abc import Iterator
 from pathlib import Path
 
-from rubricate.errors import InputError, warn
+from rubricate.errors import InputError, Notify, Problem, ignore, warn
 from rubricate.essay import Essay, Flag
 from rubricate.formats.documents.extraction import DAMAGED_TEXT, PARTLY_READ
 from rubricate.formats.names import listed
@@ -28,12 +27,18 @@ def read_essays(
     scores: AnyPath | None = None,
     id_column: str | None = None,
     text_column: str | None = None,
+    notify: Notify = warn,
 ) -> list[Essay]:
     """Read tables, documents, and folders and zips of documents, with the score columns that `rubric` names.
 
     `scores` is a score sheet to join by id or file name. One InputError lists every bad row and score.
+    `notify` takes each problem that does not stop the reading; left out, they become warnings.
     """
-    return list(iter_essays(sources, rubric, scores=scores, id_column=id_column, text_column=text_column, strict=True))
+    return list(
+        iter_essays(
+            sources, rubric, scores=scores, id_column=id_column, text_column=text_column, strict=True, notify=notify
+        )
+    )
 
 
 def iter_essays(
@@ -44,17 +49,18 @@ def iter_essays(
     id_column: str | None = None,
     text_column: str | None = None,
     strict: bool = False,
+    notify: Notify = warn,
 ) -> Iterator[Essay]:
     """Like `read_essays`, one essay at a time. Unless `strict`, a bad row or file becomes an essay with a flag."""
     files, sheet = find(sources), None
     if scores is not None:
         if rubric is None:
             raise InputError(f"{scores} cannot be read without a rubric to name its score columns. Give one.")
-        path, columns = Path(scores), Columns(rubric, needed="id", id_column=id_column)
+        path, columns = Path(scores), Columns(rubric, needed="id", id_column=id_column, notify=notify)
         sheet = ScoreSheet(path, read_table(path, columns), columns)
         files = [file for file in files if file.folder is None or file.path.resolve() != path.resolve()]
-    columns = Columns(rubric, id_column=id_column, text_column=text_column)
-    return _checked(_essays(files, columns, sheet), sheet, strict)
+    columns = Columns(rubric, id_column=id_column, text_column=text_column, notify=notify)
+    return _checked(_essays(files, columns, sheet), sheet, strict, notify)
 
 
 def count_essays(sources: Sources, *, id_column: str | None = None, text_column: str | None = None) -> int | None:
@@ -64,9 +70,8 @@ def count_essays(sources: Sources, *, id_column: str | None = None, text_column:
         tables = [file.path for file in files if is_table(file)]
         if sum(path.stat().st_size for path in tables) > MOST_BYTES_COUNTED:
             return None
-        columns = Columns(None, id_column=id_column, text_column=text_column)
-        with warnings.catch_warnings(action="ignore"):  # reading them will give the same ones
-            return sum(1 for _ in rows_and_submissions(files, columns))
+        columns = Columns(None, id_column=id_column, text_column=text_column, notify=ignore)
+        return sum(1 for _ in rows_and_submissions(files, columns))
     except InputError:
         return None
 
@@ -76,13 +81,13 @@ def _essays(files: list[Source], columns: Columns, sheet: ScoreSheet | None) -> 
         if isinstance(item, Row):
             essay, aliases = columns.essay(item), []
         else:
-            essay, aliases = _submitted(item, alone=len(files) == 1), item.aliases
+            essay, aliases = _submitted(item, columns.notify, alone=len(files) == 1), item.aliases
         yield sheet.join(essay, *aliases) if sheet else essay
 
 
-def _submitted(submission: Submission, alone: bool) -> Essay:
+def _submitted(submission: Submission, notify: Notify, alone: bool) -> Essay:
     """A file that cannot be read is an essay with a flag, unless it is all that the user gave."""
-    reading = read_submission(submission)
+    reading = read_submission(submission, notify)
     entries = [part.entry for part in submission.parts]
     faults = [flag.message for flag in reading.flags if flag.kind in (UNREADABLE, UNSUPPORTED)]
     if faults and alone and all(entry.path for entry in entries):
@@ -91,7 +96,7 @@ def _submitted(submission: Submission, alone: bool) -> Essay:
     return Essay(submission.id, reading.text, extra=extra, flags=reading.flags)
 
 
-def _checked(essays: Iterator[Essay], sheet: ScoreSheet | None, strict: bool) -> Iterator[Essay]:
+def _checked(essays: Iterator[Essay], sheet: ScoreSheet | None, strict: bool, notify: Notify) -> Iterator[Essay]:
     faults: list[Flag] = []
     seen: set[int] = set()
     repeated: dict[str, None] = {}
@@ -105,16 +110,17 @@ def _checked(essays: Iterator[Essay], sheet: ScoreSheet | None, strict: bool) ->
             continue
         for flag in essay.flags:
             if flag.kind in CAUTIONS:
-                warn(flag.message)
+                notify(Problem(flag.kind, flag.message))
             else:
                 faults.append(flag)
         if all(flag.kind in CAUTIONS for flag in essay.flags):
             yield essay
     if repeated:
-        warn(f"More than one essay has each of these ids: {listed(repeated)}. All are kept, in their order.")
+        cause = f"More than one essay has each of these ids: {listed(repeated)}. All are kept, in their order."
+        notify(Problem("repeated_ids", cause))
     faults += sheet.finish() if sheet else []
     # A stray file among the essays, such as the rubric, is no reason to refuse them.
-    if fatal := [fault.message for fault in faults if strict and fault.kind != UNSUPPORTED]:
-        raise InputError("\n".join(fatal))
+    if fatal := [Problem(fault.kind, fault.message) for fault in faults if strict and fault.kind != UNSUPPORTED]:
+        raise InputError(*fatal)
     for fault in faults:
-        warn(f"Left out: {fault.message}")
+        notify(Problem(fault.kind, f"Left out: {fault.message}"))

@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from statistics import fmean
 
+from rubricate.errors import Problem
 from rubricate.formats.names import pick, quoted, words
 from rubricate.formats.rows import Columns
 
@@ -29,33 +30,33 @@ def familiar(header: str) -> bool:
     return words(header) in (*IDS, *TEXTS, *FORM_TIMES)
 
 
-def find_columns(sample: Mapping[str, Sequence[str]], columns: Columns) -> tuple[dict[str, str], list[str]]:
+def find_columns(sample: Mapping[str, Sequence[str]], columns: Columns) -> tuple[dict[str, str], list[Problem]]:
     """The header for each name that none spells, and a note on each guess. `sample` has each column's first cells."""
     present = {columns.meaning(header) for header in sample}
     found, notes = {}, []
     for name, wanted in columns.chosen.items():
         if name in present and not pick(wanted, sample):  # one option serves every table in the call
-            notes.append(f"no single column is named {quoted(wanted)}, so '{name}' is used.")
+            notes.append(Problem("unused_column", f"no single column is named {quoted(wanted)}, so '{name}' is used."))
         else:
             found[name] = pick(wanted, sample) or wanted
     free = {
         header: cells for header, cells in sample.items() if not (columns.meaning(header) or header in found.values())
     }
 
-    def take(name: str, headers: list[str], note: str) -> None:
+    def take(name: str, headers: list[str], what: str, kind: str = "guessed_column") -> None:
         if len(headers) == 1 and name not in present and name not in found:
             found[name] = headers[0]
             del free[headers[0]]
-            notes.append(note.format(quoted(headers[0])))
+            notes.append(Problem(kind, f"{what} are read from the column {quoted(headers[0])}.", facts={"name": name}))
 
     for name in columns.scales:
         scored = [header for header in free if len(header) < 200 and columns.meaning(POINTS.sub("", header)) == name]
-        take(name, scored, "scores are read from the column {}.")
+        take(name, scored, "scores", "guessed_scores")
     ids = [header for name in IDS for header in free if words(header) == name and any(free[header])]
-    take("id", ids[:1], "ids are read from the column {}. To choose another, use --id-column.")
+    take("id", ids[:1], "ids")
     # With no header that we know, the first row may be somebody's essay.
     if columns.needed == "text" and (any(present) or found or any(map(familiar, sample))):
-        take("text", _essays(free), "essays are read from the column {}. To choose another, use --text-column.")
+        take("text", _essays(free), "essays")
     return found, notes
 
 

@@ -19,7 +19,7 @@ def read_jsonl(path: Path, columns: Headers) -> Iterator[Row]:
     # JSON is always Unicode. Guessing among other encodings would let one stray byte garble every line.
     with explained(path, "read"), path.open("rb") as file:
         encoding = json.detect_encoding(file.read(4))
-    yield from vetted(parse_lines(path, read_lines(path, encoding, "surrogateescape"), columns))
+    yield from vetted(parse_lines(path, read_lines(path, columns.notify, encoding, "surrogateescape"), columns))
 
 
 def vetted(rows: Iterator[Row]) -> Iterator[Row]:
@@ -31,7 +31,7 @@ def vetted(rows: Iterator[Row]) -> Iterator[Row]:
             break
     else:
         if opening and (fault := opening[0].fault):
-            raise InputError(fault.message)
+            raise InputError(fault)
     yield from opening
     yield from rows
 
@@ -43,9 +43,9 @@ def parse_lines(path: Path, lines: Iterable[str], columns: Headers, first: int =
             try:
                 cells = _parse(line)
                 row = Row.of(path, "line", number, dict(zip(columns.names(cells), cells.values(), strict=True)))
-            except ValueError as error:
+            except InputError as error:
                 kept = {("unread" if name == "text" else name): cell for name, cell in cells.items()}
-                row = Row.of(path, "line", number, kept, str(error))
+                row = Row.of(path, "line", number, kept, error.problems[0])
             yield row
 
 
@@ -55,11 +55,11 @@ def _parse(line: str) -> dict[str, Any]:
         line.encode()  # fails on the escapes that stand for undecodable bytes
         cells = _DECODER.decode(line)
     except UnicodeError as error:
-        raise ValueError("this is not UTF-8 text. Save the file as UTF-8.") from error
+        raise InputError("this is not UTF-8 text. Save the file as UTF-8.") from error
     except (ValueError, RecursionError) as error:
-        raise ValueError(f"this is not valid JSON ({str(error).replace(': line 1', ':')}). {fix}") from error
+        raise InputError(f"this is not valid JSON ({str(error).replace(': line 1', ':')}). {fix}") from error
     if not isinstance(cells, dict):
-        raise ValueError(f"this is not a JSON object. {fix}")
+        raise InputError(f"this is not a JSON object. {fix}")
     return cells
 
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from rubricate.errors import warn
+from rubricate.errors import Notify, Problem
 from rubricate.formats.names import quoted
 from rubricate.scale import Scale
 
@@ -47,7 +47,7 @@ def parse_level(text: str) -> Level | None:
     return None
 
 
-def level_keys(levels: Sequence[Level], place: str) -> dict[str, Any]:
+def level_keys(levels: Sequence[Level], place: str, notify: Notify) -> dict[str, Any]:
     """A topic's scale, levels and descriptors."""
     points = {level.points for level in levels}
     if any(level.low < level.points for level in levels):
@@ -58,7 +58,8 @@ def level_keys(levels: Sequence[Level], place: str) -> dict[str, Any]:
     descriptors: dict[float, str] = {}
     for level in levels:
         if level.name and named.setdefault(level.name.casefold(), level).points != level.points:
-            warn(f"{place}: two levels are named {quoted(level.name)}. As a score, that name means the first.")
+            cause = f"two levels are named {quoted(level.name)}. As a score, that name means the first."
+            notify(Problem("same_levels", cause).at(place))
         if level.description:
             descriptors[level.points] = f"{descriptors.get(level.points, '')}\n{level.description}".strip()
     return {

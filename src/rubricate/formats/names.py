@@ -6,6 +6,8 @@ from collections import Counter
 from collections.abc import Collection, Iterable
 from itertools import islice
 
+from rubricate.errors import InputError, Notify, Problem, warn
+
 MOST_NAMED = 50
 
 
@@ -47,18 +49,23 @@ def listed(names: Collection[str]) -> str:
 
 
 class Headers:
-    def __init__(self, names: Collection[str]) -> None:
+    """The columns that a reader should look for, and who is told about what it guesses or leaves out."""
+
+    def __init__(self, names: Collection[str], notify: Notify = warn) -> None:
+        self.notify = notify
         self._known = {_plain(name): name for name in names} | {name: name for name in names}
 
     def meaning(self, header: str) -> str | None:
         return self._known.get(header) or self._known.get(_plain(header))
 
     def names(self, headers: Iterable[str]) -> list[str]:
-        """The headers, with the known ones in our spelling. Raises ValueError if they cannot be used."""
+        """The headers, with the known ones in our spelling."""
         names = [self.meaning(header) or header for header in headers]
         for name in names:
             if name in self._known and names.count(name) > 1:
-                raise ValueError(f"two columns are named {quoted(name)}. Rename or remove one.")
+                raise InputError(
+                    Problem("same_columns", f"two columns are named {quoted(name)}.", "Rename or remove one.")
+                )
         return names
 
 

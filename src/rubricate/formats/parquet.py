@@ -43,8 +43,8 @@ def read_rows(file: BinaryIO, path: Path, columns: Headers, wanted: range | None
     with _opened(file, path) as table:
         try:
             names = distinct(columns.names(table.schema_arrow.names))
-        except ValueError as error:
-            raise InputError(f"{path}: {error}") from error
+        except InputError as error:
+            raise error.at(path) from error
         for index, group in enumerate(_groups(table)):
             rows = group if wanted is None else range(max(group.start, wanted.start), min(group.stop, wanted.stop))
             at = group.start

@@ -37,7 +37,7 @@ def read_ratings(path: Path, scale: Scale, raters: Sequence[str], machine: str, 
     for row in read_table(path, headers):
         found |= row.cells
         if row.fault:
-            faults.append(row.fault.message)
+            faults.append(str(row.fault))
             continue
         ids.append(cell_text(row.cells.get(id_column)) or row.place)
         lengths.append(len(cell_text(row.cells.get(text_column))) or math.nan)
@@ -56,7 +56,7 @@ def read_ratings(path: Path, scale: Scale, raters: Sequence[str], machine: str, 
         )
     if faults:
         more = [f"And {len(faults) - MOST_NAMED:,} more."] if faults[MOST_NAMED:] else []
-        raise InputError("\n".join(faults[:MOST_NAMED] + more))
+        raise InputError(*faults[:MOST_NAMED], *more)
     return Ratings(ids, scores, labels, lengths if text_column in found else None)
 
 

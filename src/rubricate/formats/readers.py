@@ -82,9 +82,12 @@ def _read_zipped_table(path: Path, columns: Headers) -> Iterator[Row]:
 
 def read_copy(copy: Path, place: str, columns: Headers) -> Iterator[Row]:
     """Read a table's temporary copy, with messages that name the `place` it came from."""
+
+    def rename(text: str) -> str:
+        return text.replace(str(copy), place)
+
     try:
         for row in read_table(copy, columns):
-            fault = row.fault and replace(row.fault, message=row.fault.message.replace(str(copy), place))
-            yield replace(row, place=row.place.replace(str(copy), place), fault=fault)
+            yield replace(row, place=rename(row.place), fault=row.fault and row.fault.relocated(rename))
     except InputError as error:
-        raise InputError(str(error).replace(str(copy), place)) from error
+        raise error.relocated(rename) from error

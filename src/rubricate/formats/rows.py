@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from rubricate.errors import InputError, Notify, Problem, warn
 from rubricate.essay import SENTENCE_FUNCTIONS, Essay, Flag
-from rubricate.formats.names import Headers, listed, pick, quoted, words
+from rubricate.formats.names import MOST_NAMED, Headers, listed, pick, quoted, words
 from rubricate.formats.scores import parse_score
 from rubricate.formats.spans import parse_spans
 from rubricate.rubric import ORGANIZATION, Rubric
@@ -26,19 +27,24 @@ class Row:
     place: str
     name: str
     cells: Mapping[str, Any]
-    fault: Flag | None = None
+    fault: Problem | None = None
 
     @classmethod
-    def of(cls, path: Path, unit: str, number: int, cells: Mapping[str, Any], fault: str | None = None) -> "Row":
+    def of(cls, path: Path, unit: str, number: int, cells: Mapping[str, Any], fault: Problem | None = None) -> "Row":
         place = f"{path}, {unit} {number}"
-        return cls(place, f"{path.stem}-{number}", cells, Flag(UNREADABLE, f"{place}: {fault}") if fault else None)
+        return cls(place, f"{path.stem}-{number}", cells, fault and fault.at(place))
 
 
 class Columns(Headers):
     """The columns that mean something under a rubric."""
 
     def __init__(
-        self, rubric: Rubric | None, needed: str = "text", id_column: str | None = None, text_column: str | None = None
+        self,
+        rubric: Rubric | None,
+        needed: str = "text",
+        id_column: str | None = None,
+        text_column: str | None = None,
+        notify: Notify = warn,
     ) -> None:
         self.needed = needed
         self.scales = rubric.scales if rubric else {}
@@ -48,7 +54,7 @@ class Columns(Headers):
         self._marks: dict[str, tuple[str, Collection[str]]] = {"functions": ("function", SENTENCE_FUNCTIONS)}
         if rubric:
             self._marks |= {name: ("topic", self._levels) for name in ("spans", "spans" + SECOND) if not taken(name)}
-        super().__init__((*self.scales, *self._seconds, *self._marks, "id", "text"))
+        super().__init__((*self.scales, *self._seconds, *self._marks, "id", "text"), notify)
         self.chosen = {name: header for name, header in (("id", id_column), ("text", text_column)) if header}
         titles = [(topic.name, topic.id) for topic in rubric.topics] if rubric else []
         titles += [("organisation", ORGANIZATION)] if ORGANIZATION in self.scales else []
@@ -67,25 +73,24 @@ class Columns(Headers):
         names = list(headers)
         for name, wanted in (self.chosen if found is None else found).items():
             if (header := pick(wanted, headers)) is None:
-                raise ValueError(
-                    f"no single column is named {quoted(wanted)}. The columns found are: {listed(headers)}. "
-                    f"Give --{name}-column one of those."
-                )
+                cause = f"no single column is named {quoted(wanted)}. The columns found are: {listed(headers)}."
+                facts = {"name": name, "columns": headers[:MOST_NAMED]}
+                raise InputError(Problem("unknown_column", cause, "Name one of those.", facts=facts))
             names = [f"{other} (2)" if self.meaning(other) == name else other for other in names]
             names[headers.index(header)] = name
         names = super().names(names)
         if self.needed not in names:
             holds = "the essays" if self.needed == "text" else "the essays' ids or file names"
-            raise ValueError(
-                f"there is no '{self.needed}' column. The columns found are: {listed(headers)}. "
-                f"Say which holds {holds} with --{self.needed}-column, or give it the name '{self.needed}'."
-            )
+            cause = f"there is no '{self.needed}' column. The columns found are: {listed(headers)}."
+            fix = f"Say which holds {holds}, or give it the name '{self.needed}'."
+            facts = {"name": self.needed, "holds": holds, "columns": headers[:MOST_NAMED]}
+            raise InputError(Problem("no_column", cause, fix, facts=facts))
         return names
 
     def essay(self, row: Row) -> Essay:
         extra = dict(row.cells)
         given_id, text = extra.pop("id", None), extra.pop("text", None)
-        flags = [row.fault] if row.fault else []
+        flags = [Flag(UNREADABLE, str(row.fault))] if row.fault else []
         if text is not None and not isinstance(text, str):
             flags.append(Flag(UNREADABLE, f"{row.place}: text is {quoted(text)}. Give the essay as one string."))
             extra["unread"], text = text, None

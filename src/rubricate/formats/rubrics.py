@@ -5,7 +5,7 @@ import re
 from os import PathLike
 from pathlib import Path
 
-from rubricate.errors import InputError, warn
+from rubricate.errors import InputError, Notify, Problem, warn
 from rubricate.files import read_text
 from rubricate.formats.criteria import is_header, read_topics
 from rubricate.formats.delimited import DELIMITERS, read_records
@@ -17,13 +17,15 @@ SPREADSHEETS = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods")
 PROMPT = re.compile(r"(?:prompt|question)\s*[:\n]\s*(.+)", re.IGNORECASE | re.DOTALL)
 
 
-def read_rubric(path: str | PathLike[str]) -> Rubric:
+def read_rubric(path: str | PathLike[str], *, notify: Notify = warn) -> Rubric:
     """Read YAML, JSON, a spreadsheet with a row for each topic, or Canvas's rubric CSV."""
     path = Path(path)
     if path.suffix.lower() not in SPREADSHEETS:
-        return Rubric.load(path)
+        return Rubric.load(path, notify)
     sheets = (
-        {sheet.place: sheet.records for sheet in read_sheets(path)} if is_workbook(path) else {str(path): _csv(path)}
+        {sheet.place: sheet.records for sheet in read_sheets(path, notify)}
+        if is_workbook(path)
+        else {str(path): _csv(path, notify)}
     )
     headers = {place: at for place, records in sheets.items() if (at := _header_at(records)) is not None}
     if not headers:
@@ -35,16 +37,18 @@ def read_rubric(path: str | PathLike[str]) -> Rubric:
         raise InputError(f"More than one sheet holds a rubric: {'; '.join(headers)}. Save the one you want alone.")
     [(place, at)] = headers.items()
     if others := [other.removeprefix(f"{path}, ") for other in sheets if other != place]:
-        warn(f"The rubric is read from {place}, and not from {', '.join(others)}.")
+        notify(
+            Problem("other_sheets", f"The rubric is read from {place}, and not from {', '.join(others)}.", place=place)
+        )
     records = sheets[place]
     prompts = (PROMPT.fullmatch("\n".join(record.filled)) for record in records[:at])
     prompt = next((found[1] for found in prompts if found), None)
-    return Rubric.from_dict({"prompt": prompt, "topics": read_topics(place, records, at)}, place)
+    return Rubric.from_dict({"prompt": prompt, "topics": read_topics(place, records, at, notify)}, place)
 
 
-def _csv(path: Path) -> list[Record]:
+def _csv(path: Path, notify: Notify) -> list[Record]:
     """The records under the delimiter that gives the earliest header, and then the widest."""
-    lines = io.StringIO(read_text(path), newline="").readlines()
+    lines = io.StringIO(read_text(path, notify), newline="").readlines()
 
     def rank(records: list[Record]) -> tuple[int, int]:
         at = _header_at(records)

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
-from rubricate.errors import InputError, warn
+from rubricate.errors import InputError, Problem
 from rubricate.essay import Essay, Flag
 from rubricate.formats.names import distinct, listed, quoted
 from rubricate.formats.rows import BAD_SCORE, Columns, Row
@@ -14,7 +14,7 @@ from rubricate.formats.submissions.moodle import participant_number
 
 class ScoreSheet:
     def __init__(self, path: Path, rows: Iterable[Row], columns: Columns) -> None:
-        self._path = path
+        self._path, self._notify = path, columns.notify
         self._entries: dict[str, Essay] = {}
         self._matched: set[str] = set()
         self._absent: list[str] = []
@@ -57,13 +57,18 @@ class ScoreSheet:
         """Name whoever did not match, and give what is wrong with the rows that no essay took."""
         spare = [entry for key, entry in self._entries.items() if key not in self._matched]
         check = "Check that each id in the sheet is an essay's id or file name."
-        for ids, what, fix in (
-            ([entry.id for entry in spare], "has rows that match no essay", check),
-            (self._absent, "has no row for these essays", check),
-            (self._overruled, "disagrees with the scores that came with these essays", "The sheet's are used."),
+        for kind, ids, what, fix in (
+            ("spare_rows", [entry.id for entry in spare], "has rows that match no essay", check),
+            ("absent_rows", self._absent, "has no row for these essays", check),
+            (
+                "other_scores",
+                self._overruled,
+                "disagrees with the scores that came with these essays",
+                "The sheet's are used.",
+            ),
         ):
             if ids:
-                warn(f"{self._path} {what}: {listed(ids)}. {fix}")
+                self._notify(Problem(kind, f"{self._path} {what}: {listed(ids)}.", fix, str(self._path)))
         return [flag for entry in spare for flag in entry.flags]
 
 

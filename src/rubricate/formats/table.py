@@ -5,8 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice, zip_longest
 
-from rubricate.errors import InputError, warn
-from rubricate.essay import Flag
+from rubricate.errors import InputError, Problem
 from rubricate.formats.guess import PROSE, familiar, find_columns
 from rubricate.formats.names import Headers, distinct, quoted, words
 from rubricate.formats.rows import UNREADABLE, Columns, Row
@@ -47,7 +46,8 @@ class HeadedTable:
 
     def __init__(self, place: str, stem: str, header: Record, records: Iterable[Record], columns: Headers) -> None:
         self.place, self._stem, self._header = place, stem, header
-        self._notes: list[str] = []
+        self._notes: list[Problem] = []
+        self._notify = columns.notify
         headers = [cell.strip() or f"column {n}" for n, cell in enumerate(header.cells, 1)]
         self._records = self._body(records)
         try:
@@ -67,22 +67,24 @@ class HeadedTable:
                 self.names = distinct(columns.names(headers, found))
             else:
                 self.names = distinct(columns.names(headers))
-        except ValueError as error:
-            raise InputError(f"{place}: {error}") from error
+        except InputError as error:
+            raise error.at(place) from error
         self._named = {name: "" for name, cell in zip(self.names, header.cells, strict=True) if cell.strip()}
 
     def rows(self, records: Iterable[Record] | None = None) -> Iterator[Row]:
         """`records` takes the place of the table's own, for a reader that has checked them further."""
         for note in self._notes:
-            warn(f"{self.place}: {note}")
+            self._notify(note.at(self.place))
         for record in self if records is None else records:
             place = f"{self.place}, row {record.number}"
             cells, fault = self._cells(record)
             if not fault and not cells.get("text") and _is_summary(record):
-                warn(f"Left out: {place}, {quoted(record.filled[0])}, which sums up the others.")
+                cause = f"Left out: {place}, {quoted(record.filled[0])}, which sums up the others."
+                self._notify(Problem("summary_row", cause, place=place))
                 continue
-            flag = Flag(UNREADABLE, f"{place}: {fault}") if fault else None
-            yield Row(place, f"{self._stem}-{record.number}", cells, flag)
+            yield Row(
+                place, f"{self._stem}-{record.number}", cells, Problem(UNREADABLE, fault).at(place) if fault else None
+            )
 
     def __iter__(self) -> Iterator[Record]:
         return self._records
@@ -93,7 +95,9 @@ class HeadedTable:
         for record in records:
             if record.number < self._header.number:
                 if len(record.filled) > 1 and max(map(len, record.filled)) > 3 * PROSE:
-                    self._notes.append(f"row {record.number} is above the header, and is left out.")
+                    self._notes.append(
+                        Problem("above_header", f"row {record.number} is above the header, and is left out.")
+                    )
             elif record.fault or (
                 record.filled
                 and record.filled != self._header.filled

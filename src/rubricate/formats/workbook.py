@@ -4,10 +4,10 @@ import json
 import subprocess
 import sys
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from rubricate.errors import InputError, warn
+from rubricate.errors import InputError, Notify, Problem
 from rubricate.files import explained
 from rubricate.formats import workbook_process
 from rubricate.formats.delimited import read_delimited
@@ -30,26 +30,31 @@ class Sheet:
 
 
 def read_workbook(path: Path, columns: Headers) -> Iterator[Row]:
-    """The rows of every sheet that has the columns needed. A warning names each other sheet."""
+    """The rows of every sheet that has the columns needed. A note names each other sheet."""
     if not is_workbook(path):  # Blackboard names its tab-separated text .xls
         yield from read_delimited(path, columns)
         return
-    tables, faults = [], []
-    for sheet in read_sheets(path):
+    tables, faults = [], list[Problem]()
+    for sheet in read_sheets(path, columns.notify):
         header = max(sheet.records[:HEADER_ROWS], key=lambda record: header_rank(record, columns))
         try:
             tables.append((sheet, header, HeadedTable(sheet.place, sheet.stem, header, sheet.records, columns)))
         except InputError as error:
-            faults.append(str(error))
+            faults += error.problems
     if not tables:
-        raise InputError("\n".join(faults) or f"{path} has no visible cells. Check that it is the right file.")
+        empty = f"{path} has no visible cells. Check that it is the right file."
+        raise InputError(*faults) if faults else InputError(empty)
     useful = [table for *_, table in tables if _is_useful(table, columns)] or [tables[0][2]]
-    faults += [f"{table.place}: it has no score column." for *_, table in tables if table not in useful]
+    faults += [
+        Problem("no_score_column", "it has no score column.").at(table.place)
+        for *_, table in tables
+        if table not in useful
+    ]
     for fault in faults:
-        warn(f"Left out: {fault}")
+        columns.notify(replace(fault, cause=f"Left out: {fault.cause}"))
     for sheet, header, table in tables:
         if table in useful:
-            _warn_of_altered(sheet, header, table)
+            _note_altered(sheet, header, table, columns.notify)
             yield from table.rows()
 
 
@@ -58,7 +63,7 @@ def is_workbook(path: Path) -> bool:
         return file.read(2) in SIGNATURES
 
 
-def read_sheets(path: Path) -> list[Sheet]:
+def read_sheets(path: Path, notify: Notify) -> list[Sheet]:
     """The visible sheets that have anything in them."""
     too_large = InputError(
         f"{path} is too large: the limits are {MOST_CELLS:,} cells, with the blank ones between, and "
@@ -74,13 +79,13 @@ def read_sheets(path: Path) -> list[Sheet]:
         raise too_large
     book = json.loads(done.stdout)
     if cell := book["uncalculated"]:
-        warn(
-            f"{path}: the formula in {cell}, and perhaps others, was saved without its result, and reads as blank "
-            "or 0. Open the file in a spreadsheet, recalculate it and save it."
-        )
+        cause = f"the formula in {cell}, and perhaps others, was saved without its result, and reads as blank or 0."
+        fix = "Open the file in a spreadsheet, recalculate it and save it."
+        notify(Problem("uncalculated", cause, fix, facts={"cell": cell}).at(path))
     filled = [sheet for sheet in book["sheets"] if sheet["rows"]]
     if hidden := [sheet["name"] for sheet in filled if sheet["hidden"]]:
-        warn(f"Left out: the hidden sheets of {path}: {listed(hidden)}. Unhide any that should be read.")
+        cause = f"Left out: the hidden sheets of {path}: {listed(hidden)}."
+        notify(Problem("hidden_sheets", cause, "Unhide any that should be read.", str(path), {"sheets": hidden}))
     return [
         Sheet(
             f"{path}, sheet {quoted(sheet['name'])}" if filled[1:] else str(path),
@@ -100,10 +105,10 @@ def _is_useful(table: HeadedTable, columns: Headers) -> bool:
     return any(columns.meaning(name) not in (None, "id", "text") for name in table.names)
 
 
-def _warn_of_altered(sheet: Sheet, header: Record, table: HeadedTable) -> None:
+def _note_altered(sheet: Sheet, header: Record, table: HeadedTable, notify: Notify) -> None:
     for name, what in (
         ("id", "is a date or a long number, and may not be what was typed. Format the column as text, and retype it"),
         ("text", "is a date, or fills its cell and may have been cut. Give a long essay as a document"),
     ):
         if rows := [str(row) for row, n in sheet.altered if table.names[n] == name and row > header.number]:
-            warn(f"{sheet.place}, rows {listed(rows)}: the {name} {what}.")
+            notify(Problem("altered_cells", f"the {name} {what}.").at(f"{sheet.place}, rows {listed(rows)}"))

@@ -5,6 +5,7 @@ from itertools import combinations
 
 import numpy as np
 
+from rubricate.numeric.metrics import Moments
 from rubricate.result import Result, TopicResult
 from rubricate.rubric import Rubric
 
@@ -43,10 +44,11 @@ class Entanglement:
             return ()
         means = self._sums / self._essays
         covariance = self._products / self._essays - np.outer(means, means)
-        variance = covariance.diagonal()
+        variance = np.where(covariance.diagonal() > LEAST_VARIANCE, covariance.diagonal(), 0)
+        r = Moments(means[:, None] - means, variance[:, None], variance, covariance).pearson
         pairs = (
-            Entangled(self._ids[a], self._ids[b], self._essays, r)
-            for a, b in combinations(np.flatnonzero(variance > LEAST_VARIANCE).tolist(), 2)
-            if (r := min(1.0, float(covariance[a, b] / np.sqrt(variance[a] * variance[b])))) > ENTANGLED
+            Entangled(self._ids[a], self._ids[b], self._essays, float(r[a, b]))
+            for a, b in combinations(range(len(r)), 2)
+            if r[a, b] > ENTANGLED
         )
         return tuple(sorted(pairs, key=lambda pair: -pair.r))

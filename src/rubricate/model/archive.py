@@ -3,60 +3,27 @@
 import dataclasses
 import json
 import zipfile
-from collections.abc import Mapping
-from importlib import import_module
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cache
+from itertools import chain
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args, get_type_hints
 
 import numpy as np
 from pydantic import BaseModel
 from safetensors import numpy as safetensors
 
+from rubricate.encoders.encoder import EncoderId
 from rubricate.errors import InputError
 from rubricate.files import explained, replacing
+from rubricate.methods import all_methods
+from rubricate.model.stages import STAGES
+from rubricate.model.upgrades import upgraded
+from rubricate.organization.labelling import RuleLabeller
+from rubricate.rubric import Rubric
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 LARGEST_UNPACKED = 4 * 2**30
-
-# All that a file can ask to have built, and where each lives. The names and their fields are part of the format.
-RECORDS = {
-    "Rounding": "numeric.calibration",
-    "Patched": "content.hellman.fallback",
-    "Line": "content.hellman.grading",
-    "Knn": "content.hellman.knn",
-    "Olr": "content.hellman.olr",
-    "Removal": "content.hellman.olr",
-    "Ordinal": "content.hellman.ordinal",
-    "Index": "content.hellman.search",
-    "Lsa": "content.hellman.spaces",
-    "Sbert": "content.hellman.spaces",
-    "Tfidf": "content.hellman.spaces",
-    "Space": "content.pooled.features",
-    "Link": "content.pooled.link",
-    "PooledMil": "content.pooled.model",
-    "Wording": "content.pooled.wording",
-    "Doubt": "numeric.calibration",
-    "Screen": "screening.gaming.screen",
-    "Usage": "screening.gaming.usage",
-    "TopicMarker": "model.topics",
-    "Coherence": "organization.coherence.model",
-    "Description": "organization.coherence.model",
-    "Order": "organization.coherence.order",
-    "Places": "organization.coherence.places",
-    "Vocabulary": "organization.coherence.terms",
-    "RuleLabeller": "organization.labelling.labeller",
-    "Corrections": "organization.labelling.learning",
-    "AlignmentScorer": "organization.persing.methods",
-    "AverageScorer": "organization.persing.methods",
-    "HeuristicLabeller": "organization.persing.labeller",
-    "Precedents": "organization.persing.neighbours",
-    "LinearTerm": "organization.persing.regression",
-    "RegressionScorer": "organization.persing.regression",
-    "Agreement": "result",
-    "Rubric": "rubric",
-    "Scale": "scale",
-    "EncoderId": "encoders.encoder",
-}
 
 
 def write_archive(path: Path, parts: Mapping[str, object]) -> None:
@@ -83,7 +50,7 @@ def read_archive(path: Path) -> dict[str, Any]:
                 )
             del manifest["format"]
             arrays = safetensors.load(archive.read("arrays.safetensors"))
-            return {name: _unpack(part, arrays) for name, part in manifest.items()}
+            return {name: _unpack(part, arrays) for name, part in upgraded(manifest, arrays, version).items()}
         except InputError:
             raise
         except Exception as error:  # damage can surface in zip, zlib, JSON, safetensors or a record
@@ -99,10 +66,10 @@ def _pack(value: Any, name: str, arrays: dict[str, Any]) -> Any:
         arrays[name] = np.ascontiguousarray(value)
         return {"array": name}
     if isinstance(value, BaseModel):
-        return {"record": type(value).__name__, "json": value.model_dump(mode="json")}
+        return {"record": _name(type(value)), "json": value.model_dump(mode="json")}
     if dataclasses.is_dataclass(value):
         fields = {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
-        return {"record": type(value).__name__, **_pack(fields, name, arrays)}
+        return {"record": _name(type(value)), **_pack(fields, name, arrays)}
     if isinstance(value, Mapping):
         return {"fields": {key: _pack(item, f"{name}.{key}", arrays) for key, item in value.items()}}
     if isinstance(value, tuple):
@@ -115,15 +82,39 @@ def _unpack(value: Any, arrays: Mapping[str, Any]) -> Any:
         case {"array": name}:
             return arrays[name]
         case {"record": kind, "json": fields}:
-            return _build(kind, fields)
+            return _record(kind)(**fields)
         case {"fields": packed}:
             fields = {key: _unpack(item, arrays) for key, item in packed.items()}
-            return _build(value["record"], fields) if "record" in value else fields
+            return _record(value["record"])(**fields) if "record" in value else fields
         case list():
             return tuple(_unpack(item, arrays) for item in value)
     return value
 
 
-def _build(kind: str, fields: Mapping[str, Any]) -> Any:
-    """A model imports only the methods that it uses."""
-    return getattr(import_module(f"rubricate.{RECORDS[kind]}"), kind)(**fields)
+def _name(record: type) -> str:
+    if _record(record.__name__) is not record:
+        raise TypeError(f"Another class in model files is named {record.__name__}. Rename one.")
+    return str(record.__name__)
+
+
+@cache
+def _record(name: str) -> Any:
+    """A file can ask only for what a stage or a method is made of. Methods are imported until the name is found."""
+    offered = (part for _, method in all_methods() for part in (method.scorer, method.labeller))
+    seen: set[object] = set()
+    for root in chain((Rubric, EncoderId, *STAGES, RuleLabeller), offered):
+        if found := next((own for own in _made_of(root, seen) if own.__name__ == name), None):
+            return found
+    raise TypeError(f"no method is made of a {name}")
+
+
+def _made_of(hint: Any, seen: set[object]) -> Iterator[type]:
+    parts: Iterable[Any] = get_args(hint)
+    if dataclasses.is_dataclass(hint) and isinstance(hint, type) and hint not in seen:
+        seen.add(hint)
+        yield hint
+        parts = get_type_hints(hint).values()
+    elif isinstance(hint, type) and issubclass(hint, BaseModel):
+        yield hint
+    for part in parts:
+        yield from _made_of(part, seen)

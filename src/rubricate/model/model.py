@@ -1,37 +1,38 @@
 """A trained model, and what it makes of an essay."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import dataclass, field, replace
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import cast
 
 import numpy as np
 
 from rubricate.encoders.encoder import Encoder, NeuralEncoder, reopen_encoder
 from rubricate.encoders.static import StaticEncoder
 from rubricate.errors import InputError
-from rubricate.essay import Essay, Flag
+from rubricate.essay import LONGEST_ESSAY, Essay, Flag, LabelledSpan
 from rubricate.feedback.advice import advise
 from rubricate.feedback.structure import explain_organization
 from rubricate.insights.priority import review_priority
 from rubricate.model.archive import damaged, read_archive, write_archive
-from rubricate.model.credit import estimate_without
-from rubricate.model.screening import obstacle
-from rubricate.model.topics import Marked, TopicMarker
-from rubricate.numeric import Bools
-from rubricate.organization.coherence.model import Coherence
+from rubricate.model.routing import Scoring
+from rubricate.model.stages import Stage, run_stages
 from rubricate.organization.labelling import has_cues
-from rubricate.organization.scorer import Estimate, OrganizationScorer
-from rubricate.organization.structure import Labeller, Structure
-from rubricate.result import DECIMALS, Agreement, OrganizationResult, Paragraph, Result, Sentence, TopicResult
+from rubricate.result import (
+    DECIMALS,
+    Agreement,
+    Neighbour,
+    OrganizationResult,
+    Paragraph,
+    Result,
+    Sentence,
+    TopicResult,
+)
 from rubricate.rubric import ORGANIZATION, Rubric
 from rubricate.runtime import Progress, silent
-from rubricate.screening.gaming import Screen
+from rubricate.scoring import Corpus, TopicPrediction
 from rubricate.text.document import Document, read_documents, tidy
-
-if TYPE_CHECKING:
-    from rubricate.content.hellman.knn import Neighbour
 
 # Essays and characters. Small batches share out evenly among workers; a network's threads need large ones.
 SMALL_BATCH, LARGE_BATCH = (50, 200_000), (500, 400_000)
@@ -39,20 +40,25 @@ SMALL_BATCH, LARGE_BATCH = (50, 200_000), (500, 400_000)
 
 @dataclass(frozen=True, eq=False)
 class Model:
-    """Made by `train` or `load`. `agreement` is cross-validated, by score column."""
+    """Made by `train` or `load`."""
 
     rubric: Rubric
     encoder: Encoder = field(repr=False)
-    screen: Screen = field(repr=False)
-    content: TopicMarker | None = field(repr=False)
-    labeller: Labeller = field(repr=False)
-    organization: OrganizationScorer | None = field(repr=False)
-    agreement: Mapping[str, Agreement]
+    stages: tuple[Stage, ...] = field(repr=False)
+
+    @property
+    def scoring(self) -> Scoring:
+        return cast(Scoring, self.stages[-1])
+
+    @property
+    def agreement(self) -> Mapping[str, Agreement]:
+        """Cross-validated, by score column."""
+        return self.scoring.agreement
 
     @property
     def provisional(self) -> tuple[str, ...]:
         """The topics that are scored without the teacher's scores."""
-        return self.content.provisional if self.content else ()
+        return self.scoring.provisional
 
     def assess(self, essays: Iterable[Essay | str]) -> list[Result]:
         """A result for each essay, in order. A plain text gets its position, from 1, as its id."""
@@ -86,65 +92,55 @@ class Model:
         if batch:
             yield batch
 
-    def neighbours(self, sentence: str, topic: str, count: int = 5) -> list["Neighbour"]:
+    def neighbours(self, sentence: str, topic: str, count: int = 5) -> list[Neighbour]:
         """The scored sentences nearest to `sentence`, such as a piece of evidence. Only knn-mil keeps any."""
-        from rubricate.content.hellman.examples import Sample
-        from rubricate.content.hellman.knn import nearest
-
-        ids = [own.id for own in self.rubric.content_topics]
-        if not self.content or topic not in ids:
-            raise InputError(f"The model does not score a topic '{topic}'. It scores {', '.join(ids) or 'none'}.")
+        if not (route := self.scoring.route(topic)):
+            ids = ", ".join(id for own in self.scoring.routes for id in own.topics)
+            raise InputError(f"The model does not score a topic '{topic}'. It scores {ids or 'none'}.")
         if count < 1 or not tidy(sentence):
             raise InputError("Give a sentence with some text in it, and a count of at least 1.")
-        return nearest(self.content.scorer, Sample.read([sentence], self.encoder), ids.index(topic), count)
+        return route.scorer.neighbours(sentence, route.columns.index(topic), count, self.encoder)
 
     def save(self, path: str | PathLike[str]) -> None:
-        parts = {part.name: getattr(self, part.name) for part in fields(self)}
-        write_archive(Path(path), parts | {"encoder": self.encoder.id})
+        write_archive(Path(path), {"rubric": self.rubric, "encoder": self.encoder.id, "stages": self.stages})
 
     def _assess(self, essays: Sequence[Essay]) -> list[Result]:
         if not essays:
             return []
-        rubric, encoder, texts = self.rubric, self.encoder, [essay.text for essay in essays]
-        documents = read_documents(texts, rubric.language, encoder)
-        findings = self.screen.inspect(rubric, texts, documents, encoder)
-        voids = [finding.void for finding in findings]
-        if self.content:
-            marked = self.content.mark(rubric, documents, voids, encoder)
-        else:
-            marked = [Marked({}, np.empty((len(document), 0))) for document in documents]
-        structures = self.labeller.label(documents)
-        estimates = self._estimates(documents, structures, voids)
-        flagged = [replace(e, flags=e.flags + found.flags) for e, found in zip(essays, findings, strict=True)]
-        return [self._result(*parts) for parts in zip(flagged, documents, marked, structures, estimates, strict=True)]
+        documents = read_documents([essay.text for essay in essays], self.rubric.language, self.encoder)
+        corpus = run_stages(self.stages, Corpus(self.rubric, self.encoder, essays, documents))
+        return list(map(self._result, corpus.essays, corpus.documents, corpus.predictions))
 
-    def _estimates(
-        self, documents: Sequence[Document], structures: Sequence[Structure], voids: Sequence[Bools]
-    ) -> Sequence[Estimate | None]:
-        if isinstance(self.organization, Coherence):
-            return estimate_without(self.organization, self.rubric.scales[ORGANIZATION], documents, voids)
-        return self.organization.estimate(documents, structures) if self.organization else [None] * len(documents)
-
-    def _result(
-        self, essay: Essay, document: Document, marked: Marked, structure: Structure, estimate: Estimate | None
-    ) -> Result:
-        spans, topics = document.spans, self._by_teacher(essay) | marked.topics
+    def _result(self, essay: Essay, document: Document, found: Mapping[str, TopicPrediction]) -> Result:
+        rubric, spans, structure = self.rubric, document.spans, document.structure
+        ids = [topic.id for topic in rubric.topics if topic.id in found]
+        topics = self._by_teacher(essay) | {id: self._topic(id, document, found[id]) for id in ids}
+        strengths = np.reshape([found[id].strength for id in ids], (len(ids), len(spans))).T.round(DECIMALS).tolist()
         sentences = tuple(
-            Sentence(span.start, span.end, function, dict(zip(marked.topics, own, strict=True)))
-            for span, function, own in zip(
-                spans, structure.sentences, marked.strength.round(DECIMALS).tolist(), strict=True
-            )
+            Sentence(span.start, span.end, function, dict(zip(ids, own, strict=True)))
+            for span, function, own in zip(spans, structure.sentences, strengths, strict=True)
         )
         paragraphs = tuple(
             Paragraph(spans[rows[0]].start, spans[rows[-1]].end, function, frame)
             for rows, function, frame in zip(document.paragraphs, structure.paragraphs, structure.frames, strict=True)
         )
-        organization = explain_organization(self.rubric, document, structure, estimate, has_cues(self.rubric.language))
-        total = self.rubric.total({id: t.score for id, t in topics.items()} | {ORGANIZATION: organization.score})
+        organization = explain_organization(rubric, document, found.get(ORGANIZATION), has_cues(rubric.language))
+        total = rubric.total({id: t.score for id, t in topics.items()} | {ORGANIZATION: organization.score})
         result = Result(
             essay.id, essay.text, topics, sentences, paragraphs, organization, total, essay.flags, (), essay.extra
         )
-        return replace(result, feedback=advise(self.rubric, result), priority=review_priority(self.rubric, result))
+        return replace(result, feedback=advise(rubric, result), priority=review_priority(rubric, result))
+
+    def _topic(self, id: str, document: Document, found: TopicPrediction) -> TopicResult:
+        spans = document.spans
+        return TopicResult(
+            found.score,
+            round(found.expected, DECIMALS),
+            id in self.provisional,
+            tuple(spans[row] for row in np.flatnonzero(found.evidence)),
+            found.confidence and round(found.confidence, DECIMALS),
+            tuple(LabelledSpan(spans[row].start, spans[row].end, text) for row, text in found.wrong_claims.items()),
+        )
 
     def _unscored(self, essay: Essay, flag: Flag) -> Result:
         flags = tuple(dict.fromkeys((*essay.flags, flag)))
@@ -165,6 +161,16 @@ class Model:
     def _by_teacher(self, essay: Essay) -> dict[str, TopicResult]:
         """Every topic in the rubric's order, with no score but the teacher's for the manual ones."""
         return {t.id: TopicResult(essay.scores.get(t.id) if t.manual else None) for t in self.rubric.topics}
+
+
+def obstacle(essay: Essay) -> Flag | None:
+    """Why the essay cannot be scored, if it cannot."""
+    if len(essay.text) > LONGEST_ESSAY:
+        size = f"The essay has {len(essay.text):,} characters, and the limit is {LONGEST_ESSAY:,}."
+        return Flag("too_long", f"{size} Check that it is one essay, or split it.")
+    if not tidy(essay.text):
+        return essay.flags[0] if essay.flags else Flag("empty", "The essay has no text. Check what was handed in.")
+    return None
 
 
 def load(

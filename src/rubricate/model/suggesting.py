@@ -1,23 +1,22 @@
 """What is worth a teacher's time: the essays to score next, and reference sentences from the best of them."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from os import PathLike
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
 from rubricate.content.hellman.suggestions import pick_references
-from rubricate.content.methods import ContentSettings
-from rubricate.content.pooled.choosing import choose
-from rubricate.content.pooled.model import PooledMil
-from rubricate.errors import InputError, warn
+from rubricate.errors import InputError, Notify, Problem, warn
 from rubricate.essay import Essay
-from rubricate.model.learning import content_lesson, fit_content
-from rubricate.model.model import Model
-from rubricate.model.screening import obstacle
-from rubricate.model.training import read_course
+from rubricate.methods import CONTENT, find_method
+from rubricate.model.model import Model, obstacle
+from rubricate.model.routing import training_set
+from rubricate.model.stages import fit_stages, run_stages
+from rubricate.model.training import read_corpus
 from rubricate.rubric import Reference, Rubric
 from rubricate.runtime import Progress, silent
+from rubricate.scoring import Config
 from rubricate.text.document import read_documents
 
 MOST_COMPARED = 400  # of the unscored essays, and of the scored: the cost grows with the square
@@ -32,15 +31,13 @@ def suggest(model: Model, essays: Iterable[Essay], count: int = 10) -> list[Essa
     columns = [topic.id for topic in rubric.content_topics] or list(rubric.scales)
     readable = [essay for essay in essays if not obstacle(essay)]
     waiting = [essay for essay in readable if not all(column in essay.scores for column in columns)]
-    if not model.content or not waiting:
+    if not rubric.content_topics or not waiting or not (route := model.scoring.route(columns[0])):
         return waiting[:count]
-    if not isinstance(model.content.scorer, PooledMil):
-        raise InputError("Only the default content model can suggest essays. Train without --content.")
     done = [essay for essay in readable if all(column in essay.scores for column in columns)]
     pool = [own[n] for own in (waiting, done) for n in sorted(chance.permutation(len(own))[:MOST_COMPARED])]
     documents = read_documents([essay.text for essay in pool], rubric.language, model.encoder)
     scored = np.array([[column in essay.scores for column in columns] for essay in pool])
-    return [pool[n] for n in choose(model.content.scorer, documents, scored, count, model.encoder)]
+    return [pool[n] for n in route.scorer.choose(documents, scored, count, model.encoder)]
 
 
 def suggest_references(
@@ -50,17 +47,21 @@ def suggest_references(
     *,
     encoder: str | PathLike[str] | None = None,
     progress: Progress = silent,
+    notify: Notify = warn,
 ) -> dict[str, list[Reference]]:
     """Up to `count` for each topic id. The default model finds the sentences; a person should accept each."""
-    course = read_course(essays, rubric, encoder, progress)
-    lesson = content_lesson(course)
-    if np.isnan(lesson.scores).all():
+    corpus, method = read_corpus(essays, rubric, encoder, progress, notify), find_method(CONTENT)
+    training = training_set(corpus, replace(method, screened=False)) if rubric.content_topics else None
+    if training is None or np.isnan(training.scores).all():
         raise InputError("No topic has two different scores, so no essay stands out. Score some essays first.")
-    with threadpool_limits(1):
-        marks = fit_content(course, ContentSettings()).mark(course.documents, course.encoder)
-    found = {topic.id: pick_references(lesson, marks, n, count) for n, topic in enumerate(lesson.topics)}
+    marked = run_stages(fit_stages(corpus, Config([method], scores_only=True)), corpus).predictions
+    found = {
+        topic.id: pick_references(training, [own[topic.id].strength for own in marked], n, count)
+        for n, topic in enumerate(training.topics)
+    }
     if lacking := [id for id, references in found.items() if not references]:
-        warn(
+        cause = (
             f"Nothing to suggest for {', '.join(lacking)}: no essay stands out, or the rubric has its sentence already."
         )
+        notify(Problem("no_references", cause, facts={"topics": lacking}))
     return {id: references for id, references in found.items() if references}

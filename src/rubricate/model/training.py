@@ -4,25 +4,18 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from os import PathLike
 
-from threadpoolctl import threadpool_limits
-
 from rubricate.content.methods import ContentSettings
 from rubricate.encoders.encoder import NONE, Encoder, open_encoder
 from rubricate.encoders.static import StaticEncoder
-from rubricate.errors import InputError, warn
+from rubricate.errors import InputError, Notify, Problem, warn
 from rubricate.essay import Essay
-from rubricate.model.learning import Course, learn_content, learn_organization
-from rubricate.model.model import Model
-from rubricate.model.screening import obstacle
-from rubricate.organization.methods import DEFAULT, METHODS
+from rubricate.methods import DEFAULT, ORGANIZATION, find_method
+from rubricate.model.model import Model, obstacle
+from rubricate.model.stages import fit_stages
 from rubricate.rubric import Rubric
 from rubricate.runtime import Progress, silent
+from rubricate.scoring import Config, Corpus
 from rubricate.text.document import read_documents
-
-EXPOSURE = {
-    "knn-mil": "the students' sentences, with their essays' ids and scores",
-    "knn-annotation": "a vector for each student sentence, which gives away much of it",
-}
 
 
 def train(
@@ -39,46 +32,37 @@ def train(
     encoder: str | PathLike[str] | None = None,
     fast: bool = False,
     progress: Progress = silent,
+    notify: Notify = warn,
 ) -> Model:
     """Learn from whatever there is: many scores, a few with gaps, unscored essays, or no essays at all.
 
     `content` and `organization` name methods. The options between them are for the nearest-neighbour content methods.
     `encoder` is a sentence encoder's folder or OWNER/NAME on Hugging Face, or "none".
     A `fast` model needs no neural network when it assesses, and finds evidence less well.
+    `notify` takes each problem that does not stop the training; left out, they become warnings.
     """
     settings = ContentSettings(content, space, k, aggregate, references, background)
-    if organization not in METHODS:
-        raise InputError(f"There is no organization method '{organization}'. Use one of {', '.join(METHODS)}.")
-    needed = settings.uses_encoder or (rubric.organization is not None and organization == DEFAULT)
-    source = encoder or (None if needed else NONE)
-    course = read_course(essays, rubric, StaticEncoder.open(source) if fast else source, progress)
-    with threadpool_limits(1):  # sums in another order would give another model
-        labeller, scorer, of_organization = learn_organization(course, organization)
-        marker, of_topics = learn_content(course, settings)
-    if (marker and content == DEFAULT) or (scorer and organization == DEFAULT):
-        learned_from = set(map(id, course.screened.essays))
-        for essay in course.essays:
-            if id(essay) not in learned_from:
-                warn(f"Not learning from essay {essay.id}. None of it counts, and assessing it will say why.")
-    if course.essays and content in EXPOSURE:
-        warn(f"A {content} model holds {EXPOSURE[content]}. Share its file only as you would share the essays.")
-    return Model(rubric, course.encoder, course.screen, marker, labeller, scorer, of_topics | of_organization)
+    config = Config([settings.configured(), find_method(ORGANIZATION, organization)])
+    source = encoder or config.default_encoder(rubric)
+    corpus = read_corpus(essays, rubric, StaticEncoder.open(source) if fast else source, progress, notify)
+    return Model(rubric, corpus.encoder, fit_stages(corpus, config))
 
 
-def read_course(
+def read_corpus(
     essays: Iterable[Essay],
     rubric: Rubric,
     encoder: Encoder | str | PathLike[str] | None = None,
     progress: Progress = silent,
-) -> Course:
+    notify: Notify = warn,
+) -> Corpus:
     """Check, segment and encode the essays. One that cannot be read is left out, with a warning."""
-    usable = [essay for essay in essays if _usable(essay, rubric)]
+    usable = [essay for essay in essays if _usable(essay, rubric, notify)]
     opened = open_encoder(encoder) if isinstance(encoder, str | PathLike | None) else encoder
     if not _in_latin_letters(rubric) and not opened.reads("und"):
         opened = open_encoder(NONE)  # to an English encoder, all sentences in another script look alike
     opened.prepare(progress)
     documents = read_documents([essay.text for essay in usable], rubric.language, opened, progress)
-    return Course(rubric, usable, documents, opened, progress)
+    return Corpus(rubric, opened, usable, documents, progress, notify)
 
 
 def _in_latin_letters(rubric: Rubric) -> bool:
@@ -86,7 +70,7 @@ def _in_latin_letters(rubric: Rubric) -> bool:
     return 2 * sum("LATIN" in unicodedata.name(letter, "") for letter in letters) >= len(letters)
 
 
-def _usable(essay: Essay, rubric: Rubric) -> bool:
+def _usable(essay: Essay, rubric: Rubric, notify: Notify) -> bool:
     scales = rubric.scales
     for column, score in essay.scores.items():
         if column not in scales:
@@ -97,5 +81,5 @@ def _usable(essay: Essay, rubric: Rubric) -> bool:
                 "Correct the score, or leave it out if the essay was not scored."
             )
     if flag := obstacle(essay):
-        warn(f"Not learning from essay {essay.id}. {flag.message}")
+        notify(Problem("not_learned", f"Not learning from essay {essay.id}. {flag.message}", facts={"essay": essay.id}))
     return flag is None

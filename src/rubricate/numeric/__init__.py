@@ -1,4 +1,4 @@
-"""Array types, and the few formulas that several layers share."""
+"""Array types, and the formulas that several layers share."""
 
 from typing import Any
 
@@ -19,10 +19,3 @@ def unit(rows: Floats) -> Floats:
 def sigmoid(logits: Floats) -> Floats:
     chances: Floats = 0.5 + 0.5 * np.tanh(0.5 * logits)
     return chances
-
-
-def quadratic_weighted_kappa(human: Floats, machine: Floats) -> float | None:
-    """2 cov / (var + var + squared gap between the means). Distances stay on the real scale, whichever levels occur."""
-    spread = human.var() + machine.var() + (human.mean() - machine.mean()) ** 2
-    covariance = np.mean((human - human.mean()) * (machine - machine.mean()))
-    return float(2 * covariance / spread) if spread > 1e-12 else None

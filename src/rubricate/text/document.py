@@ -3,9 +3,8 @@
 import unicodedata
 from collections.abc import Sequence, Sized
 from dataclasses import dataclass
-from itertools import accumulate, pairwise
+from itertools import accumulate, compress, pairwise
 
-import numpy as np
 import regex
 
 from rubricate.encoders.encoder import Encoder
@@ -21,6 +20,18 @@ _UNSEEN = regex.compile(r"[[\p{Cf}\p{Cs}\p{Cc}]--\s]", regex.VERSION1)
 
 
 @dataclass(frozen=True, slots=True)
+class Structure:
+    """What each of a document's sentences and paragraphs does in the argument.
+
+    `frames` marks each paragraph that stands outside it: a title, greeting, heading or sign_off.
+    """
+
+    sentences: tuple[str, ...] = ()
+    paragraphs: tuple[str, ...] = ()
+    frames: tuple[str | None, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
 class Document:
     """`spans`, `sentences`, `words` and `vectors` run in step. A paragraph is a range of their indexes."""
 
@@ -29,6 +40,7 @@ class Document:
     words: tuple[tuple[str, ...], ...]
     vectors: Floats
     paragraphs: tuple[range, ...]
+    structure: Structure = Structure()  # empty until it is labelled
 
     def __len__(self) -> int:
         return len(self.spans)
@@ -37,14 +49,19 @@ class Document:
         """As if these sentences had never been written. The others keep their offsets."""
         if not dropped.any():
             return self
-        kept = np.flatnonzero(~dropped)
-        paragraphs = [own for rows in self.paragraphs if (own := [n for n in rows if not dropped[n]])]
+        kept, structure = (~dropped).tolist(), self.structure
+        paragraphs = [[n for n in rows if kept[n]] for rows in self.paragraphs]
         return Document(
-            tuple(self.spans[n] for n in kept),
-            tuple(self.sentences[n] for n in kept),
-            tuple(self.words[n] for n in kept),
-            self.vectors[kept],
-            consecutive(paragraphs),
+            tuple(compress(self.spans, kept)),
+            tuple(compress(self.sentences, kept)),
+            tuple(compress(self.words, kept)),
+            self.vectors[~dropped],
+            consecutive(list(filter(None, paragraphs))),
+            Structure(
+                tuple(compress(structure.sentences, kept)),
+                tuple(compress(structure.paragraphs, paragraphs)),
+                tuple(compress(structure.frames, paragraphs)),
+            ),
         )
 
 

@@ -8,6 +8,7 @@ from fastapi import UploadFile
 from pydantic import BaseModel, Field
 
 from rubricate import exports
+from rubricate.errors import Problem
 from rubricate.formats.names import quoted
 from rubricate.formats.scores import parse_number
 from rubricate.report.authors import label
@@ -16,7 +17,7 @@ from rubricate.web.transfers import received
 from rubricate.workspace import InputError, Review, Workspace
 from rubricate.workspace.uploads.files import staged
 
-UNCHECKED = "You have not checked it. Review it, or tick the box above."
+UNCHECKED = Problem("unchecked", "You have not checked it.")
 
 
 class Choices(BaseModel):
@@ -31,7 +32,7 @@ class Choices(BaseModel):
     headers: str = ""
     download: bool = False
 
-    def gradebook(self, workspace: Workspace) -> tuple[exports.Gradebook | None, list[str]]:
+    def gradebook(self, workspace: Workspace) -> tuple[exports.Gradebook | None, list[Problem]]:
         """The sheet, if one was given, and the reader's notes on it."""
         if not (files := received(self.sheet)):
             if self.kind == "sheet":
@@ -40,10 +41,7 @@ class Choices(BaseModel):
         scale = {name: _percentage(least) for name, least in _pairs(self.scale).items()}
         layout = exports.Layout(self.assignment.strip() or None, _pairs(self.headers), self.points, scale)
         with staged(workspace.folder / "scratch") as stage:
-            try:
-                return exports.read_gradebook(stage.put(files[0]), layout), list(map(stage.plain, stage.notes))
-            except InputError as error:
-                raise InputError(stage.plain(str(error))) from error
+            return exports.read_gradebook(stage.put(files[0]), layout, notify=stage.note), stage.notes
 
     def release(self, reviews: Sequence[Review], rubric: Rubric, book: exports.Gradebook | None) -> exports.Release:
         """Beyond the library's rules, a suggestion that nobody has checked becomes a grade only if asked for."""

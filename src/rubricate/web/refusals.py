@@ -11,6 +11,7 @@ from starlette.exceptions import HTTPException
 
 from rubricate.web.dependencies import SignInFirstError
 from rubricate.web.rendering import redirect, render
+from rubricate.web.wording import for_page
 from rubricate.workspace import ConflictError, InputError, LimitError, NotFoundError
 
 MOST_FAULTS = 20
@@ -52,7 +53,7 @@ async def _http(request: Request, error: HTTPException) -> Response:
 
 
 async def _input(request: Request, error: InputError) -> Response:
-    return refuse(request, status_of(error), str(error))
+    return refuse(request, status_of(error), str(error) if wants_json(request) else for_page(error))
 
 
 async def _invalid(request: Request, error: RequestValidationError) -> Response:

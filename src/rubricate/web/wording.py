@@ -1,37 +1,35 @@
-"""The library's messages end in a command-line option. On a page they point to the form instead."""
+"""The fix for each kind of problem that a page's own fields can mend."""
 
-import ast
-import re
+from rubricate.errors import InputError, Problem
 
-REWORDINGS = {
-    r"(Check them, then|To grade it anyway,|To change it,) add --(accept|replace) \w+\.": r"\1 tick the box above.",
-    r"Give your own scores with --scores\.": "Score it on the Review page.",
-    r"Train on organization scores, or": "Score it on a few essays, or",
-    r" To choose another, use --id-column\.": "",
-    r" To choose another, use --text-column\.": "",
-    r"there is no 'text' column\.": "it is not clear which column holds the essays.",
-    r" (Say which holds .* with|Give) --text-column.*": "",
-    r"Give --assignment a title or id": "Copy one into “Assignment”",
-    r"Leave out --(points|scale)": r"Leave “\1” empty",
-    r"Give --points": "Fill in “Points”",
-    r"--header (\w+)=HEADER": r"“\1=its header” under “Headers”",
-    r"--scale ('.*?'|\".*?\") --scale ('.*?'|\".*?\")": r"under “Scale”, write lines such as \1 and \2",
-    r" `rubricate init` writes one\.": "",
+_TICK = "To grade it anyway, tick the box above."
+FIXES = {
+    "no_column": "Choose the one that holds {holds}.",
+    "unknown_column": "Choose one of those.",
+    "not_a_gradebook": (
+        "If Moodle words its headers otherwise, write “id=its header” and “grade=its header” under “Headers”, and "
+        "likewise maximum, status and comment."
+    ),
+    "which_assignment": "Copy one into “Assignment”.",
+    "points_stated": "Leave “Points” empty.",
+    "points_unknown": "Fill in “Points”.",
+    "no_scale": "Leave “Scale” empty, or write “scale=its header” under “Headers”.",
+    "scale_needed": "Under “Scale”, write lines such as {lowest} and {highest}.",
+    "no_status": "Write “status=its header” under “Headers”.",
+    "no_comment": "Turn on “Feedback comments”, or write “comment=its header” under “Headers”.",
+    "no_total": "Score it on the Review page.",
+    "flagged": _TICK,
+    "draft": _TICK,
+    **dict.fromkeys(("provisional", "unproven", "unchecked"), "Review it, or tick the box above."),
+    **dict.fromkeys(("other_grade", "other_comment"), "To change it, tick the box above."),
+    "withdrawn": "Release it again on the Students page.",
 }
-COLUMNS_FOUND = re.compile(r"The columns found are: (.*)\. .*--text-column")
-QUOTED = re.compile(r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\"""")
 
 
-def for_page(message: str) -> str:
-    for pattern, plainer in REWORDINGS.items():
-        message = re.sub(pattern, plainer, message)
-    return message
+def for_page(problem: Problem | InputError | str) -> str:
+    return problem if isinstance(problem, str) else problem.worded(FIXES)
 
 
-def columns_offered(message: str) -> list[str]:
-    """The headers to choose from, if the message asks which column holds the essays."""
-    found = COLUMNS_FOUND.search(message)
-    try:
-        return [ast.literal_eval(name) for name in QUOTED.findall(found[1])] if found else []
-    except SyntaxError:  # a file's name can imitate the message
-        return []
+def columns_offered(problem: Problem) -> list[str]:
+    """The headers to choose from, if it is not clear which column holds the essays."""
+    return list(problem.facts.get("columns", ())) if problem.facts.get("name") == "text" else []

@@ -10,7 +10,7 @@ from sqlalchemy import ColumnElement, delete, or_, select
 from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import Session
 
-from rubricate.errors import InputError
+from rubricate.errors import InputError, Problem
 from rubricate.text.document import tidy
 from rubricate.workspace.records import ApiToken, ConflictError, LimitError, NotFoundError, Teacher
 from rubricate.workspace.storage.columns import checked_name, digest, new_token, now, storable
@@ -50,7 +50,7 @@ class Accounts:
     def named(self, name: str) -> Teacher:
         if row := self._row(name):
             return _teacher(row)
-        raise NotFoundError(f"There is no teacher named {name}. `rubricate admin list` shows them all.")
+        raise NotFoundError(Problem("no_teacher", f"There is no teacher named {name}."))
 
     def set_password(self, teacher: Teacher, password: str) -> None:
         """Ends the teacher's sessions and sign-in links, so start a new session afterwards."""

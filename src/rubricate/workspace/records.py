@@ -3,9 +3,11 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Literal
+from typing import Annotated, Literal
 
-from rubricate.errors import InputError
+from pydantic import PlainSerializer
+
+from rubricate.errors import InputError, Problem
 from rubricate.essay import Flag, Span
 from rubricate.result import Agreement, Result
 from rubricate.revision.drafts import Revision
@@ -13,6 +15,7 @@ from rubricate.rubric import Rubric
 
 Conversion = Literal["keep", "stretch"]  # onto a new scale: as the same number, or in proportion
 Outcome = Literal["added", "unreadable", "unchanged", "second", "repaired"]
+Worded = Annotated[Problem, PlainSerializer(str, return_type=str)]  # the API gives it as a sentence
 
 
 class NotFoundError(InputError):
@@ -75,6 +78,7 @@ class Assignment:
     assessed: int
     checked: int
     released: int
+    notes: tuple[Worded, ...]  # from reading the rubric
 
 
 @dataclass(frozen=True, slots=True)
@@ -98,8 +102,8 @@ class Upload:
     created: datetime
     files: tuple[str, ...]
     arrivals: tuple[Arrival, ...]
-    problems: tuple[str, ...]
-    notes: tuple[str, ...]
+    problems: tuple[Worded, ...]
+    notes: tuple[Worded, ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -192,6 +196,7 @@ class Learning:
     sighted: AgreementHistory
     blind_waiting: int
     cross_validated: Mapping[str, Agreement]
+    notes: tuple[Worded, ...]  # from training
 
 
 @dataclass(frozen=True, slots=True)

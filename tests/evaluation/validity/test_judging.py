@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from rubricate.evaluation.validity import as_json, judge
-from rubricate.numeric import quadratic_weighted_kappa
+from rubricate.numeric.metrics import Moments
 from rubricate.scale import Scale
 
 SCALE = Scale(max=4, step=1)
@@ -16,19 +16,21 @@ CLOSE = HUMAN + 0.3 * NOISE
 @pytest.mark.parametrize(
     ("human", "machine", "options", "label"),
     [
-        (HUMAN, CLOSE, {}, "Meets the usual thresholds"),
-        (HUMAN[:15], CLOSE[:15], {}, "Promising, but not yet certain"),
-        (HUMAN, CLOSE + 0.5, {}, "Needs review"),
-        (HUMAN, CLOSE, {"lengths": 100 + NOISE}, "Needs review"),
-        (HUMAN, 2 + NOISE, {}, "Do not rely on these scores"),
-        (HUMAN, CLOSE, {"others": [HUMAN[::-1]]}, "The raters disagree"),
-        (HUMAN, CLOSE, {"others": [[4, 0, 1] + [np.nan] * 197]}, "Meets the usual thresholds"),
-        (HUMAN * 0, HUMAN * 0, {}, "No variation"),
-        ([], [], {"others": [[]], "lengths": [], "groups": {"class": []}}, "Too few essays"),
+        (HUMAN, CLOSE, {}, "Good pass"),
+        (HUMAN[:15], CLOSE[:15], {}, "Good unsure"),
+        (HUMAN, CLOSE + 0.5, {}, "Fair review"),
+        (HUMAN, CLOSE, {"lengths": 100 + NOISE}, "Fair review"),
+        (HUMAN, 2 + NOISE, {}, "Weak fail"),
+        (HUMAN, CLOSE, {"others": [HUMAN[::-1]]}, "Fair review"),
+        (HUMAN, CLOSE, {"others": [[4, 0, 1] + [np.nan] * 197]}, "Good pass"),
+        (HUMAN * 0, HUMAN * 0, {}, "All scores the same unknown"),
+        ([], [], {"others": [[]], "lengths": [], "groups": {"class": []}}, "No scores unknown"),
+        (HUMAN[:9], CLOSE[:9], {}, "Too few examples unknown"),
     ],
 )
 def test_verdicts(human, machine, options, label):
-    assert judge(human, machine, SCALE, **options).verdict.label == label
+    verdict = judge(human, machine, SCALE, **options).verdict
+    assert f"{verdict.label} {verdict.grade}" == label
 
 
 def test_intervals_are_seeded_and_narrow_with_more_essays():
@@ -41,7 +43,7 @@ def test_the_scores_that_students_get_are_the_ones_compared():
     given = np.minimum(HUMAN + 1, 4)
     found = judge(HUMAN, CLOSE, SCALE, scores=given)
     assert (found.rounded.exact.value, found.rounded.within_one.value) == (20, 100)
-    assert found.rounded.qwk.value == pytest.approx(quadratic_weighted_kappa(HUMAN, given))
+    assert found.rounded.qwk.value == pytest.approx(Moments.of(HUMAN, given).qwk)
 
 
 def test_a_constant_machine_has_no_dsm():

@@ -64,7 +64,7 @@ def test_fairness(found):
         assert (ours.r2, ours.p) == close((theirs["R2"], theirs["p"]))
         effect, wanted = ours.effects["C"], theirs["coefficients"]["C"]
         assert (effect.value, effect.low) == close((wanted["estimate"], wanted["ci_low"]))
-    assert found.verdict.label == "Needs review"
+    assert found.verdict.grade == "review"
     assert "“C” lower" in found.verdict.reasons[0]
 
 

@@ -7,12 +7,12 @@ from typing import Self
 
 import numpy as np
 
-from rubricate.content.hellman.settings import ContentSettings
-from rubricate.content.scorer import Lesson, marked_sentences
+from rubricate.content.methods import ContentSettings
 from rubricate.encoders.encoder import Encoder
 from rubricate.errors import InputError
 from rubricate.numeric import Bools, Floats, Ints
 from rubricate.rubric import Reference, Topic
+from rubricate.scoring import TrainingSet, marked_sentences
 from rubricate.text.document import Document, tidy
 from rubricate.text.words import split_words
 
@@ -48,7 +48,7 @@ class Sample:
 class Examples:
     sample: Sample
     labels: Floats  # sentences x topics, as shares of the scale; NaN is "not known"
-    owners: Ints  # each sentence's essay in the lesson, or NO_ESSAY
+    owners: Ints  # each sentence's essay in the training, or NO_ESSAY
 
     def take(self, rows: Ints) -> "Examples":
         return Examples(self.sample.take(rows), self.labels[rows], self.owners[rows])
@@ -75,48 +75,50 @@ class Examples:
         return np.asarray(highest > lowest)
 
 
-def gather(settings: ContentSettings, lesson: Lesson) -> Examples:
-    if settings.uses_encoder and not lesson.encoder.encode([]).shape[1]:
-        raise InputError("The space sbert needs a sentence encoder. Leave out `--encoder none`, or use tfidf or lsa.")
+def gather(settings: ContentSettings, training: TrainingSet) -> Examples:
+    if settings.space == "sbert" and not training.encoder.encode([]).shape[1]:
+        raise InputError("The space sbert needs a sentence encoder, not none. Give one, or use tfidf or lsa.")
     if settings.method == "knn-manual":
-        return _references(settings.references, lesson)
-    owners = np.repeat(np.arange(len(lesson.documents)), [len(document) for document in lesson.documents])
-    labels = span_labels(lesson) if settings.method == "knn-annotation" else shares(lesson)[owners]
+        return _references(settings.references, training)
+    owners = np.repeat(np.arange(len(training.documents)), [len(document) for document in training.documents])
+    labels = span_labels(training) if settings.method == "knn-annotation" else shares(training)[owners]
     rows = np.flatnonzero(~np.isnan(labels).all(axis=1))
-    return Examples(Sample.of(lesson.documents), labels, owners).take(rows).merged(owners[rows])
+    return Examples(Sample.of(training.documents), labels, owners).take(rows).merged(owners[rows])
 
 
-def shares(lesson: Lesson) -> Floats:
+def shares(training: TrainingSet) -> Floats:
     """The scores, from 0 at the bottom of each scale to 1 at the top."""
-    scaled: Floats = (lesson.scores - [t.scale.min for t in lesson.topics]) / [t.scale.width for t in lesson.topics]
+    scaled: Floats = (training.scores - [t.scale.min for t in training.topics]) / [
+        t.scale.width for t in training.topics
+    ]
     return scaled
 
 
-def span_labels(lesson: Lesson) -> Floats:
+def span_labels(training: TrainingSet) -> Floats:
     """Sentences x topics: 1 where a span overlaps, else 0, and NaN throughout an essay that was not marked."""
-    if all(essay.spans is None for essay in lesson.essays):
+    if all(essay.spans is None for essay in training.essays):
         raise InputError(
             "knn-annotation learns from spans, and no essay has any. Add a `spans` column, or use knn-mil."
         )
     return np.concatenate(
         [
-            marked_sentences(document, essay.spans or (), lesson.topics) * (np.nan if essay.spans is None else 1.0)
-            for essay, document in zip(lesson.essays, lesson.documents, strict=True)
+            marked_sentences(document, essay.spans or (), training.topics) * (np.nan if essay.spans is None else 1.0)
+            for essay, document in zip(training.essays, training.documents, strict=True)
         ]
     )
 
 
-def _references(kind: str, lesson: Lesson) -> Examples:
-    if len(lesson.topics) < 2:
+def _references(kind: str, training: TrainingSet) -> Examples:
+    if len(training.topics) < 2:
         raise InputError(
             "knn-manual takes the other topics' references as counter-examples, and the rubric has only one topic. "
             "Add a topic, or use another content method."
         )
-    found = [(n, reference) for n, topic in enumerate(lesson.topics) for reference in _chosen(topic, kind)]
-    place = {essay.id: n for n, essay in enumerate(lesson.essays)}
+    found = [(n, reference) for n, topic in enumerate(training.topics) for reference in _chosen(topic, kind)]
+    place = {essay.id: n for n, essay in enumerate(training.essays)}
     return Examples(
-        Sample.read([reference.text for _, reference in found], lesson.encoder),
-        np.eye(len(lesson.topics))[[n for n, _ in found]],
+        Sample.read([reference.text for _, reference in found], training.encoder),
+        np.eye(len(training.topics))[[n for n, _ in found]],
         np.array([place.get(reference.essay or "", NO_ESSAY) for _, reference in found], dtype=np.int64),
     ).merged(np.zeros(len(found), dtype=np.int64))
 

@@ -44,9 +44,9 @@ class LinearLink:
         return np.where(theta > 0, self.rounding.score(self.expected(theta)), self.rounding.scale.min)
 
 
-def evidence(strength: Floats, ordinary: Floats | float, earned: Bools) -> Bools:
+def evidence(strength: Floats, ordinary: Floats | float, earned: Bools, share: float) -> Bools:
     """Sentences x topics. Where a score was `earned`, the strongest sentence is always among them."""
     best = strength.max(axis=0)
-    shown = (strength > ordinary) & (strength - ordinary >= EVIDENCE * (best - ordinary))
+    shown = (strength > ordinary) & (strength - ordinary >= share * (best - ordinary))
     shown[strength.argmax(axis=0), np.arange(len(best))] = True
     return np.asarray(shown & earned)

@@ -2,26 +2,26 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
-from rubricate.content.hellman.examples import Examples, Sample, gather
-from rubricate.content.hellman.fallback import Patched, with_fallback
-from rubricate.content.hellman.grading import LinearLink, evidence
+from rubricate.content.hellman.examples import Sample, gather
+from rubricate.content.hellman.grading import EVIDENCE, LinearLink, evidence
 from rubricate.content.hellman.search import Index
-from rubricate.content.hellman.settings import ContentSettings
 from rubricate.content.hellman.sweep import by_topic, index_of, pool
 from rubricate.content.hellman.tuning import tune
-from rubricate.content.scorer import ContentScorer, Lesson, Marks
+from rubricate.content.methods import ContentSettings
 from rubricate.encoders.encoder import Encoder
-from rubricate.errors import InputError
+from rubricate.methods import CONTENT
 from rubricate.numeric import Floats, Ints
-from rubricate.result import DECIMALS
+from rubricate.result import DECIMALS, Neighbour
+from rubricate.scoring import Fit, Method, Prediction, Scorer, TrainingSet
 from rubricate.text.document import Document, consecutive
 
 
 @dataclass(frozen=True)
-class Knn:
+class Knn(Scorer):
     """Only knn-mil keeps its examples' `texts`, and the ids of the `essays` that they came from."""
 
     index: Index
@@ -31,8 +31,9 @@ class Knn:
     ordinary: Floats  # the strength of a sentence that has nothing to do with the topic
     texts: tuple[str, ...] = ()
     essays: tuple[str, ...] = ()
+    evidence_share: float = EVIDENCE
 
-    def mark(self, documents: Sequence[Document], encoder: Encoder) -> list[Marks]:
+    def predict(self, documents: Sequence[Document], encoder: Encoder) -> list[Prediction]:
         strength = self.index.strengths(Sample.of(documents), self.ks[None])[0]
         thetas = list(zip(self.lines, pool(strength, documents, self.aggregate).T, strict=True))
         expected = np.column_stack([line.expected(theta) for line, theta in thetas])
@@ -40,65 +41,63 @@ class Knn:
         earned = scores > [line.rounding.scale.min for line in self.lines]
         strengths = (strength[rows.start : rows.stop] for rows in consecutive(documents))
         return [
-            Marks(scores[n], expected[n], own, evidence(own, self.ordinary, earned[n]))
+            Prediction(scores[n], expected[n], own, evidence(own, self.ordinary, earned[n], self.evidence_share))
             for n, own in enumerate(strengths)
         ]
 
+    def neighbours(self, sentence: str, topic: int, count: int, encoder: Encoder) -> list[Neighbour]:
+        """A sentence with no known word has none."""
+        if not self.texts:
+            return super().neighbours(sentence, topic, count, encoder)
+        if (cosines := self.index.cosines(Sample.read([sentence], encoder))) is None:
+            return []
+        labels, scale, rows = self.index.labels[:, topic], self.lines[topic].rounding.scale, self.index.rows
+        voters = np.flatnonzero(~np.isnan(labels))
+        return [
+            Neighbour(
+                self.texts[rows[n]],
+                self.essays[rows[n]],
+                scale.nearest(float(scale.min + scale.width * labels[n])),
+                round(min(float(cosines[n]), 1), DECIMALS),
+            )
+            for n in voters[np.argsort(-cosines[voters], kind="stable")[:count]]
+        ]
 
-def fit_knn(settings: ContentSettings, lesson: Lesson) -> tuple[ContentScorer, Floats]:
-    examples = gather(settings, lesson)
-    return with_fallback(lesson, examples.teaches, lambda: _learn(settings, lesson, examples))
 
-
-def _learn(settings: ContentSettings, lesson: Lesson, examples: Examples) -> tuple[Knn, Floats]:
-    k, strength = tune(settings, lesson, examples)
+def fit_knn(training: TrainingSet, settings: ContentSettings) -> Fit:
+    examples = gather(settings, training)
+    if not examples.teaches.any():
+        return Fit(None, training.nothing_held_out(), taught=False)
+    k, strength = tune(settings, training, examples)
     ks = by_topic([k], examples)[0]
-    theta, scores = pool(strength, lesson.documents, settings.aggregate), lesson.scores
+    theta, scores = pool(strength, training.documents, settings.aggregate), training.scores
     # With r examples in its favour, a topic's strength cannot pass r / k.
     reach = np.clip((examples.labels > 0).sum(axis=0), 1, ks) / ks
 
-    lines, held_out = [], lesson.nothing_held_out()
-    for n, topic in enumerate(lesson.topics):
+    lines, held_out = [], training.nothing_held_out()
+    for n, topic in enumerate(training.topics):
         slope = float(1 / reach[n])
         lines.append(LinearLink.fit(topic.scale, theta[:, n], scores[:, n], slope))
-        for fold in np.unique(lesson.folds):
-            test = lesson.folds == fold
+        for fold in np.unique(training.folds):
+            test = training.folds == fold
             line = LinearLink.fit(topic.scale, theta[~test, n], scores[~test, n], slope)
             held_out[:, test, n] = line.score(theta[test, n]), line.expected(theta[test, n])
 
     ordinary = np.median(strength, axis=0) if len(strength) else np.zeros(len(ks))
     shown = examples.take(np.arange(len(examples.labels) if settings.method == "knn-mil" else 0))
-    texts, essays = tuple(shown.sample.texts), tuple(lesson.essays[n].id for n in shown.owners)
-    index = index_of(settings, examples, lesson.language)
-    return Knn(index, ks, settings.aggregate, tuple(lines), ordinary, texts, essays), held_out
+    texts, essays = tuple(shown.sample.texts), tuple(training.essays[n].id for n in shown.owners)
+    index = index_of(settings, examples, training.rubric.language)
+    return Fit(Knn(index, ks, settings.aggregate, tuple(lines), ordinary, texts, essays), held_out, examples.teaches)
 
 
-@dataclass(frozen=True, slots=True)
-class Neighbour:
-    """A training sentence, the essay that it came from, that essay's score for the topic, and its cosine."""
-
-    text: str
-    essay: str
-    score: float
-    similarity: float
-
-
-def nearest(scorer: ContentScorer | None, sentence: Sample, topic: int, count: int) -> list[Neighbour]:
-    """The nearest first. A sentence with no known word has none."""
-    knn = scorer.learned if isinstance(scorer, Patched) else scorer
-    if not isinstance(knn, Knn) or not knn.texts:
-        raise InputError("This model keeps no scored sentences. Train one on scored essays with `--content knn-mil`.")
-    labels, scale = knn.index.labels[:, topic], knn.lines[topic].rounding.scale
-    if not len(voters := np.flatnonzero(~np.isnan(labels))):
-        raise InputError("This topic is scored from the rubric's wording. Score some essays for it, and train again.")
-    if (cosines := knn.index.cosines(sentence)) is None:
-        return []
-    return [
-        Neighbour(
-            knn.texts[knn.index.rows[n]],
-            knn.essays[knn.index.rows[n]],
-            scale.nearest(float(scale.min + scale.width * labels[n])),
-            round(min(float(cosines[n]), 1), DECIMALS),
-        )
-        for n in voters[np.argsort(-cosines[voters], kind="stable")[:count]]
-    ]
+_OPTIONS = ("space", "k", "aggregate", "background")
+_KNN = partial(Method, CONTENT, Knn, fit_knn, screened=False)  # the paper's methods keep their own definitions
+METHODS = {
+    "knn-mil": _KNN(options=_OPTIONS, holds="the students' sentences, with their essays' ids and scores"),
+    "knn-manual": _KNN(options=(*_OPTIONS, "references"), learns_from="references"),
+    "knn-annotation": _KNN(
+        options=("space", "k", "background"),
+        learns_from="spans",
+        holds="a vector for each student sentence, which gives away much of it",
+    ),
+}

@@ -6,13 +6,13 @@ from typing import Self
 
 import numpy as np
 
-from rubricate.content.hellman.fallback import with_fallback
-from rubricate.content.hellman.grading import evidence
+from rubricate.content.hellman.grading import EVIDENCE, evidence
 from rubricate.content.hellman.ngrams import Ngrams
 from rubricate.content.hellman.ordinal import Ordinal, fit_ordinals
-from rubricate.content.scorer import ContentScorer, Lesson, Marks
 from rubricate.encoders.encoder import Encoder
+from rubricate.methods import CONTENT
 from rubricate.numeric import Floats, Ints
+from rubricate.scoring import Fit, Method, Prediction, Scorer, TrainingSet
 from rubricate.text.document import Document, consecutive
 
 
@@ -42,44 +42,51 @@ class Removal:
 
 
 @dataclass(frozen=True)
-class Olr:
+class Olr(Scorer):
     vocabulary: Ints
     topics: tuple[Removal, ...]
     lowest: Floats
+    evidence_share: float = EVIDENCE
 
-    def mark(self, documents: Sequence[Document], encoder: Encoder) -> list[Marks]:
+    def predict(self, documents: Sequence[Document], encoder: Encoder) -> list[Prediction]:
         ngrams = Ngrams.of(documents).within(self.vocabulary)
         scores = np.column_stack([topic.ordinal.score(ngrams.essays) for topic in self.topics])
         expected = np.column_stack([topic.ordinal.expected(ngrams.essays) for topic in self.topics])
         strength = np.column_stack([topic.strength(ngrams) for topic in self.topics])
         strengths = (strength[rows.start : rows.stop] for rows in consecutive(documents))
         return [
-            Marks(scores[n], expected[n], own, evidence(own, own.mean(axis=0), scores[n] > self.lowest))
+            Prediction(
+                scores[n],
+                expected[n],
+                own,
+                evidence(own, own.mean(axis=0), scores[n] > self.lowest, self.evidence_share),
+            )
             for n, own in enumerate(strengths)
         ]
 
 
-def fit_olr(lesson: Lesson, *, measured: bool) -> tuple[ContentScorer, Floats]:
-    return with_fallback(lesson, np.isfinite(lesson.scores).sum(axis=0) > 0, lambda: _learn(lesson, measured))
-
-
-def _learn(lesson: Lesson, measured: bool) -> tuple[Olr, Floats]:
-    every = Ngrams.of(lesson.documents)
+def fit_olr(training: TrainingSet) -> Fit:
+    if not (taught := ~training.unscored).any():
+        return Fit(None, training.nothing_held_out(), taught=False)
+    every = Ngrams.of(training.documents)
     vocabulary = every.codes[every.essays.sum(axis=0) >= 2]
-    ngrams, scores = every.within(vocabulary), lesson.scores
-    held_out = lesson.nothing_held_out()
-    folds = np.unique(lesson.folds) if measured else np.empty(0)
+    ngrams, scores = every.within(vocabulary), training.scores
+    held_out = training.nothing_held_out()
+    folds = np.unique(training.folds) if training.measured else np.empty(0)
     for done, fold in enumerate(folds, 1):
-        test = lesson.folds == fold
+        test = training.folds == fold
         for n, ordinal in enumerate(fit_ordinals(ngrams.essays[~test], scores[~test])):
             held_out[:, test, n] = ordinal.score(ngrams.essays[test]), ordinal.expected(ngrams.essays[test])
-        lesson.progress("Learning", done, len(folds))
+        training.progress("Learning", done, len(folds))
     ordinals = fit_ordinals(ngrams.essays, scores)
     topics = tuple(Removal.fit(ordinal, ngrams, own) for ordinal, own in zip(ordinals, scores.T, strict=True))
-    return Olr(vocabulary, topics, np.array([topic.scale.min for topic in lesson.topics])), held_out
+    return Fit(Olr(vocabulary, topics, np.array([topic.scale.min for topic in training.topics])), held_out, taught)
 
 
 def _changes(ordinal: Ordinal, ngrams: Ngrams) -> Floats:
     """Sentences x levels: the essay's chances, less its chances without the sentence."""
     whole = (ngrams.essays @ ordinal.weights)[ngrams.owners]
     return ordinal.chances(whole) - ordinal.chances(whole - ngrams.unique @ ordinal.weights)
+
+
+METHODS = {"olr": Method(CONTENT, Olr, fit_olr, screened=False, vectors=False)}

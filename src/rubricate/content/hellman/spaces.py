@@ -9,13 +9,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import chain, repeat
-from typing import Protocol, Self
+from typing import Self
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from rubricate.content.hellman.examples import Sample
-from rubricate.content.hellman.settings import ContentSettings
+from rubricate.content.methods import ContentSettings
 from rubricate.encoders.encoder import NoEncoder
 from rubricate.errors import InputError
 from rubricate.numeric import Floats, unit
@@ -36,10 +36,6 @@ class Points:
     @classmethod
     def of(cls, vectors: Floats) -> Self:
         return cls(np.rint(GRID * unit(vectors)).astype(np.float32), csr_array((len(vectors), 0), dtype=np.float32))
-
-
-class VectorSpace(Protocol):
-    def place(self, sample: Sample) -> Points: ...
 
 
 @dataclass(frozen=True)
@@ -99,6 +95,9 @@ class Lsa:
 
     def place(self, sample: Sample) -> Points:
         return Points.of(self.tfidf.weigh(sample.words).astype(np.float32) @ self.components)
+
+
+VectorSpace = Sbert | Tfidf | Lsa
 
 
 def fit_space(settings: ContentSettings, sample: Sample, language: str) -> VectorSpace:

@@ -7,11 +7,10 @@ import numpy as np
 
 from rubricate.content.hellman.examples import Examples, Sample, gather
 from rubricate.content.hellman.search import Index
-from rubricate.content.hellman.settings import OPTIONS, ContentSettings
 from rubricate.content.hellman.spaces import fit_space
-from rubricate.content.scorer import Lesson
-from rubricate.errors import InputError
+from rubricate.content.methods import ContentSettings
 from rubricate.numeric import Floats, Ints
+from rubricate.scoring import TrainingSet
 from rubricate.text.document import Document
 
 KS = (1, 2, 5, 10, 20, 50, 100, 200, 400, 800)
@@ -28,17 +27,15 @@ class Swept:
 
 
 def sweep(
-    settings: ContentSettings, lesson: Lesson, documents: Sequence[Document], ks: Sequence[int] = KS
+    settings: ContentSettings, training: TrainingSet, documents: Sequence[Document], ks: Sequence[int] = KS
 ) -> dict[int, Swept]:
-    """Learn from `lesson` and read `documents`, for each k that is at most half the training sentences."""
-    if "k" not in OPTIONS[settings.method]:
-        raise InputError(f"The content method '{settings.method}' has no k to sweep. Use one of the knn methods.")
-    examples = gather(settings, lesson)
+    """Learn from `training` and read `documents`, for each k that is at most half the training sentences."""
+    examples = gather(settings, training)
     if not (ks := usable(ks, examples)):
         return {}
-    index = index_of(settings, examples, lesson.language)
+    index = index_of(settings, examples, training.rubric.language)
     strengths = np.where(examples.teaches, index.strengths(Sample.of(documents), by_topic(ks, examples)), np.nan)
-    low, width = np.array([(topic.scale.min, topic.scale.width) for topic in lesson.topics]).T
+    low, width = np.array([(topic.scale.min, topic.scale.width) for topic in training.topics]).T
     return {
         k: Swept(alpha, low + width * pool(alpha, documents, "max"), low + width * pool(alpha, documents, "mean"))
         for k, alpha in zip(ks, strengths, strict=True)

@@ -15,8 +15,6 @@ from rubricate.numeric import Bools, Floats, Ints, unit
 from rubricate.text.document import Document
 from rubricate.text.words import Sentences
 
-CONTEXT = 0.08  # how much of each neighbour's logit a sentence takes on
-LONGEST_LEANING = 8  # words
 PRONOUNS, COPULAS = (frozenset(" ".join(in_any_language(key)).split()) for key in ("pronouns", "copulas"))
 
 
@@ -25,6 +23,7 @@ class Bags:
     """Which rows belong to which essay. No bag is empty."""
 
     sizes: Ints
+    mixing: float  # how much of each neighbour's logit a sentence takes on
 
     @cached_property
     def starts(self) -> Ints:
@@ -37,7 +36,7 @@ class Bags:
     @cached_property
     def context(self) -> csr_array:
         """The symmetric matrix that mixes each sentence with its neighbours in the same essay."""
-        beside = np.float32(CONTEXT) * (np.diff(self.owner) == 0)
+        beside = np.float32(self.mixing) * (np.diff(self.owner) == 0)
         return diags_array([beside, np.ones(len(self.owner), np.float32), beside], offsets=[-1, 0, 1], format="csr")
 
     def total(self, values: Floats) -> Floats:
@@ -64,7 +63,15 @@ class BaggedEssays:
     original: Sequence[Bools]  # and whether the sentence is said there for the first time
 
     @classmethod
-    def of(cls, documents: Sequence[Document], encoder: Encoder, precision: type[np.floating[Any]]) -> Self:
+    def of(
+        cls,
+        documents: Sequence[Document],
+        encoder: Encoder,
+        precision: type[np.floating[Any]],
+        mixing: float,
+        leaning: int,
+    ) -> Self:
+        """A sentence of over `leaning` words stands by itself."""
         words: list[tuple[str, ...]] = []
         vectors, rows, original = [encoder.encode([])], [], []
         for document in documents:
@@ -72,28 +79,28 @@ class BaggedEssays:
             firsts = np.array([first.setdefault(_gist(said), n) for n, said in enumerate(document.words)])
             kept = list(first.values())
             said = [document.words[n] for n in kept]
-            starts = _thought_starts(said)
+            starts = _thought_starts(said, leaning)
             rows.append(len(words) + np.searchsorted(starts, np.searchsorted(kept, firsts), side="right") - 1)
             original.append(firsts == np.arange(len(firsts)))
             words += [sum(said[start:end], ()) for start, end in pairwise([*starts, len(said)])]
             vectors.append(unit(np.add.reduceat(document.vectors[kept].astype(precision), starts)))
-        sizes = np.array([len(own) for own in vectors[1:]], dtype=np.int64)
-        return cls(Sentences.of(words, np.concatenate(vectors, dtype=precision), encoder), Bags(sizes), rows, original)
+        bags = Bags(np.array([len(own) for own in vectors[1:]], dtype=np.int64), mixing)
+        return cls(Sentences.of(words, np.concatenate(vectors, dtype=precision), encoder), bags, rows, original)
 
 
-def _thought_starts(sentences: Sequence[Sequence[str]]) -> list[int]:
+def _thought_starts(sentences: Sequence[Sequence[str]], leaning: int) -> list[int]:
     starts = [0]
     for n, words in enumerate(sentences[1:], 1):
-        if not _leans(words) or starts[-1] < n - 1:
+        if len(words) > leaning or not _leans(words) or starts[-1] < n - 1:
             starts.append(n)
     return starts
 
 
 def _leans(words: Sequence[str]) -> bool:
-    """Short and made of pronouns, as "This makes it expel them" is. The "it" of "It was late" stands for nothing."""
+    """Made of pronouns, as "This makes it expel them" is. The "it" of "It was late" stands for nothing."""
     pronouns = [word in PRONOUNS for word in words]
     opens = any(pronouns[:1]) and COPULAS.isdisjoint(words[1:2])
-    return len(words) <= LONGEST_LEANING and (opens or sum(pronouns) >= 2)
+    return opens or sum(pronouns) >= 2
 
 
 def _gist(words: Sequence[str]) -> tuple[str, ...]:

@@ -1,27 +1,22 @@
 """Which essays to score next: those whose scores would most reduce the model's doubt about all the others."""
 
-from collections.abc import Sequence
-
 import numpy as np
 from scipy.sparse import csr_array
 
+from rubricate.content.pooled.features import DesignMatrix
 from rubricate.content.pooled.hyperparameters import PENALTY
-from rubricate.content.pooled.model import PooledMil
 from rubricate.content.pooled.prior import SIZE_OF_RELEVANCE
-from rubricate.encoders.encoder import Encoder
 from rubricate.numeric import Bools, Floats, sigmoid
-from rubricate.text.document import Document
 
 TEMPERATURE = 1.5  # the model is surer than it should be of essays unlike those it has seen
 
 
-def choose(model: PooledMil, documents: Sequence[Document], scored: Bools, count: int, encoder: Encoder) -> list[int]:
+def choose(design: DesignMatrix, weights: Floats, softness: Floats, scored: Bools, count: int) -> list[int]:
     """Greedy variance reduction, with the model taken as linear near its present weights.
 
     `scored` is essays x topics. Each choice counts as scored for the next, so a batch is varied.
     """
-    design, _ = model.design(documents, encoder)
-    pooled, shares = design.bags.pool(design.logits(model.weights), model.softness)
+    pooled, shares = design.bags.pool(design.logits(weights), softness)
     features, places = design.features, (design.bags.owner, np.arange(len(shares)))
     covariances = []
     for share, relevance in zip(shares.T, design.relevance.T, strict=True):

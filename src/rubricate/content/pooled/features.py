@@ -12,12 +12,9 @@ from rubricate.numeric import Floats, Ints, unit
 from rubricate.text.words import Sentences, locate
 
 MOST_ANCHORS = 1500
-SYNONYMOUS = 0.35  # the least cosine at which a word counts toward an anchor
 SYNONYM_WEIGHT = 1.0
-GRID = 2048
 BLOCK = 2048  # rows of a large product that are held at a time
-# A feature's size sets how freely its weight moves, since all weights pay the same penalty.
-SIZE_OF_WORDS, SIZE_OF_LENGTH, SIZE_OF_FOREIGN_VECTOR = 1.7, 0.3, 0.5
+SIZE_OF_FOREIGN_VECTOR = 0.5
 
 
 @dataclass(frozen=True)
@@ -49,8 +46,13 @@ class FeatureSpace:
     centre: Floats
     grams: Ints
     gram_weights: Floats
-    anchors: Ints  # the vectors of the class's commonest words, times GRID
+    anchors: Ints  # the vectors of the class's commonest words, times `grid`
     anchor_weights: Floats
+    grid: int = 2048
+    synonymous: float = 0.35  # the least cosine at which a word counts toward an anchor
+    size_of_words: float = 1.7  # a feature's size sets how freely its weight moves, since all pay the same penalty
+    size_of_length: float = 0.3
+    usual_length: int = 18
 
     @classmethod
     def fit(cls, sentences: Sentences, fluent: bool) -> Self:
@@ -70,7 +72,7 @@ class FeatureSpace:
             sentences.vectors.sum(axis=0) / max(len(sentences), 1),
             grams[repeated],
             1 + idf(gram_counts[repeated]),
-            _on_grid(sentences.word_vectors[common]).astype(np.int16),
+            _on_grid(sentences.word_vectors[common], cls.grid).astype(np.int16),
             SYNONYM_WEIGHT * idf(word_counts[common]),
         )
 
@@ -82,21 +84,21 @@ class FeatureSpace:
         synonyms = [self._synonyms(sentences.word_vectors[block], anchors) for block in _blocks(len(sentences.words))]
         traits = hstack([spelling * self.gram_weights, vstack(synonyms)], format="csr", dtype=precision)
         norms = np.concatenate([_norms(sentences.has_word[block] @ traits) for block in _blocks(len(sentences))])
-        words = diags_array(SIZE_OF_WORDS / np.maximum(norms, 1e-9)) @ sentences.has_word
+        words = diags_array(self.size_of_words / np.maximum(norms, 1e-9)) @ sentences.has_word
         vectors = self.size_of_vector * unit(sentences.vectors - self.centre)
-        length = SIZE_OF_LENGTH * log_length(sentences)
+        length = self.size_of_length * log_length(sentences, self.usual_length)
         return Features(np.hstack([vectors, length], dtype=precision), words, traits)
 
     def _synonyms(self, word_vectors: Floats, anchors: Floats) -> csr_array:
-        products = _on_grid(word_vectors) @ anchors
-        rows, columns = np.divmod(np.flatnonzero(products > SYNONYMOUS * GRID**2), max(anchors.shape[1], 1))
-        nearness = (products[rows, columns] / GRID**2 - SYNONYMOUS) * self.anchor_weights[columns]
+        products = _on_grid(word_vectors, self.grid) @ anchors
+        rows, columns = np.divmod(np.flatnonzero(products > self.synonymous * self.grid**2), max(anchors.shape[1], 1))
+        nearness = (products[rows, columns] / self.grid**2 - self.synonymous) * self.anchor_weights[columns]
         return csr_array((nearness, (rows, columns)), shape=products.shape)
 
 
-def _on_grid(vectors: Floats) -> Floats:
+def _on_grid(vectors: Floats, grid: int) -> Floats:
     """Small whole numbers multiply exactly in single precision, so the product is quick and the same in any batch."""
-    return np.rint(vectors.astype(np.float32) * GRID)
+    return np.rint(vectors.astype(np.float32) * grid)
 
 
 def _blocks(count: int) -> list[slice]:

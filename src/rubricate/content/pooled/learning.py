@@ -4,9 +4,9 @@ import numpy as np
 
 from rubricate.content.pooled.hyperparameters import Hyperparameters, holism
 from rubricate.content.pooled.prior import Prior
-from rubricate.content.scorer import Lesson
 from rubricate.numeric import Floats, Ints, sigmoid
 from rubricate.numeric.lbfgs import minimize_columns
+from rubricate.scoring import TrainingSet
 
 STEPS = 30
 COLUMNS = 16  # problems solved side by side; more would cost memory
@@ -14,19 +14,21 @@ WORTH_OF_MARK = 0.5  # a marked or unmarked sentence, against a scored essay
 NO_FOLD = -1
 
 
-def cross_fit(prior: Prior, targets: Floats, marks: Floats | None, lesson: Lesson) -> tuple[Floats, Floats, Floats]:
+def cross_fit(
+    prior: Prior, targets: Floats, marks: Floats | None, training: TrainingSet
+) -> tuple[Floats, Floats, Floats]:
     """Weights and softness from all the scores; and each essay's pooled logits, by weights that never saw its score.
 
     `targets` lie in 0 to 1, with NaN for "not known". `marks` are the same for sentences, where people marked spans.
     """
-    folds, design = lesson.folds, prior.design
-    graded = np.array([len(topic.scale.levels) not in (2, 3) for topic in lesson.topics]) * prior.presence
+    folds, design = training.folds, prior.design
+    graded = np.array([len(topic.scale.levels) not in (2, 3) for topic in training.topics]) * prior.presence
     holisms = {fold: holism(targets[folds != fold]) for fold in (NO_FOLD, *np.unique(folds))}
     hyperparameters = Hyperparameters.of(targets, graded, np.array(holisms[NO_FOLD]))
     weights, pooled = prior.weights(np.arange(len(graded)), hyperparameters), np.zeros_like(targets)
     tasks = np.array([(topic, fold) for topic in np.flatnonzero(~np.isnan(targets).all(axis=0)) for fold in holisms])
     for start in range(0, len(tasks), COLUMNS):
-        lesson.progress("Learning", start, len(tasks))
+        training.progress("Learning", start, len(tasks))
         topics, left_out = tasks[start : start + COLUMNS].T
         hidden, final = folds[:, None] == left_out, left_out == NO_FOLD
         seen = np.where(hidden, np.nan, targets[:, topics])
@@ -36,7 +38,7 @@ def cross_fit(prior: Prior, targets: Floats, marks: Floats | None, lesson: Lesso
         weights[:, topics[final]] = learned[:, final]
         rows, columns = np.nonzero(np.where(np.isnan(targets[:, topics]), final, hidden))
         pooled[rows, topics[columns]] = design.pooled(learned, own.softness)[rows, columns]
-        lesson.progress("Learning", start + len(topics), len(tasks))
+        training.progress("Learning", start + len(topics), len(tasks))
     return weights, hyperparameters.softness, pooled
 
 

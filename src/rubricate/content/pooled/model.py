@@ -2,64 +2,66 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Self
 
 import numpy as np
 
 from rubricate.content.pooled.bags import BaggedEssays
+from rubricate.content.pooled.choosing import choose
 from rubricate.content.pooled.features import DesignMatrix, FeatureSpace
 from rubricate.content.pooled.learning import cross_fit
 from rubricate.content.pooled.link import LogisticLink
 from rubricate.content.pooled.prior import Prior
 from rubricate.content.pooled.wording import Wording
-from rubricate.content.scorer import Lesson, Marks, marked_sentences
 from rubricate.encoders.encoder import Encoder
-from rubricate.numeric import Floats, sigmoid
+from rubricate.methods import CONTENT, DEFAULT
+from rubricate.numeric import Bools, Floats, sigmoid
+from rubricate.scoring import Fit, Method, Prediction, Scorer, TrainingSet, marked_sentences
 from rubricate.text.document import Document
-
-EVIDENCE = 0.35  # a sentence is shown when it has this share of the strongest one's strength
 
 
 @dataclass(frozen=True)
-class PooledMil:
+class PooledMil(Scorer):
     wording: Wording
     space: FeatureSpace
     weights: Floats
     softness: Floats
     links: tuple[LogisticLink, ...]
+    mixing: float = 0.08
+    leaning: int = 8
+    evidence_share: float = 0.35  # a sentence is shown when it has this share of the strongest one's strength
 
     @classmethod
-    def fit(cls, lesson: Lesson) -> tuple[Self, Floats]:
-        topics, documents, scores, folds = lesson.topics, lesson.documents, lesson.scores, lesson.folds
-        encoder = lesson.encoder
-        essays = BaggedEssays.of(documents, encoder, np.float32)
+    def fit(cls, training: TrainingSet) -> Fit:
+        topics, documents, scores, folds = training.topics, training.documents, training.scores, training.folds
+        encoder = training.encoder
+        essays = BaggedEssays.of(documents, encoder, np.float32, cls.mixing, cls.leaning)
         wording, space = (
             Wording.fit(topics, essays, encoder),
-            FeatureSpace.fit(essays.sentences, encoder.reads(lesson.language)),
+            FeatureSpace.fit(essays.sentences, encoder.reads(training.rubric.language)),
         )
         relevance = wording.relevance(essays.sentences, encoder).astype(np.float32)
         design = DesignMatrix(space.features(essays.sentences), relevance, essays.bags)
         targets = (scores - [t.scale.min for t in topics]) / [t.scale.width for t in topics]
         weights, softness, pooled = cross_fit(
-            Prior.of(design, wording.presence), targets, _marks(lesson, essays, targets), lesson
+            Prior.of(design, wording.presence), targets, _marks(training, essays, targets), training
         )
 
-        links, held_out = [], lesson.nothing_held_out()
+        links, held_out = [], training.nothing_held_out()
         for n, topic in enumerate(topics):
             links.append(LogisticLink.fit(topic.scale, pooled[:, n], scores[:, n]))
             for fold in np.unique(folds):
                 test = folds == fold
                 link = LogisticLink.fit(topic.scale, pooled[~test, n], scores[~test, n])
                 held_out[:, test, n] = link.score(pooled[test, n]), link.expected(pooled[test, n])
-        return cls(wording, space, weights, softness, tuple(links)), held_out
+        return Fit(cls(wording, space, weights, softness, tuple(links)), held_out)
 
     def design(self, documents: Sequence[Document], encoder: Encoder) -> tuple[DesignMatrix, BaggedEssays]:
         # In double precision, the last bits that a product owes to its batch are too small to move a score.
-        essays = BaggedEssays.of(documents, encoder, np.float64)
+        essays = BaggedEssays.of(documents, encoder, np.float64, self.mixing, self.leaning)
         relevance = self.wording.relevance(essays.sentences, encoder)
         return DesignMatrix(self.space.features(essays.sentences), relevance, essays.bags), essays
 
-    def mark(self, documents: Sequence[Document], encoder: Encoder) -> list[Marks]:
+    def predict(self, documents: Sequence[Document], encoder: Encoder) -> list[Prediction]:
         design, essays = self.design(documents, encoder)
         logits = design.logits(self.weights)
         pooled, _ = essays.bags.pool(logits, self.softness)
@@ -67,23 +69,31 @@ class PooledMil:
         scores = np.column_stack([link.score(own) for link, own in zip(self.links, pooled.T, strict=True)])
         earned = scores > [link.rounding.scale.min for link in self.links]
 
-        marks = []
+        predictions = []
         for n, rows in enumerate(essays.rows):
             strength = sigmoid(logits[rows])
-            evidence = (strength >= EVIDENCE * strength.max(axis=0)) & earned[n] & essays.original[n][:, None]
-            marks.append(Marks(scores[n], expected[n], strength, evidence))
-        return marks
+            evidence = (
+                (strength >= self.evidence_share * strength.max(axis=0)) & earned[n] & essays.original[n][:, None]
+            )
+            predictions.append(Prediction(scores[n], expected[n], strength, evidence))
+        return predictions
+
+    def choose(self, documents: Sequence[Document], scored: Bools, count: int, encoder: Encoder) -> list[int]:
+        return choose(self.design(documents, encoder)[0], self.weights, self.softness, scored, count)
 
 
-def _marks(lesson: Lesson, essays: BaggedEssays, targets: Floats) -> Floats | None:
+def _marks(training: TrainingSet, essays: BaggedEssays, targets: Floats) -> Floats | None:
     """A marked sentence is worth its essay's score, since people also mark wrong statements. The rest are worth 0."""
-    if not any(essay.spans for essay in lesson.essays):
+    if not any(essay.spans for essay in training.essays):
         return None
-    marks = np.full((len(essays.sentences), len(lesson.topics)), np.nan, dtype=np.float32)
-    for essay, document, rows, target in zip(lesson.essays, lesson.documents, essays.rows, targets, strict=True):
+    marks = np.full((len(essays.sentences), len(training.topics)), np.nan, dtype=np.float32)
+    for essay, document, rows, target in zip(training.essays, training.documents, essays.rows, targets, strict=True):
         if essay.spans is not None:
-            marked = marked_sentences(document, essay.spans, lesson.topics)
+            marked = marked_sentences(document, essay.spans, training.topics)
             # Credit with no span means that this topic was not marked in this essay.
             unmarked = ~marked.any(axis=0) & (target != 0)
             np.fmax.at(marks, rows, np.where(unmarked, np.nan, marked * np.nan_to_num(target, nan=1)))
     return marks
+
+
+METHODS = {DEFAULT: Method(CONTENT, PooledMil, PooledMil.fit, optional_spans=True)}

@@ -6,7 +6,6 @@ from typing import Self
 import numpy as np
 from scipy.sparse import csr_array
 
-from rubricate.content.pooled.bags import CONTEXT
 from rubricate.content.pooled.features import DesignMatrix
 from rubricate.content.pooled.hyperparameters import Hyperparameters
 from rubricate.numeric import Floats, Ints
@@ -47,7 +46,10 @@ class Prior:
         if len(self.design.bags.sizes):
             middle = np.median(self.design.pooled(weights, hyperparameters.softness), axis=0)
             weights[0] -= (
-                hyperparameters.centring * np.where(middle < 0, self.presence[topics], 1) * middle / (1 + 2 * CONTEXT)
+                hyperparameters.centring
+                * np.where(middle < 0, self.presence[topics], 1)
+                * middle
+                / (1 + 2 * self.design.bags.mixing)
             )
         return weights
 

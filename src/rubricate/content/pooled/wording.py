@@ -15,9 +15,7 @@ from rubricate.text.document import tidy
 from rubricate.text.words import Sentences, incidence, locate, spell, split_words
 
 CONTRAST = 0.7  # how much of what all topics share is taken out of each
-UNRELATED = 0.3  # two words that are less alike than this do not match at all
 COMMONEST_IDF = 4.0  # words rarer than this in the class all weigh the same
-LENGTH_WEIGHT, USUAL_LENGTH = 0.3, 18
 # Closeness in typical writing. It counts for this many sentences, and a class's own sentences soon outweigh it.
 TYPICAL_MEAN, TYPICAL_SPREAD, TYPICAL_SENTENCES = 0.15, 0.18, 60
 BETTER_ESSAYS = 0.9  # a quantile
@@ -35,6 +33,9 @@ class Wording:
     mean: Floats
     spread: Floats
     presence: Floats  # from 0 to 1: whether the class wrote about the topic at all
+    unrelated: float = 0.3  # two words that are less alike than this do not match at all
+    length_weight: float = 0.3
+    usual_length: int = 18
 
     @classmethod
     def fit(cls, topics: Sequence[Topic], essays: BaggedEssays, encoder: Encoder) -> Self:
@@ -67,7 +68,7 @@ class Wording:
     def relevance(self, sentences: Sentences, encoder: Encoder) -> Floats:
         """Sentences x topics, in standard deviations. A longer sentence has room to say more."""
         standard = (self.closeness(sentences, encoder) - self.mean) / self.spread
-        relevance: Floats = standard + LENGTH_WEIGHT * log_length(sentences)
+        relevance: Floats = standard + self.length_weight * log_length(sentences, self.usual_length)
         return relevance
 
     def closeness(self, sentences: Sentences, encoder: Encoder) -> Floats:
@@ -76,13 +77,13 @@ class Wording:
         theirs = _unit_rows(sentences.has_gram) @ locate(sentences.gram_codes, grams)
         in_spelling = (theirs @ (_unit_rows(has_gram) @ locate(codes, grams)).T).toarray()
         in_meaning = sentences.word_vectors @ encoder.embed_words(self.words).T
-        match = np.maximum(np.maximum(in_spelling, in_meaning) - UNRELATED, 0) / (1 - UNRELATED)
+        match = np.maximum(np.maximum(in_spelling, in_meaning) - self.unrelated, 0) / (1 - self.unrelated)
         closeness: Floats = sentences.vectors @ self.queries.T + sentences.best(match) @ self.word_weights.T
         return closeness
 
 
-def log_length(sentences: Sentences) -> Floats:
-    column: Floats = np.log((1 + sentences.lengths) / USUAL_LENGTH)[:, None]
+def log_length(sentences: Sentences, usual: int) -> Floats:
+    column: Floats = np.log((1 + sentences.lengths) / usual)[:, None]
     return column
 
 

@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from rubricate.evaluation.validity.resampling import Estimate, Resamples, ratio, root
+from rubricate.evaluation.validity.resampling import Estimate, Resamples
 from rubricate.numeric import Floats, Ints
+from rubricate.numeric.metrics import ratio, root
 from rubricate.scale import Scale
 
 Figures = dict[str, Floats]
@@ -48,21 +49,20 @@ class Confusion:
 def compare(human: Floats, other: Floats, sample: Resamples, scale: Scale | None = None) -> Figures:
     """The figures of a AgreementFigures, for every resample. Give `scale` if `other` is on its levels."""
     human_mean, mean = sample.mean(human), sample.mean(other)
-    human_variance, variance = sample.variance(human), sample.variance(other)
-    covariance, squared_error = sample.covariance(human, other), sample.mean((human - other) ** 2)
+    moments, squared_error = sample.moments(human, other), sample.mean((human - other) ** 2)
     unbiased = ratio(sample.sizes, sample.sizes - 1)
-    human_sd, sd, gap = root(human_variance * unbiased), root(variance * unbiased), mean - human_mean
+    human_sd, sd, gap = root(moments.first * unbiased), root(moments.second * unbiased), moments.gap
     return {
         "human_mean": human_mean,
         "human_sd": human_sd,
         "mean": mean,
         "sd": sd,
-        "qwk": ratio(2 * covariance, human_variance + variance + gap**2),
-        "r": np.clip(ratio(covariance, root(human_variance * variance)), -1, 1),
+        "qwk": moments.qwk,
+        "r": moments.pearson,
         "smd": ratio(gap, human_sd),
         "smd_pooled": ratio(gap, root((human_sd**2 + sd**2) / 2)),
         "rmse": root(squared_error),
-        "r2": 1 - ratio(squared_error, human_variance),
+        "r2": 1 - ratio(squared_error, moments.first),
         **_by_level(human, other, sample, scale),
     }
 
@@ -122,7 +122,7 @@ class Length:
 def follow_length(lengths: Floats, human: Floats, machine: Floats, sample: Resamples) -> Length:
     known = np.isfinite(lengths)
     lengths, human, machine, sample = lengths[known], human[known], machine[known], sample.where(known)
-    of_human, of_machine = sample.correlation(human, lengths), sample.correlation(machine, lengths)
-    between = sample.correlation(human, machine)
+    of_human, of_machine = sample.moments(human, lengths).pearson, sample.moments(machine, lengths).pearson
+    between = sample.moments(human, machine).pearson
     partial = ratio(of_machine - of_human * between, root(np.round((1 - of_human**2) * (1 - between**2), 12)))
     return Length(sample.n, *map(sample.estimate, (of_human, of_machine, of_machine - of_human, partial)))

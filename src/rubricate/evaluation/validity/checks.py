@@ -9,7 +9,7 @@ from rubricate.evaluation.validity.agreement import AgreementFigures
 from rubricate.evaluation.validity.fairness import Fairness
 from rubricate.evaluation.validity.raters import SecondRater
 from rubricate.evaluation.validity.resampling import Estimate
-from rubricate.model.trust import GOOD
+from rubricate.grading.trust import GOOD
 
 DEGRADATION, SMD, DSM = -0.10, 0.15, 0.10
 DISATTENUATED, EXACT, WITHIN_ONE = 0.90, 50, 95

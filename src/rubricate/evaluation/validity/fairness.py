@@ -8,8 +8,9 @@ import numpy as np
 
 from rubricate.evaluation.validity.agreement import Figures, compare
 from rubricate.evaluation.validity.regression import Analysis, analyse
-from rubricate.evaluation.validity.resampling import Estimate, Resamples, ratio
+from rubricate.evaluation.validity.resampling import Estimate, Resamples
 from rubricate.numeric import Floats, Ints
+from rubricate.numeric.metrics import ratio
 from rubricate.scale import Scale
 
 MOST_GROUPS = 200

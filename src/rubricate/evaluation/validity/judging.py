@@ -21,7 +21,7 @@ from rubricate.evaluation.validity.checks import Check, run_checks
 from rubricate.evaluation.validity.fairness import Fairness, fairness
 from rubricate.evaluation.validity.raters import SecondRater, TrueScore, second_rater, true_score
 from rubricate.evaluation.validity.resampling import FEWEST_FOR_INTERVAL, Resamples
-from rubricate.evaluation.validity.verdict import Verdict, decide
+from rubricate.evaluation.validity.verdict import Conclusion, decide
 from rubricate.scale import Scale
 
 MOST_NAMED = 10
@@ -36,7 +36,7 @@ class Validity:
     r: float | None
     smd: float | None
     prmse: float | None
-    verdict: Verdict
+    verdict: Conclusion
     notes: tuple[str, ...]
     scale: Scale
     trimmed: AgreementFigures
@@ -94,7 +94,7 @@ def judge(
         r=trimmed.r.value,
         smd=trimmed.smd.value,
         prmse=truth.prmse.value if truth else None,
-        verdict=decide(first, trimmed, checks, by_column, length),
+        verdict=decide(first, rounded, trimmed, checks, by_column, length),
         notes=(*on_essays(left_out, int(np.sum(raw[kept] != estimates)), scale), *on_figures(trimmed, truth, length)),
         scale=scale,
         trimmed=trimmed,

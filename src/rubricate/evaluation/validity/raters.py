@@ -5,8 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from rubricate.evaluation.validity.agreement import AgreementFigures, Confusion, Figures, compare, confusion
-from rubricate.evaluation.validity.resampling import Estimate, Resamples, ratio, root
+from rubricate.evaluation.validity.resampling import Estimate, Resamples
 from rubricate.numeric import Floats
+from rubricate.numeric.metrics import ratio, root
 from rubricate.scale import Scale
 
 

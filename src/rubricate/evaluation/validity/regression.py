@@ -5,8 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import fdtrc, stdtrit
 
-from rubricate.evaluation.validity.resampling import ZERO, Estimate
+from rubricate.evaluation.validity.resampling import Estimate
 from rubricate.numeric import Floats, Ints
+from rubricate.numeric.metrics import ZERO
 
 
 @dataclass(frozen=True, slots=True)

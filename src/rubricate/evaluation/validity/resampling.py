@@ -7,13 +7,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rubricate.numeric import Bools, Floats
+from rubricate.numeric.metrics import ZERO, Moments, ratio
 
 SEED = 0
 MOST_RESAMPLES, FEWEST_RESAMPLES = 1000, 200
 MOST_DRAWS = 20_000_000
 FEWEST_FOR_INTERVAL = 5
 LEAST_DEFINED = 0.8  # the share of resamples in which a statistic must exist for its interval to mean anything
-ZERO = 1e-12
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,13 +63,9 @@ class Resamples:
         variance = self.covariance(values, values)
         return np.where(variance > ZERO * max(1, np.abs(values).max(initial=0)) ** 2, variance, 0)
 
-    def sd(self, values: Floats) -> Floats:
-        """Divided by N - 1."""
-        return root(self.variance(values) * ratio(self.sizes, self.sizes - 1))
-
-    def correlation(self, first: Floats, second: Floats) -> Floats:
-        spread = root(self.variance(first) * self.variance(second))
-        return np.clip(ratio(self.covariance(first, second), spread), -1, 1)
+    def moments(self, first: Floats, second: Floats) -> Moments:
+        gap = self.mean(second) - self.mean(first)
+        return Moments(gap, self.variance(first), self.variance(second), self.covariance(first, second))
 
     def estimate(self, figures: Floats) -> Estimate:
         if np.isnan(figures[0]):
@@ -78,12 +74,3 @@ class Resamples:
         if self.n < FEWEST_FOR_INTERVAL or len(defined) < LEAST_DEFINED * len(figures):
             return Estimate(float(figures[0]))
         return Estimate(float(figures[0]), *np.percentile(defined, [2.5, 97.5]).tolist())
-
-
-def ratio(above: Floats, below: Floats) -> Floats:
-    """NaN, for undefined, unless the divisor is positive."""
-    return above / np.where(below > ZERO, below, np.nan)
-
-
-def root(values: Floats) -> Floats:
-    return np.sqrt(np.where(values >= 0, values, np.nan))

@@ -4,24 +4,25 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-import numpy as np
-
 from rubricate.evaluation.validity.agreement import AgreementFigures, Length
 from rubricate.evaluation.validity.checks import DSM, Check
 from rubricate.evaluation.validity.fairness import Fairness
 from rubricate.evaluation.validity.resampling import Estimate
-from rubricate.model.trust import FAIR, FEWEST_TO_MEASURE, FEWEST_UNUSUAL, GOOD
+from rubricate.grading.trust import FEWEST_TO_MEASURE, GOOD, rate
 from rubricate.numeric import Floats
+from rubricate.result import Verdict
 
 LENGTH_EXCESS = 0.10
 FEWEST_TO_PASS = 30
 
-Grade = Literal["pass", "unsure", "review", "fail", "unknown"]
+Outcome = Literal["pass", "unsure", "review", "fail", "unknown"]
 
 
 @dataclass(frozen=True, slots=True)
-class Verdict:
-    grade: Grade
+class Conclusion:
+    """`label` is the verdict that training would give, but no better than Fair where a check has failed."""
+
+    grade: Outcome
     label: str
     advice: str
     reasons: tuple[str, ...] = ()
@@ -29,42 +30,35 @@ class Verdict:
 
 def decide(
     human: Floats,
+    rounded: AgreementFigures,
     trimmed: AgreementFigures,
     checks: Sequence[Check],
     fairness: Mapping[str, Fairness],
     length: Length | None,
-) -> Verdict:
-    if unknown := _cannot_tell(human):
-        return unknown
+) -> Conclusion:
+    verdict, advice = rate(human, rounded.qwk.value)
+    if verdict not in (Verdict.WEAK, Verdict.FAIR, Verdict.GOOD):
+        return Conclusion("unknown", verdict.value, advice)
     checks = [check for check in checks if check.n >= FEWEST_TO_MEASURE]
     faults = tuple(_faults(trimmed, checks, fairness, length))
-    doubts = tuple(_doubts(trimmed, checks, fairness))
+    at_most_fair = (Verdict.FAIR if verdict is Verdict.GOOD else verdict).value
     if any(check.flagged for check in checks if check.subject == "raters"):
         first = f"The two raters agree with each other below {GOOD:.2f}, so their scores are a weak standard."
         advice = "Do not rely on these scores yet. Make the rubric clearer, then have both raters score a new sample."
-        return Verdict("review", "The raters disagree", advice, (first, *faults))
-    if (trimmed.qwk.value or 0) < FAIR:
-        return Verdict("fail", "Do not rely on these scores", "Have a person score these essays.", faults)
+        return Conclusion("review", at_most_fair, advice, (first, *faults))
+    if verdict is Verdict.WEAK:
+        return Conclusion("fail", verdict.value, "Have a person score these essays.", faults)
     if faults:
-        return Verdict("review", "Needs review", "Have a person check these scores before they count.", faults)
+        return Conclusion("review", at_most_fair, "Have a person check these scores before they count.", faults)
+    doubts = tuple(_doubts(trimmed, checks, fairness))
+    if verdict is Verdict.FAIR:
+        doubts = (f"Once the scores are rounded, agreement is below {GOOD:.2f}.", *doubts)
     if doubts:
         advice = "Use the scores as a first pass only, and compare more essays with a person's scores."
-        return Verdict("unsure", "Promising, but not yet certain", advice, doubts)
-    advice = "Use the scores as a first pass or a second opinion, and keep checking a sample."
-    return Verdict("pass", "Meets the usual thresholds", advice)
-
-
-def _cannot_tell(human: Floats) -> Verdict | None:
-    if (n := len(human)) < FEWEST_TO_MEASURE:
-        advice = f"Check every score. Compare at least {FEWEST_TO_PASS} essays with a person's scores."
-        return Verdict("unknown", "Too few essays", advice, (f"Essays with both a human and a machine score: {n}.",))
-    levels, counts = np.unique(human, return_counts=True)
-    usual, advice = levels[counts.argmax()], "Add essays that deserve other scores."
-    if len(levels) == 1:
-        return Verdict("unknown", "No variation", advice, (f"The rater gave every essay {usual:g}.",))
-    if (unusual := n - counts.max()) < FEWEST_UNUSUAL:
-        return Verdict("unknown", "Too little variation", advice, (f"The rater gave all but {unusual} a {usual:g}.",))
-    return None
+        return Conclusion("unsure", verdict.value, advice, doubts)
+    return Conclusion(
+        "pass", verdict.value, "Use the scores as a first pass or a second opinion, and keep checking a sample."
+    )
 
 
 def _faults(

@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import zip_longest
 from typing import Any
 
-from rubricate.errors import warn
+from rubricate.errors import Notify, Problem
 from rubricate.formats.criteria.header import RATING, Column
 from rubricate.formats.levels import NUMBER, Level, level_keys, parse_level
 from rubricate.formats.names import quoted, words
@@ -24,7 +24,9 @@ def cells_under(row: Record, columns: Sequence[Column], key: str) -> list[str]:
     return ["".join(row.cells[n : n + 1]).strip() for n, column in enumerate(columns) if column == key]
 
 
-def read_topic(row: Record, header: Record, columns: Sequence[Column], place: str) -> dict[str, Any] | None:
+def read_topic(
+    row: Record, header: Record, columns: Sequence[Column], place: str, notify: Notify
+) -> dict[str, Any] | None:
     def cell(key: str) -> str:
         return "\n".join(cells_under(row, columns, key)).strip()
 
@@ -36,7 +38,8 @@ def read_topic(row: Record, header: Record, columns: Sequence[Column], place: st
     if TOTAL.fullmatch(words(name or row.filled[0])):
         return None
     if len(row.filled) == 1 and name:
-        warn(f"Left out: {place}, which has only {quoted(name)}. If that is a criterion, describe it.")
+        cause = f"Left out: {place}, which has only {quoted(name)}."
+        notify(Problem("bare_criterion", cause, "If that is a criterion, describe it.", place))
         return None
     if not name:
         raise ValueError("the criterion has no name. Give each criterion one row, with its name")
@@ -47,7 +50,7 @@ def read_topic(row: Record, header: Record, columns: Sequence[Column], place: st
         _ratings(row, header, columns, _yes(cell("range"), "range")) if "rating" in columns else _grid(row, columns)
     )
     levels += [_level(part) for part in re.split(r"[;\n|]|,(?!\d)", cell("levels")) if part.strip()]
-    topic = level_keys(levels, place) if levels else {}
+    topic = level_keys(levels, place, notify) if levels else {}
     ends = {key: _number(cell(key), key) for key in ("min", "max", "step") if cell(key)}
     if cell("scale"):
         span = _level(cell("scale"))

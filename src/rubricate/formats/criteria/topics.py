@@ -6,14 +6,14 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from rubricate.errors import InputError, warn
+from rubricate.errors import InputError, Notify, Problem
 from rubricate.formats.criteria.header import REPEATED, read_columns, with_names
 from rubricate.formats.criteria.row import cells_under, read_topic
 from rubricate.formats.names import listed
 from rubricate.formats.table import Record
 
 
-def read_topics(place: str, records: Sequence[Record], at: int) -> list[dict[str, Any]]:
+def read_topics(place: str, records: Sequence[Record], at: int, notify: Notify) -> list[dict[str, Any]]:
     """Each topic's keys, from the records under the header, which is `records[at]`."""
     header, rows = records[at], [record for record in records[at + 1 :] if record.filled != records[at].filled]
     columns = read_columns(header.cells)
@@ -34,14 +34,15 @@ def read_topics(place: str, records: Sequence[Record], at: int) -> list[dict[str
             both = [cell for cell, other in zip(header.cells, columns, strict=False) if other == column]
             raise InputError(f"{place}: the columns {listed(both)} mean the same. Rename or remove one.")
     if unknown := [cell for cell, column in zip(header.cells, columns, strict=False) if not column and cell.strip()]:
-        warn(f"{place}: these columns are not read: {listed(unknown)}. A level needs its points, as in 'Good (3)'.")
+        fix = "A level needs its points, as in 'Good (3)'."
+        notify(Problem("unread_columns", f"these columns are not read: {listed(unknown)}.", fix).at(place))
     if len(rubrics := {cell for row in rows for cell in cells_under(row, columns, "rubric") if cell}) > 1:
         raise InputError(f"{place} holds several rubrics: {listed(sorted(rubrics))}. Keep the rows of one.")
 
     topics = []
     for row in rows:
         try:
-            if topic := read_topic(row, header, columns, f"{place}, row {row.number}"):
+            if topic := read_topic(row, header, columns, f"{place}, row {row.number}", notify):
                 topics.append(topic)
         except ValueError as error:
             cause = (

@@ -2,8 +2,11 @@
 
 import re
 from dataclasses import dataclass
+from typing import Self
 
+from rubricate.errors import Problem
 from rubricate.essay import Flag
+from rubricate.files import decode
 from rubricate.formats.documents import limits
 
 DAMAGED_TEXT = "damaged_text"
@@ -17,6 +20,12 @@ _ROMAN = (("c", 100), ("xc", 90), ("l", 50), ("xl", 40), ("x", 10), ("ix", 9), (
 class Extraction:
     text: str
     flags: tuple[Flag, ...] = ()
+    notes: tuple[Problem, ...] = ()
+
+    @classmethod
+    def decoded(cls, data: bytes, place: str) -> Self:
+        notes: list[Problem] = []
+        return cls(decode(data, place, notes.append), notes=tuple(notes))
 
 
 class Flow:

@@ -2,13 +2,12 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from lxml import etree
 
 from rubricate.errors import InputError
-from rubricate.files import decode
 from rubricate.formats.documents import limits
 from rubricate.formats.documents.extraction import BULLET, Extraction, Flow, collapsed, numeral, whole
 from rubricate.formats.documents.limits import within
@@ -30,7 +29,8 @@ def read_html(data: bytes, place: str, *, skip_heading: bool = False) -> Extract
     within(len(data), limits.MOST_MARKUP_BYTES, "bytes", place)
     if _REPORT in data[:200]:  # read as an essay, it would put the whole class's work in one student file
         raise InputError(f"{place} is a report that rubricate wrote, and not an essay. Move it away from the essays.")
-    return Extraction(html_text(decode(data, place), place, skip_heading=skip_heading))
+    source = Extraction.decoded(data, place)
+    return replace(source, text=html_text(source.text, place, skip_heading=skip_heading))
 
 
 def read_markdown(data: bytes, place: str) -> Extraction:
@@ -39,11 +39,12 @@ def read_markdown(data: bytes, place: str) -> Extraction:
     within(len(data), limits.MOST_CHARACTERS, "bytes", place)
     # Students indent their paragraphs, which does not make them code.
     markdown = MarkdownIt("commonmark", {"maxNesting": _MOST_MARKDOWN_DEPTH + 1})
-    tokens = markdown.enable(["table", "strikethrough"]).disable("code").parse(decode(data, place))
+    source = Extraction.decoded(data, place)
+    tokens = markdown.enable(["table", "strikethrough"]).disable("code").parse(source.text)
     # From maxNesting on, the parser drops text without a word.
     depth = max((token.level + 1 for token in tokens if token.type in ("blockquote_open", "list_item_open")), default=0)
     within(depth, _MOST_MARKDOWN_DEPTH, "levels of lists and quotations", place)
-    return Extraction(html_text(markdown.renderer.render(tokens, markdown.options, {}), place))
+    return replace(source, text=html_text(markdown.renderer.render(tokens, markdown.options, {}), place))
 
 
 def html_text(source: str, place: str, *, skip_heading: bool = False) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from rubricate.errors import InputError, warn
+from rubricate.errors import InputError, Notify, Problem
 from rubricate.essay import Flag
 from rubricate.formats.documents import DOCUMENTS, limits, read_document
 from rubricate.formats.documents.extraction import PARTLY_READ, Extraction
@@ -14,13 +14,15 @@ _LINKS = (".gdoc", ".url", ".webloc", ".lnk")
 _SHEETS = (".csv", ".tsv", ".jsonl", ".ndjson", ".xlsx", ".xlsm", ".xls", ".ods")
 
 
-def read_submission(submission: Submission) -> Extraction:
+def read_submission(submission: Submission, notify: Notify) -> Extraction:
     texts: dict[str, str] = {}
     places: list[str] = []
     flags = list(submission.flags)
     length = 0
     for entry, reading in (pair for part in submission.parts for pair in _readings(part)):
         flags += reading.flags
+        for note in reading.notes:
+            notify(note)
         words = "".join(reading.text.split())
         if words and words not in texts:  # the same essay, handed in as DOCX and as PDF, counts once
             length += len(reading.text)
@@ -37,7 +39,8 @@ def read_submission(submission: Submission) -> Extraction:
         message = f"{submission.id} handed in several texts, which were read as one essay: {', '.join(places)}."
         flags.append(Flag(SEVERAL_FILES, f"{message} Check that they belong together."))
     elif len(places) > 1:
-        warn(f"{submission.id} handed in the same text more than once, and it counts once: {', '.join(places)}.")
+        cause = f"{submission.id} handed in the same text more than once, and it counts once: {', '.join(places)}."
+        notify(Problem("same_text", cause))
     return Extraction("\n\n".join(texts.values()), tuple(flags))
 
 

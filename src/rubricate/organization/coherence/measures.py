@@ -6,7 +6,6 @@ from rubricate.numeric import Floats, unit
 from rubricate.organization.coherence.terms import Coded, Vocabulary
 from rubricate.text.document import Document
 
-SHORTEST_PARAGRAPH = 8  # words; a shorter line is a title or a greeting
 ENDINGS = tuple('.?!"”。？！।؟')
 
 
@@ -14,7 +13,7 @@ def measure(document: Document, coded: Coded, vocabulary: Vocabulary, counted: b
     """`counted` says that the vocabulary was fitted on this essay, which must not make its words look common."""
     lengths, total = coded.lengths, len(coded.words)
     lines = np.add.reduceat(lengths, [rows.start for rows in document.paragraphs])
-    paragraphs = lines[lines >= min(SHORTEST_PARAGRAPH, lines.max())]
+    paragraphs = lines[lines >= min(coded.tuning.shortest_paragraph, lines.max())]
     distinct = np.unique(coded.words)
     others = vocabulary.essays[vocabulary.find(distinct)] - counted
     others = np.where(others >= 2, others, 0)

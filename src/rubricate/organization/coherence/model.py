@@ -7,23 +7,23 @@ from typing import Self
 import numpy as np
 from scipy.sparse import csr_array, hstack
 
+from rubricate.encoders.encoder import Encoder
+from rubricate.methods import DEFAULT, ORGANIZATION
 from rubricate.numeric import Floats, Ints, sigmoid
 from rubricate.numeric.calibration import Rounding
 from rubricate.numeric.lbfgs import minimize_columns
 from rubricate.organization.coherence.measures import measure
 from rubricate.organization.coherence.order import MOST_ESSAYS, Arrangement, Order
 from rubricate.organization.coherence.places import Places
-from rubricate.organization.coherence.terms import FIRST_INNER_PAIR, Coded, Vocabulary
-from rubricate.organization.scorer import Estimate, Lesson
-from rubricate.organization.structure import Structure
+from rubricate.organization.coherence.terms import FIRST_INNER_PAIR, Coded, Tuning, Vocabulary
+from rubricate.scoring import Fit, Method, Prediction, Scorer, TrainingSet
 from rubricate.text.document import Document
 
-SIZE_OF_MEASURES, SIZE_OF_WORDS, SIZE_OF_PAIRS, SIZE_OF_VECTOR = 0.16, 0.65, 0.85, 0.5
 STEPS = 80
 DISORDERS = ("order", "flow")  # of paragraphs, and of sentences
 COST_OF_DISORDER = (0.6, 0.7)  # at most, in standard deviations of the teacher's scores
-BENEFIT_OF_DOUBT, SHARPNESS = 1.2, 1.5
 DOUBT = 10
+TUNING = Tuning()
 
 
 @dataclass(frozen=True)
@@ -48,15 +48,16 @@ class EssayFeatures:
         return self._rows(documents, coded, _measures(documents, coded, self.words, counted=False)[1])
 
     def _rows(self, documents: Sequence[Document], coded: Sequence[Coded], measures: Floats) -> csr_array:
-        standard = SIZE_OF_MEASURES * np.clip((measures - self.mean) / self.spread, -3, 3)
-        meanings = SIZE_OF_VECTOR * np.array([document.vectors.mean(axis=0, dtype=float) for document in documents])
+        tuning = coded[0].tuning
+        standard = tuning.size_of_measures * np.clip((measures - self.mean) / self.spread, -3, 3)
+        meanings = tuning.size_of_vector * np.array([own.vectors.mean(axis=0, dtype=float) for own in documents])
         dense = csr_array(np.hstack([standard, np.maximum(standard, 0), meanings]))
         words, pairs = self.words.tfidf([c.words for c in coded]), self.pairs.tfidf([c.pairs for c in coded])
-        return hstack([dense, SIZE_OF_WORDS * words, SIZE_OF_PAIRS * pairs], format="csr")
+        return hstack([dense, tuning.size_of_words * words, tuning.size_of_pairs * pairs], format="csr")
 
 
 @dataclass(frozen=True)
-class Coherence:
+class Coherence(Scorer):
     description: EssayFeatures
     weights: Floats
     places: Places
@@ -64,43 +65,41 @@ class Coherence:
     costs: Floats
     usual: Floats  # each reason's mean over the training essays
     rounding: Rounding
+    tuning: Tuning = TUNING
 
     @classmethod
-    def fit(cls, lesson: Lesson) -> tuple[Self, Floats]:
-        documents, scores, folds = lesson.documents, lesson.scores, lesson.folds
-        lesson.progress("Learning organization", 0, 3)
-        coded = [Coded.of(document) for document in documents]
+    def fit(cls, training: TrainingSet) -> Fit:
+        documents, scores, scale = training.documents, training.scores[:, 0], training.topics[0].scale
+        training.progress("Learning organization", 0, 3)
+        coded = [Coded.of(document, cls.tuning) for document in documents]
         places, guesses = Places.fit(documents, coded)
-        lesson.progress("Learning organization", 1, 3)
+        training.progress("Learning organization", 1, 3)
         sample = range(0, len(documents), -(-len(documents) // MOST_ESSAYS))
         order = Order.fit([Arrangement.of(documents[n], coded[n], guesses[n]) for n in sample])
         costs = np.array(COST_OF_DISORDER) * scores.std()
         lost = np.array([_lost(order, costs, layout) for layout in map(Arrangement.of, documents, coded, guesses)])
-        lesson.progress("Learning organization", 2, 3)
+        training.progress("Learning organization", 2, 3)
 
         description, rows = EssayFeatures.fit(documents, coded)
-        folds = np.arange(len(scores)) % 5 if folds is None else folds
-        weights, held_out = _ridge(rows, scores + lost.sum(axis=1), folds)
-        held_out = np.clip(held_out - lost.sum(axis=1), lesson.scale.min, lesson.scale.max)
-        rounding = Rounding.fit(lesson.scale, held_out, scores, DOUBT)
+        weights, held_out = _ridge(rows, scores + lost.sum(axis=1), training.folds)
+        held_out = np.clip(held_out - lost.sum(axis=1), scale.min, scale.max)
+        rounding = Rounding.fit(scale, held_out, scores, DOUBT)
         usual = _parts(description, rows, weights, lost).mean(axis=0)
-        lesson.progress("Learning organization", 3, 3)
-        return cls(description, weights, places, order, costs, usual, rounding), rounding.score(held_out)
+        training.progress("Learning organization", 3, 3)
+        scorer = cls(description, weights, places, order, costs, usual, rounding)
+        return Fit(scorer, np.stack([rounding.score(held_out), held_out])[..., None])
 
-    def estimate(self, documents: Sequence[Document], structures: Sequence[Structure]) -> list[Estimate]:
-        coded = [Coded.of(document) for document in documents]
+    def predict(self, documents: Sequence[Document], encoder: Encoder) -> list[Prediction]:
+        coded = [Coded.of(document, self.tuning) for document in documents]
         layouts = map(Arrangement.of, documents, coded, map(self.places.guess, documents, coded))
         lost = np.array([_lost(self.order, self.costs, layout) for layout in layouts])
         parts = _parts(self.description, self.description.rows(documents, coded), self.weights, lost) - self.usual
         scale = self.rounding.scale
         expected = np.clip(self.rounding.mean + parts.sum(axis=1), scale.min, scale.max)
         names = (*dict.fromkeys(self.description.aspects), *DISORDERS)
-        return [
-            Estimate(score, value, dict(zip(names, own, strict=True)))
-            for score, value, own in zip(
-                self.rounding.score(expected).tolist(), expected.tolist(), parts.tolist(), strict=True
-            )
-        ]
+        reasons = ([dict(zip(names, own, strict=True))] for own in parts.tolist())
+        rows = zip(self.rounding.score(expected)[:, None], expected[:, None], reasons, strict=True)
+        return [Prediction(score, value, reasons=own) for score, value, own in rows]
 
 
 def _measures(
@@ -113,7 +112,9 @@ def _measures(
 
 def _lost(order: Order, costs: Floats, layout: Arrangement) -> Floats:
     chance = np.clip(order.disorder(layout), 1e-9, 1 - 1e-9)
-    lost: Floats = costs * sigmoid(SHARPNESS * (np.log(chance / (1 - chance)) - BENEFIT_OF_DOUBT))
+    lost: Floats = costs * sigmoid(
+        layout.tuning.sharpness * (np.log(chance / (1 - chance)) - layout.tuning.benefit_of_doubt)
+    )
     return lost
 
 
@@ -144,3 +145,6 @@ def _ridge(rows: csr_array, targets: Floats, folds: Ints) -> tuple[Floats, Float
 
     weights = minimize_columns(objective, np.zeros((rows.shape[1], seen.shape[1])), STEPS)
     return weights[:, -1].copy(), targets + residuals(weights)[np.arange(len(fold)), fold]
+
+
+METHODS = {DEFAULT: Method(ORGANIZATION, Coherence, Coherence.fit, scored_only=True)}

@@ -9,12 +9,10 @@ import numpy as np
 from rubricate.numeric import Floats, Ints, sigmoid, unit
 from rubricate.numeric.lbfgs import minimize_columns
 from rubricate.organization.coherence.places import CLOSES, LATE, LEADS, OPENS, ends
-from rubricate.organization.coherence.terms import Coded
+from rubricate.organization.coherence.terms import Coded, Tuning
 from rubricate.text.document import Document
 
 PARAGRAPHS, SENTENCES = range(2)
-BUCKETS = 251
-SHORTEST_CONTENT_WORD = 4
 MOST_ESSAYS, FEWEST_COPIES = 600, 600  # a few weights need no more examples than this
 USUAL_WEIGHT, STIFFNESS = 0.35, 8.0
 
@@ -28,15 +26,17 @@ class Arrangement:
     spellings: Floats
     lengths: Ints
     sizes: Ints  # sentences in each paragraph
+    tuning: Tuning
 
     @classmethod
     def of(cls, document: Document, coded: Coded, places: Floats) -> Self:
-        long = coded.letters >= SHORTEST_CONTENT_WORD
-        used = np.zeros((len(document), BUCKETS))
-        used[coded.sentence[long], coded.words[long] % BUCKETS] = 1
+        long = coded.letters >= coded.tuning.shortest_content_word
+        used = np.zeros((len(document), coded.tuning.buckets))
+        used[coded.sentence[long], coded.words[long] % coded.tuning.buckets] = 1
         meanings, spellings = (unit(rows - rows.mean(axis=0)) for rows in (document.vectors.astype(float), unit(used)))
         standard = (places - places.mean(axis=0)) / (places.std(axis=0) + 1e-6)
-        return cls(standard, meanings, spellings, coded.lengths, np.array([len(p) for p in document.paragraphs]))
+        sizes = np.array([len(rows) for rows in document.paragraphs])
+        return cls(standard, meanings, spellings, coded.lengths, sizes, coded.tuning)
 
     def shuffled(self, kind: int, chance: np.random.Generator) -> "Arrangement":
         rows, sizes = chance.permutation(len(self.lengths)), self.sizes
@@ -44,16 +44,17 @@ class Arrangement:
             while np.all(np.diff(moved := chance.permutation(len(sizes))) > 0):
                 pass
             rows, sizes = np.argsort(np.repeat(np.argsort(moved), sizes), kind="stable"), sizes[moved]
-        return Arrangement(self.places[rows], self.meanings[rows], self.spellings[rows], self.lengths[rows], sizes)
+        places, meanings, spellings = self.places[rows], self.meanings[rows], self.spellings[rows]
+        return Arrangement(places, meanings, spellings, self.lengths[rows], sizes, self.tuning)
 
     def can_shuffle(self) -> tuple[bool, bool]:
         words = np.add.reduceat(self.lengths, np.cumsum(self.sizes) - self.sizes)
-        return len(self.sizes) >= max(3, sum(ends(words))), len(self.lengths) >= 4
+        return len(self.sizes) >= max(3, sum(ends(words, self.tuning))), len(self.lengths) >= 4
 
     def signs(self) -> Floats:
         """Signs of a deliberate order, each about a z-score: higher is more orderly."""
         count, firsts = len(self.lengths), np.cumsum(self.sizes) - self.sizes
-        opening, closing = ends(np.add.reduceat(self.lengths, firsts))
+        opening, closing = ends(np.add.reduceat(self.lengths, firsts), self.tuning)
         by_paragraph = np.add.reduceat(self.places, firsts) / np.sqrt(self.sizes)[:, None]
         opens, closes = by_paragraph[:, OPENS], by_paragraph[:, CLOSES]
         early = np.add.reduceat(self.places[:, LATE], firsts) / self.sizes

@@ -9,20 +9,17 @@ from scipy.sparse import csr_array, vstack
 
 from rubricate.numeric import Floats, Ints
 from rubricate.numeric.lbfgs import minimize_columns
-from rubricate.organization.coherence.terms import Coded, Vocabulary
+from rubricate.organization.coherence.terms import Coded, Tuning, Vocabulary
 from rubricate.text.document import Document
 
 OPENS, CLOSES, LEADS, LATE = range(4)  # in the opening; in the closing; first in its paragraph; how far along
-SHORTEST_PART = 12  # words; after a title or greeting, the opening goes on into the next paragraph
-FIRST_WORDS = 3
-SIZE_OF_FIRST_WORDS, SIZE_OF_WORDS, PENALTY = 0.5, 0.25, 10.0
-PARTS, STEPS = 3, 20
+PENALTY, PARTS, STEPS = 10.0, 3, 20
 
 
-def ends(words: Ints) -> tuple[int, int]:
+def ends(words: Ints, tuning: Tuning) -> tuple[int, int]:
     """How many paragraphs, of these numbers of words, make up the opening and the closing."""
-    opening, closing = (int(np.searchsorted(np.cumsum(way), SHORTEST_PART)) + 1 for way in (words, words[::-1]))
-    return opening, closing
+    opening, closing = (np.searchsorted(np.cumsum(way), tuning.shortest_part) for way in (words, words[::-1]))
+    return int(opening) + 1, int(closing) + 1
 
 
 @dataclass(frozen=True)
@@ -68,8 +65,8 @@ class Places:
 
 def _terms(coded: Coded) -> tuple[Ints, Ints, Floats]:
     """Every word, and the pairs with which each sentence begins: their sentences, codes and sizes."""
-    first = np.arange(len(coded.words)) - coded.starts[coded.sentence] < FIRST_WORDS
-    sizes = np.repeat([SIZE_OF_WORDS, SIZE_OF_FIRST_WORDS], [len(first), first.sum()])
+    first = np.arange(len(coded.words)) - coded.starts[coded.sentence] < coded.tuning.first_words
+    sizes = np.repeat([coded.tuning.size_of_place_words, coded.tuning.size_of_first_words], [len(first), first.sum()])
     return np.append(coded.sentence, coded.sentence[first]), np.append(coded.words, coded.pairs[first]), sizes
 
 
@@ -82,7 +79,7 @@ def _features(coded: Coded, vocabulary: Vocabulary) -> csr_array:
 
 def _targets(document: Document, coded: Coded) -> Floats:
     firsts, rows = [paragraph.start for paragraph in document.paragraphs], np.arange(len(document))
-    opening, closing = ends(np.add.reduceat(coded.lengths, firsts))
+    opening, closing = ends(np.add.reduceat(coded.lengths, firsts), coded.tuning)
     paragraph = np.searchsorted(firsts, rows, side="right") - 1
     return np.column_stack(
         [paragraph < opening, paragraph >= len(firsts) - closing, np.isin(rows, firsts), rows / len(rows)]

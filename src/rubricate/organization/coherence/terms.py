@@ -17,6 +17,25 @@ FIRST_INNER_PAIR = 2 << 31  # a lower code is that of a pair that opens a senten
 
 
 @dataclass(frozen=True, slots=True)
+class Tuning:
+    """The method's constants, which a model keeps. A feature's size sets how freely its weight moves."""
+
+    size_of_measures: float = 0.16
+    size_of_words: float = 0.65
+    size_of_pairs: float = 0.85
+    size_of_vector: float = 0.5
+    size_of_place_words: float = 0.25
+    size_of_first_words: float = 0.5
+    first_words: int = 3
+    shortest_paragraph: int = 8  # words; a shorter line is a title or a greeting
+    shortest_part: int = 12  # words; after a title or greeting, the opening goes on into the next paragraph
+    shortest_content_word: int = 4
+    buckets: int = 251
+    benefit_of_doubt: float = 1.2
+    sharpness: float = 1.5
+
+
+@dataclass(frozen=True, slots=True)
 class Coded:
     """A document's words end to end. A pair is a word with the one before it, or with the start of its sentence."""
 
@@ -25,9 +44,10 @@ class Coded:
     letters: Ints  # in each word
     sentence: Ints  # of each word
     lengths: Ints  # of each sentence
+    tuning: Tuning
 
     @classmethod
-    def of(cls, document: Document) -> Self:
+    def of(cls, document: Document, tuning: Tuning) -> Self:
         sentences = [words or ("",) for words in document.words]
         flat = [word for words in sentences for word in words]
         words = np.fromiter(map(word_code, flat), dtype=np.int64, count=len(flat))
@@ -36,7 +56,7 @@ class Coded:
         before[np.cumsum(lengths) - lengths] = 0
         letters = np.fromiter(map(len, flat), dtype=np.int16, count=len(flat))
         sentence = np.repeat(np.arange(len(lengths), dtype=np.int32), lengths)
-        return cls(words, pair_code(before, words), letters, sentence, lengths)
+        return cls(words, pair_code(before, words), letters, sentence, lengths, tuning)
 
     @property
     def starts(self) -> Ints:

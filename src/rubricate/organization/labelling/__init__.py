@@ -1,6 +1,6 @@
 """The default labeller of sentences and paragraphs. It needs no training, and learns from marked spans if given any."""
 
 from rubricate.organization.labelling.cues import has_cues
-from rubricate.organization.labelling.labeller import fit_labeller
+from rubricate.organization.labelling.labeller import RuleLabeller
 
-__all__ = ["fit_labeller", "has_cues"]
+__all__ = ["RuleLabeller", "has_cues"]

@@ -2,18 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Self
 
-from rubricate.encoders.encoder import Encoder
-from rubricate.essay import LabelledSpan
+from rubricate.errors import Problem
 from rubricate.numeric import Floats
 from rubricate.organization.labelling.argument import Argument, meanings_of
-from rubricate.organization.labelling.cues import load_cues
+from rubricate.organization.labelling.cues import has_cues, load_cues
 from rubricate.organization.labelling.learning import Corrections, MarkedEssay, marked_labels
 from rubricate.organization.labelling.rules import apply_rules
-from rubricate.organization.structure import Labeller, Structure
-from rubricate.rubric import Rubric
-from rubricate.runtime import Progress, silent
-from rubricate.text.document import Document, tidy
+from rubricate.scoring import Corpus
+from rubricate.text.document import Document, Structure, tidy
 from rubricate.text.words import split_words
 
 _OPENING = ("lead", "prompt", "thesis")
@@ -25,6 +23,29 @@ class RuleLabeller:
     prompt: Floats | None = None  # its meaning, as a vector
     corrections: Corrections | None = None
 
+    @classmethod
+    def fit(cls, corpus: Corpus) -> Self:
+        """It takes marked functions of two kinds or more to learn anything."""
+        rubric = corpus.rubric
+        if rubric.organization and not has_cues(rubric.language):
+            cause = f"No cue phrases are known for '{rubric.language}': labels will rest on position and similarity."
+            corpus.notify(Problem("no_cues", cause, facts={"language": rubric.language}))
+        text = tidy(rubric.prompt or "")
+        prompt = meanings_of([split_words(text)], corpus.encoder.encode([text]))[0] if text else None
+        examples = []
+        for document, essay in zip(corpus.documents, corpus.essays, strict=True):
+            if essay.functions and len(document):
+                argument = Argument.of(document, load_cues(rubric.language), prompt)
+                marked = marked_labels([document.spans[n] for n in argument.rows], essay.functions)
+                examples.append(MarkedEssay(argument, apply_rules(argument), marked))
+        labels = tuple(sorted({label for example in examples for label in example.marked if label}))
+        if len(labels) < 2:
+            return cls(rubric.language, prompt)
+        corpus.progress("Learning the marked functions", 0, 1)
+        corrections = Corrections.fit(examples, labels)
+        corpus.progress("Learning the marked functions", 1, 1)
+        return cls(rubric.language, prompt, corrections)
+
     def label(self, documents: Sequence[Document]) -> list[Structure]:
         return [self._label(document) for document in documents]
 
@@ -34,31 +55,6 @@ class RuleLabeller:
         if self.corrections:
             labels = self.corrections.apply(argument, labels)
         return build_structure(document, argument, labels)
-
-
-def fit_labeller(
-    rubric: Rubric,
-    encoder: Encoder,
-    documents: Sequence[Document],
-    functions: Sequence[Sequence[LabelledSpan]],
-    progress: Progress = silent,
-) -> Labeller:
-    """`functions` runs in step with `documents`. It takes marks of two kinds or more to learn anything."""
-    text = tidy(rubric.prompt or "")
-    prompt = meanings_of([split_words(text)], encoder.encode([text]))[0] if text else None
-    examples = []
-    for document, marks in zip(documents, functions, strict=True):
-        if marks and len(document):
-            argument = Argument.of(document, load_cues(rubric.language), prompt)
-            marked = marked_labels([document.spans[n] for n in argument.rows], marks)
-            examples.append(MarkedEssay(argument, apply_rules(argument), marked))
-    labels = tuple(sorted({label for example in examples for label in example.marked if label}))
-    if len(labels) < 2:
-        return RuleLabeller(rubric.language, prompt)
-    progress("Learning the marked functions", 0, 1)
-    corrections = Corrections.fit(examples, labels)
-    progress("Learning the marked functions", 1, 1)
-    return RuleLabeller(rubric.language, prompt, corrections)
 
 
 def build_structure(document: Document, argument: Argument, labels: Sequence[str]) -> Structure:

@@ -6,9 +6,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Self
 
-from rubricate.languages import word_lists
-from rubricate.organization.structure import Structure
-from rubricate.text.document import Document, tidy
+from rubricate.errors import Problem
+from rubricate.languages import language_code, word_lists
+from rubricate.scoring import Corpus
+from rubricate.text.document import Document, Structure, tidy
 from rubricate.text.words import split_words
 
 _LISTS = word_lists("en", "persing")
@@ -43,8 +44,11 @@ class HeuristicLabeller:
     prompt_words: tuple[str, ...]
 
     @classmethod
-    def of(cls, prompt: str | None) -> Self:
-        return cls(tuple(sorted(_content(split_words(tidy(prompt or ""))))))
+    def fit(cls, corpus: Corpus) -> Self:
+        if language_code(language := corpus.rubric.language) != "en":
+            cause = f"The cue words of Persing et al.'s methods are English, and the rubric's language is {language}."
+            corpus.notify(Problem("english_cues", cause, facts={"language": language}))
+        return cls(tuple(sorted(_content(split_words(tidy(corpus.rubric.prompt or ""))))))
 
     def label(self, documents: Sequence[Document]) -> list[Structure]:
         return [self._structure(document) for document in documents]

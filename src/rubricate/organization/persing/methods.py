@@ -2,16 +2,19 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
+from rubricate.methods import ORGANIZATION
 from rubricate.numeric import Floats
+from rubricate.organization.persing.labeller import HeuristicLabeller
 from rubricate.organization.persing.neighbours import VARIANTS, AlignmentIndex
 from rubricate.organization.persing.outline import LabelSequences
-from rubricate.organization.persing.regression import Regression
+from rubricate.organization.persing.regression import Regression, RegressionScorer
 from rubricate.organization.persing.splits import Learner, OutlineScorer, SharedSplits
-from rubricate.organization.scorer import Method
 from rubricate.scale import Scale
+from rubricate.scoring import Method
 
 
 @dataclass(frozen=True)
@@ -19,14 +22,14 @@ class AverageScorer(OutlineScorer):
     scale: Scale
     mean: float
 
-    def predict(self, outlines: Sequence[LabelSequences]) -> Floats:
+    def estimate(self, outlines: Sequence[LabelSequences]) -> Floats:
         return np.full(len(outlines), self.mean)
 
 
 class Average(Learner):
     def learn(self, shared: SharedSplits) -> tuple[AverageScorer, Floats]:
-        means = [float(shared.lesson.scores[split].mean()) for split in shared.splits]
-        return AverageScorer(shared.lesson.scale, means[0]), np.tile(means, (len(shared.outlines), 1))
+        means = [float(shared.scores[split].mean()) for split in shared.splits]
+        return AverageScorer(shared.scale, means[0]), np.tile(means, (len(shared.outlines), 1))
 
 
 @dataclass(frozen=True)
@@ -35,7 +38,7 @@ class AlignmentScorer(OutlineScorer):
     precedents: AlignmentIndex
     variant: str
 
-    def predict(self, outlines: Sequence[LabelSequences]) -> Floats:
+    def estimate(self, outlines: Sequence[LabelSequences]) -> Floats:
         return self.precedents.predict(outlines)[:, VARIANTS[self.precedents.kind].index(self.variant)]
 
 
@@ -48,20 +51,20 @@ class Nearest(Learner):
         shared.check_size()
         precedents, predictions = shared.neighbours(self.kind)
         column = VARIANTS[self.kind].index(self.variant)
-        return AlignmentScorer(shared.lesson.scale, precedents, self.variant), predictions[..., column]
+        return AlignmentScorer(shared.scale, precedents, self.variant), predictions[..., column]
 
 
-METHODS: dict[str, Method] = {
-    "avg": Average(),
-    "hp": Nearest("hp", "hp-mean"),
-    **{variant: Nearest("hp", variant) for variant in VARIANTS["hp"]},
-    "hs": Nearest("hs", "hs-mean-mean"),
-    **{variant: Nearest("hs", variant) for variant in VARIANTS["hs"]},
-    "rl": Regression(("linear",)),
-    "rs": Regression(("string",)),
-    "ra": Regression(("alignment",)),
-    "rls": Regression(("linear", "string")),
-    "rla": Regression(("linear", "alignment")),
-    "rsa": Regression(("string", "alignment")),
-    "rlsa": Regression(("linear", "string", "alignment")),
+_PAPERS = partial(Method, ORGANIZATION, screened=False, vectors=False, labeller=HeuristicLabeller, scored_only=True)
+_KERNELS = {"l": "linear", "s": "string", "a": "alignment"}
+METHODS = {
+    "avg": _PAPERS(AverageScorer, Average()),
+    **{
+        name: _PAPERS(AlignmentScorer, Nearest(kind, variant))
+        for kind, variants in VARIANTS.items()
+        for name, variant in ((kind, variants[0]), *zip(variants, variants, strict=True))
+    },
+    **{
+        f"r{letters}": _PAPERS(RegressionScorer, Regression(tuple(map(_KERNELS.__getitem__, letters))))
+        for letters in ("l", "s", "a", "ls", "la", "sa", "lsa")
+    },
 }

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from rubricate.numeric import Ints
-from rubricate.organization.structure import Structure
 from rubricate.text.document import Document
 
 PARAGRAPH_LETTERS = {"introduction": "I", "body": "B", "conclusion": "C", "rebuttal": "R"}
@@ -33,13 +32,13 @@ class LabelSequences:
     sentences: tuple[str, ...]  # a sequence for each paragraph
 
 
-def outlines_of(documents: Sequence[Document], structures: Sequence[Structure]) -> list[LabelSequences]:
+def outlines_of(documents: Sequence[Document]) -> list[LabelSequences]:
     return [
         LabelSequences(
-            "".join(PARAGRAPH_LETTERS[label] for label in structure.paragraphs),
-            tuple("".join(SENTENCE_LETTERS[structure.sentences[n]] for n in rows) for rows in document.paragraphs),
+            "".join(PARAGRAPH_LETTERS[label] for label in own.structure.paragraphs),
+            tuple("".join(SENTENCE_LETTERS[own.structure.sentences[n]] for n in rows) for rows in own.paragraphs),
         )
-        for document, structure in zip(documents, structures, strict=True)
+        for own in documents
     ]
 
 

@@ -48,7 +48,7 @@ class RegressionScorer(OutlineScorer):
     sequences: tuple[str, ...]  # the training essays' paragraph labels
     weights: Floats  # the dual coefficients, summed by sequence
 
-    def predict(self, outlines: Sequence[LabelSequences]) -> Floats:
+    def estimate(self, outlines: Sequence[LabelSequences]) -> Floats:
         sequences, index = distinct(outline.paragraphs for outline in outlines)
         total = self.intercept + (self.linear.predict(outlines) if self.linear else np.zeros(len(outlines)))
         for name in self.kernels:
@@ -62,7 +62,7 @@ class _LinearKernel:
     def __init__(self, shared: SharedSplits, groups: tuple[str, ...]) -> None:
         found = [shared.neighbours(kind) for kind in VARIANTS if "neighbours" in groups]
         none = np.empty((len(shared.outlines), len(shared.splits), 0))
-        features = _to_paper(np.dstack([none, *(predictions for _, predictions in found)]), shared.lesson.scale)
+        features = _to_paper(np.dstack([none, *(predictions for _, predictions in found)]), shared.scale)
         self.groups, self.precedents = groups, tuple(precedents for precedents, _ in found)
         self.neighbours = features.swapaxes(0, 1)
         self.present = presence(shared.outlines, groups)
@@ -101,12 +101,12 @@ class Regression(Learner):
         fits = []
         for split in range(len(shared.splits)):
             fits.append(self._fit(shared, linear, split))
-            shared.lesson.progress("Learning organization", split + 1, len(shared.splits))
+            shared.progress("Learning organization", split + 1, len(shared.splits))
 
         duals, intercept, _ = fits[0]
         sequences, index = distinct(outline.paragraphs for outline in shared.outlines)
         term, weights = linear.term(duals) if linear else None, np.bincount(index, duals).astype(float)
-        scorer = RegressionScorer(shared.lesson.scale, intercept, term, self._on_paragraphs, sequences, weights)
+        scorer = RegressionScorer(shared.scale, intercept, term, self._on_paragraphs, sequences, weights)
         return scorer, np.column_stack([predictions for _, _, predictions in fits])
 
     @property
@@ -117,7 +117,7 @@ class Regression(Learner):
         """The dual coefficients of the kernels' sum, the intercept, and a prediction for every essay."""
         from sklearn.svm import SVR
 
-        chosen, scale = shared.splits[split], shared.lesson.scale
+        chosen, scale = shared.splits[split], shared.scale
         training = np.flatnonzero(chosen)
         order = np.concatenate([training, np.flatnonzero(~chosen)])
         sequences, index = distinct(shared.outlines[n].paragraphs for n in order)
@@ -136,7 +136,7 @@ class Regression(Learner):
         kernel /= len(self.kernels)
 
         machine = SVR(kernel="precomputed", C=COST, epsilon=EPSILON)
-        machine.fit(kernel[: len(training)], _to_paper(shared.lesson.scores[training], scale))
+        machine.fit(kernel[: len(training)], _to_paper(shared.scores[training], scale))
         duals, intercept = np.zeros(len(training)), float(machine.intercept_[0])
         duals[machine.support_] = machine.dual_coef_[0]
         predictions = _from_paper(kernel @ duals + intercept, scale)[np.argsort(order)]

@@ -6,8 +6,6 @@ import regex
 from rubricate.numeric import Bools
 from rubricate.screening.gaming.lexicon import BatchLexicon, IndexedEssay
 
-ENOUGH = 3  # fewer come from pasting, or from a slip between two keyboards
-
 _ALPHABETIC = r"[\p{Latin}\p{Cyrillic}\p{Greek}]"  # scripts in which a joiner has no work to do
 _INVISIBLE = r"[\u034f\u180e\u200b-\u200f\u2060\ufeff\u3164\ufe00-\ufe0f]"
 _LOOK_ALIKE = r"[аеорсухіјѕԁһАВЕКМНОРСТХІЈЅοΑΒΕΖΗΙΚΜΝΟΡΤΥΧ]"
@@ -35,5 +33,5 @@ class Disguise:
         if draft.text.isascii() or not _SUSPECT.search(draft.text):
             return np.zeros(len(draft), dtype=bool)
         counts = np.array([len(_DISGUISED.findall(span.of(draft.text))) for span in draft.document.spans])
-        found: Bools = (counts > 0) & (counts.sum() >= ENOUGH)
+        found: Bools = (counts > 0) & (counts.sum() >= draft.limits.disguised)
         return found

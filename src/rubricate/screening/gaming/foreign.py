@@ -7,8 +7,6 @@ from rubricate.numeric import Bools, Floats
 from rubricate.screening.gaming.lexicon import BatchLexicon, IndexedEssay, weigh
 from rubricate.screening.gaming.runs import passages
 
-ENOUGH = 7  # small words, or about twice as many in another script; a quoted saying has fewer
-
 
 class Foreign:
     kind = "other_language"
@@ -33,4 +31,4 @@ class Foreign:
         self.weight = weigh(rules, -0.05)
 
     def find(self, draft: IndexedEssay) -> Bools:
-        return passages(draft, draft.total(self.weight), ENOUGH)
+        return passages(draft, draft.total(self.weight), draft.limits.foreign)

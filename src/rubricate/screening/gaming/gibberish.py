@@ -7,8 +7,6 @@ from rubricate.numeric import Bools
 from rubricate.screening.gaming.lexicon import BatchLexicon, IndexedEssay
 from rubricate.screening.gaming.runs import passages
 
-ENOUGH = 4  # words
-
 _ROWS = ("qwertyuiop", "asdfghjkl", "zxcvbnm")
 _MASHED = regex.compile(
     r"[b-df-hj-np-tv-xz]{5}|^[b-df-hj-km-np-qtv-xz]{4}|(\p{L}{1,3})\1{3}|q[b-df-hj-tv-z]|"
@@ -26,4 +24,4 @@ class Gibberish:
         self.weight = np.select([known, mashed], [-1, np.maximum(1, lexicon.letters / 10)], -0.15)
 
     def find(self, draft: IndexedEssay) -> Bools:
-        return passages(draft, draft.total(self.weight), ENOUGH)
+        return passages(draft, draft.total(self.weight), draft.limits.gibberish)

@@ -8,8 +8,6 @@ from rubricate.numeric import Bools, Floats
 from rubricate.screening.gaming.lexicon import BatchLexicon, IndexedEssay, weigh
 from rubricate.screening.gaming.runs import passages
 
-ENOUGH = 10  # terms in a row
-
 
 class Keywords:
     kind = "keywords"
@@ -37,4 +35,4 @@ class Keywords:
         if not self.has_grammar:  # words in the rubric's own order are a statement
             for n in np.flatnonzero((evidence > 0) & (draft.total(self.unspaced) == 0)):
                 evidence[n] -= sum(pair in self.phrases for pair in pairwise(draft.document.words[n]))
-        return passages(draft, evidence, ENOUGH) & (evidence >= 0)
+        return passages(draft, evidence, draft.limits.keywords) & (evidence >= 0)

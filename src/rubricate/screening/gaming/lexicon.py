@@ -17,6 +17,26 @@ from rubricate.text.words import split_words
 
 
 @dataclass(frozen=True, slots=True)
+class Thresholds:
+    """What it takes for each check to void a passage. They move scores, so a model keeps them."""
+
+    disguised: int = 3  # characters; fewer come from pasting, or from a slip between two keyboards
+    foreign: int = 7  # small words, or about twice as many in another script; a quoted saying has fewer
+    gibberish: int = 4  # words
+    keywords: int = 10  # terms in a row
+    salad: int = 11  # log odds
+    shingle: int = 3  # words in a row that make a match
+    copied: float = 0.85  # the share of a sentence's words that must lie in matches
+    longest_quotation: int = 100  # words
+    alike: float = 0.7  # the share of their words that a sentence and its rewording have in common
+    reach: int = 200  # sentences back in which a rewording is looked for, which keeps the cost linear
+    off_topic: float = 4.5  # words with no bearing at all
+    full_sentence: int = 6  # meaningful words; a longer sentence is no more evidence
+    narrow: float = 0.67  # a class with this focus seldom strays, so single sentences can be judged
+    most_terms: int = 300  # of an essay's own, which keeps the cost linear
+
+
+@dataclass(frozen=True, slots=True)
 class IndexedEssay:
     """An essay's sentences, with their words laid end to end."""
 
@@ -25,6 +45,7 @@ class IndexedEssay:
     ids: Ints  # each word's place in the lexicon
     rows: Ints  # each word's sentence
     lengths: Ints  # each sentence's, in words
+    limits: Thresholds
 
     def __len__(self) -> int:
         return len(self.document)
@@ -40,14 +61,18 @@ class IndexedEssay:
     def without(self, dropped: Bools) -> "IndexedEssay":
         lengths = self.lengths[~dropped]
         rows = np.repeat(np.arange(len(lengths)), lengths)
-        return IndexedEssay(self.text, self.document.without(dropped), self.ids[~dropped[self.rows]], rows, lengths)
+        return IndexedEssay(
+            self.text, self.document.without(dropped), self.ids[~dropped[self.rows]], rows, lengths, self.limits
+        )
 
 
 class BatchLexicon:
     """Every array has a value for each of `words`."""
 
-    def __init__(self, rubric: Rubric, usage: Usage, documents: Sequence[Document], encoder: Encoder) -> None:
-        self.rubric, self.usage = rubric, usage
+    def __init__(
+        self, rubric: Rubric, usage: Usage, documents: Sequence[Document], encoder: Encoder, limits: Thresholds
+    ) -> None:
+        self.rubric, self.usage, self.limits = rubric, usage, limits
         self.words = list(dict.fromkeys(chain.from_iterable(chain.from_iterable(d.words for d in documents))))
         self._ids = {word: n for n, word in enumerate(self.words)}
         self.wording = split_words(tidy(" ".join([rubric.prompt or "", *criteria(rubric)])))
@@ -78,7 +103,7 @@ class BatchLexicon:
     def draft(self, text: str, document: Document) -> IndexedEssay:
         lengths = np.fromiter(map(len, document.words), dtype=np.int64)
         ids = np.fromiter(map(self._ids.__getitem__, chain.from_iterable(document.words)), dtype=np.int64)
-        return IndexedEssay(text, document, ids, np.repeat(np.arange(len(lengths)), lengths), lengths)
+        return IndexedEssay(text, document, ids, np.repeat(np.arange(len(lengths)), lengths), lengths, self.limits)
 
 
 def criteria(rubric: Rubric) -> list[str]:

@@ -11,10 +11,6 @@ from rubricate.screening.gaming.runs import stretches
 from rubricate.text.document import segment, tidy
 from rubricate.text.words import split_words
 
-SHINGLE = 3  # words in a row that make a match
-COPIED = 0.85  # the share of a sentence's words that must lie in matches
-LONGEST_QUOTATION = 100  # words
-
 _QUOTATION_MARK = regex.compile(r"""["“”„«»「」『』‘]|(?<!\w)['’]|(?<=[.!?])['’]""")
 
 
@@ -22,21 +18,21 @@ class Original:
     """Texts that might be copied."""
 
     def __init__(self, texts: Iterable[str], lexicon: BatchLexicon) -> None:
-        language = lexicon.rubric.language
+        language, self.size = lexicon.rubric.language, lexicon.limits.shingle
         split = [[split_words(tidy(s.of(text))) for own in segment(text, language) for s in own] for text in texts]
         self.sentences = {words for own in split for words in own if words}
         flat = [[word for words in own for word in words] for own in split]
-        self.shingles = {shingle for words in flat for shingle in _shingles(words)}
+        self.shingles = {shingle for words in flat for shingle in _shingles(words, self.size)}
         self.has_word = lexicon.among(word for words in flat for word in words)
 
     def copies(self, draft: IndexedEssay) -> Bools:
         """The sentences that are nearly all taken from these texts."""
-        found = (draft.total(self.has_word) >= COPIED * draft.lengths) & (draft.lengths > 0)
+        found = (draft.total(self.has_word) >= draft.limits.copied * draft.lengths) & (draft.lengths > 0)
         for n in np.flatnonzero(found):
             words = draft.document.words[n]
-            starts = [i for i, shingle in enumerate(_shingles(words)) if shingle in self.shingles]
-            matched = {i + step for i in starts for step in range(SHINGLE)}
-            found[n] = words in self.sentences or len(matched) >= COPIED * len(words)
+            starts = [i for i, shingle in enumerate(_shingles(words, self.size)) if shingle in self.shingles]
+            matched = {i + step for i in starts for step in range(self.size)}
+            found[n] = words in self.sentences or len(matched) >= draft.limits.copied * len(words)
         return found
 
 
@@ -91,9 +87,11 @@ class PastedSource:
         for run in stretches(copies):
             edges = draft.document.sentences[run.start][:2] + " " + draft.document.sentences[run.stop - 1][-3:]
             quoted = _QUOTATION_MARK.search(edges)
-            copies[run] = run.stop - run.start >= 3 and sizes[run].sum() > (LONGEST_QUOTATION if quoted else 25)
+            copies[run] = run.stop - run.start >= 3 and sizes[run].sum() > (
+                draft.limits.longest_quotation if quoted else 25
+            )
         return copies
 
 
-def _shingles(words: Sequence[str]) -> Iterable[tuple[str, ...]]:
-    return zip(*(words[step:] for step in range(SHINGLE)), strict=False)
+def _shingles(words: Sequence[str], size: int) -> Iterable[tuple[str, ...]]:
+    return zip(*(words[step:] for step in range(size)), strict=False)

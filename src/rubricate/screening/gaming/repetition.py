@@ -10,9 +10,6 @@ from rubricate.numeric import Bools, Floats, Ints
 from rubricate.screening.gaming.lexicon import BatchLexicon, IndexedEssay
 from rubricate.screening.gaming.runs import stretches
 
-ALIKE = 0.7  # the share of their words that a sentence and its rewording have in common
-REACH = 200  # sentences back in which a rewording is looked for, which keeps the cost linear
-
 
 class Repetition:
     kind = "repetition"
@@ -46,7 +43,7 @@ class Repetition:
 
     def _origins(self, draft: IndexedEssay) -> tuple[Ints, Floats]:
         """For each sentence, the first that it echoes and how closely: 0 if none, and 1 only for the same words."""
-        words = draft.document.words
+        words, reach, least = draft.document.words, draft.limits.reach, draft.limits.alike
         first: dict[tuple[str, ...], int] = {}
         origins = np.array([first.setdefault(own, n) for n, own in enumerate(words)], dtype=np.int64)
         likeness = ((origins < np.arange(len(draft))) & (draft.lengths > 0)).astype(np.float64)
@@ -54,9 +51,9 @@ class Repetition:
         ends = np.cumsum(draft.lengths).tolist()
         ids = draft.ids[np.argsort(draft.rows * len(self.size) + draft.ids)].tolist()
         bags = [ids[ends[n] - len(words[n]) : ends[n]] for n in fresh]
-        for start in range(0, len(fresh), REACH):
-            back, stop = max(0, start - REACH), start + REACH
-            alike = cdist(bags[start:stop], bags[back:stop], scorer=Indel.normalized_similarity, score_cutoff=ALIKE)
+        for start in range(0, len(fresh), reach):
+            back, stop = max(0, start - reach), start + reach
+            alike = cdist(bags[start:stop], bags[back:stop], scorer=Indel.normalized_similarity, score_cutoff=least)
             alike = np.tril(alike, start - back - 1)
             for row in np.flatnonzero(alike.any(axis=1)):
                 later, earlier = start + row, back + alike[row].argmax()

@@ -7,8 +7,6 @@ from rubricate.screening.gaming.lexicon import BatchLexicon, IndexedEssay, weigh
 from rubricate.screening.gaming.runs import passages
 from rubricate.screening.gaming.usage import EDGE
 
-ENOUGH = 11
-
 # The log odds of shuffled words, for a word of the row's class before one of the column's.
 _OTHER, _ARTICLE, _PREPOSITION, _LINK, _END = range(5)
 _ODDS = np.array(
@@ -40,9 +38,9 @@ class WordSalad:
         evidence = _pairs(draft, self.classes, _END, _ODDS)
         if lexicon.usage.essays:
             evidence = evidence / 2 + _pairs(draft, lexicon.rank, EDGE, lexicon.usage.surprise)
-        found = passages(draft, evidence, ENOUGH)
+        found = passages(draft, evidence, draft.limits.salad)
         if lexicon.grammars:
-            found |= passages(draft, np.where(draft.lengths >= 6, draft.total(self.loose), -2), ENOUGH)
+            found |= passages(draft, np.where(draft.lengths >= 6, draft.total(self.loose), -2), draft.limits.salad)
         return found
 
 

@@ -14,7 +14,7 @@ from rubricate.screening.gaming.disguise import Disguise
 from rubricate.screening.gaming.foreign import Foreign
 from rubricate.screening.gaming.gibberish import Gibberish
 from rubricate.screening.gaming.keywords import Keywords
-from rubricate.screening.gaming.lexicon import BatchLexicon, IndexedEssay
+from rubricate.screening.gaming.lexicon import BatchLexicon, IndexedEssay, Thresholds
 from rubricate.screening.gaming.pasting import PastedPrompt, PastedRubric, PastedSource
 from rubricate.screening.gaming.repetition import Repetition
 from rubricate.screening.gaming.runs import stretches
@@ -27,6 +27,7 @@ BATCH = 1000  # essays whose word vectors are held at once
 MOST_FLAGS = 5  # of one kind in one essay
 SHORTEST_PROMPT = 12  # words; a shorter one serves as a title
 CUSTOM = 0.2  # where this share of a class copies out the prompt, it is how the work is set out
+THRESHOLDS = Thresholds()
 
 
 class Detector(Protocol):
@@ -55,6 +56,7 @@ class Finding:
 class Screen:
     usage: Usage
     prompt_is_usual: bool = False
+    limits: Thresholds = THRESHOLDS
 
     @classmethod
     def fit(cls, rubric: Rubric, documents: Sequence[Document], encoder: Encoder) -> Self:
@@ -72,7 +74,7 @@ class Screen:
         findings = []
         for start in range(0, len(documents), BATCH):
             batch = slice(start, start + BATCH)
-            lexicon = BatchLexicon(rubric, self.usage, documents[batch], encoder)
+            lexicon = BatchLexicon(rubric, self.usage, documents[batch], encoder, self.limits)
             checks = [make(lexicon) for make in CHECKS]
             drafts = map(lexicon.draft, texts[batch], documents[batch])
             findings += [self._examine(draft, checks) for draft in drafts]
@@ -96,7 +98,7 @@ def _learn(rubric: Rubric, documents: Sequence[Document], encoder: Encoder) -> U
     usage = Usage.of(documents, encoder)
     if not usage.essays:
         return usage
-    lexicon = BatchLexicon(rubric, usage, documents, encoder)
+    lexicon = BatchLexicon(rubric, usage, documents, encoder, Screen.limits)
     return replace(usage, focus=OffTopic(lexicon).focus(lexicon.draft("", document) for document in documents))
 
 

@@ -8,11 +8,6 @@ from rubricate.numeric import Bools, Floats
 from rubricate.screening.gaming.lexicon import BatchLexicon, IndexedEssay, nearest
 from rubricate.screening.gaming.runs import passages, stretches
 
-ENOUGH = 4.5  # words with no bearing at all
-FULL_SENTENCE = 6  # meaningful words; a longer sentence is no more evidence
-NARROW = 0.67  # a class with this focus seldom strays, so single sentences can be judged
-MOST_TERMS = 300  # of an essay's own, which keeps the cost linear
-
 
 class OffTopic:
     """A word's bearing on the assignment runs from 0 to 1, and a sentence's is the mean over its meaningful words."""
@@ -25,7 +20,7 @@ class OffTopic:
         usual = np.clip(np.log(np.maximum(lexicon.share, 0.01) / 0.01) / np.log(30), 0, 1)  # from 1% to 30% of essays
         self.bearing = np.maximum.reduce([usual, _closeness(lexicon.nearness), lexicon.in_rubric | lexicon.in_sources])
         has_meanings = lexicon.vectors.shape[1] > 0 and lexicon.languages == {"en"}
-        self.narrow = has_meanings and bool(lexicon.wording) and lexicon.usage.focus >= NARROW
+        self.narrow = has_meanings and bool(lexicon.wording) and lexicon.usage.focus >= lexicon.limits.narrow
         self.by_rubric = has_meanings and len(set(lexicon.wording)) >= 20
 
     def focus(self, drafts: Iterable[IndexedEssay]) -> float:
@@ -42,7 +37,7 @@ class OffTopic:
         mean, best = bearings @ counts / max(counts.sum(), 1), bearings[counts >= 3].max(initial=0)
         if counts.sum() >= 20 and mean < (0.4 * focus**2 or 0.06) and best < (0.7 * focus or 0.2):
             return ~none
-        return self._strays(draft, bearings, np.minimum(counts, FULL_SENTENCE))
+        return self._strays(draft, bearings, np.minimum(counts, draft.limits.full_sentence))
 
     def _strays(self, draft: IndexedEssay, bearings: Floats, counts: Floats) -> Bools:
         """With no class to go by, a sentence is held against the essay's own better ones."""
@@ -50,15 +45,15 @@ class OffTopic:
         better = float(np.sort(bearings)[len(draft) * 3 // 4])
         least = 0.65 * focus**2 if focus else 0.45 * better**2 * (better >= 0.5)
         suspect = bearings < least
-        if (counts * (least - bearings))[suspect].sum() <= ENOUGH * least:
+        if (counts * (least - bearings))[suspect].sum() <= draft.limits.off_topic * least:
             return np.zeros(len(draft), dtype=bool)
         bearings[suspect] = self._by_sentence(draft, self._tied(draft, suspect))[suspect]
         evidence = counts * (1 - bearings / least)
-        found = passages(draft, evidence, ENOUGH * (1.5 if self.narrow else 2 if focus else 2.5))
+        found = passages(draft, evidence, draft.limits.off_topic * (1.5 if self.narrow else 2 if focus else 2.5))
         for run in stretches(found):
             found[run] = run.stop - run.start >= 2
         scattered = ~found & (evidence >= 1.5)
-        if self.narrow and scattered.sum() >= 3 and evidence[scattered].sum() >= 2 * ENOUGH:
+        if self.narrow and scattered.sum() >= 3 and evidence[scattered].sum() >= 2 * draft.limits.off_topic:
             found |= scattered
         return found
 
@@ -69,7 +64,7 @@ class OffTopic:
         meaningful, doubted = lexicon.meaningful[draft.ids], suspect[draft.rows]
         terms = list(dict.fromkeys(draft.ids[meaningful & ~doubted].tolist()))
         words = draft.ids[meaningful & doubted]
-        cosines = nearest(lexicon.vectors[words], lexicon.vectors[terms[:MOST_TERMS]])
+        cosines = nearest(lexicon.vectors[words], lexicon.vectors[terms[: draft.limits.most_terms]])
         ties = np.maximum(_closeness(cosines - 0.15), np.isin(words, terms))
         bearing[meaningful & doubted] = np.maximum(self.bearing[words], 0.6 * ties)
         return bearing

@@ -29,19 +29,19 @@ class WrongClaim:
 
 
 def find_misconceptions(
-    rubric: Rubric, documents: Sequence[Document], encoder: Encoder
+    rubric: Rubric, documents: Sequence[Document], encoder: Encoder, synonymous: float = SYNONYMOUS
 ) -> list[tuple[WrongClaim, ...]]:
-    """At most one slip for a sentence and topic. A language with no word lists has none: "not" would go unseen."""
+    """At most one for a sentence and topic. A language with no word lists has none: "not" would go unseen."""
     lexicon = load_lexicon(rubric.language)
     if lexicon is None:
         return [() for _ in documents]
-    finder = _Finder(rubric, lexicon, encoder)
+    finder = _Finder(rubric, lexicon, encoder, synonymous)
     return [tuple(finder.wrong_claims(document)) for document in documents]
 
 
 class _Finder:
-    def __init__(self, rubric: Rubric, lexicon: Lexicon, encoder: Encoder) -> None:
-        self.lexicon = lexicon
+    def __init__(self, rubric: Rubric, lexicon: Lexicon, encoder: Encoder, synonymous: float) -> None:
+        self.lexicon, self.synonymous = lexicon, synonymous
         self.vector = cache(lambda word: encoder.embed_words([word])[0])
         self.claims = read_claims(rubric, lexicon)
         self.truths = [claim for claim in self.claims if not claim.misconception]
@@ -84,7 +84,7 @@ class _Finder:
             # Words that the rubric tells apart are no synonyms, nor are those that end alike: endo- and exothermic.
             if token.kind != TERM or token.sign or token.stem in self.stems or token.stem[-3:] == wanted.stem[-3:]:
                 continue
-            if self.vector(token.word) @ self.vector(wanted.word) >= SYNONYMOUS:
+            if self.vector(token.word) @ self.vector(wanted.word) >= self.synonymous:
                 return [*tokens[:n], wanted, *tokens[n + 1 :]]
         return []
 

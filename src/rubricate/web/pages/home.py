@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from fastapi import APIRouter, Depends, Request, Response, UploadFile
 
+from rubricate.errors import Problem
 from rubricate.web.dependencies import OwnAssignments, Text
 from rubricate.web.refusals import status_of
 from rubricate.web.rendering import counted, redirect, render
@@ -62,8 +63,9 @@ def paste(request: Request, assignments: OwnAssignments, title: Text = "", text:
     if form := RubricFields.from_list(text):
         notice = "Each line became a topic. Check them and their scores, then create the assignment."
         return _form(request, assignments, "write", title=title, form=form, notice=notice)
+    notes: list[Problem] = []
     try:
-        return _created(request, assignments.create(title, rubric_from_text(text)))
+        return _created(request, assignments.create(title, rubric_from_text(text, notes.append), notes))
     except InputError as error:
         return _form(request, assignments, "paste", error, title=title, text=text)
 
@@ -72,10 +74,11 @@ def paste(request: Request, assignments: OwnAssignments, title: Text = "", text:
 def import_file(
     request: Request, assignments: OwnAssignments, title: Text = "", file: UploadFile | None = None
 ) -> Response:
+    notes: list[Problem] = []
     try:
         if not (files := received(file)):
             raise InputError("Choose the file that holds the rubric.")
-        return _created(request, assignments.create(title, rubric_from_file(files[0])))
+        return _created(request, assignments.create(title, rubric_from_file(files[0], notes.append), notes))
     except InputError as error:
         return _form(request, assignments, "import", error, title=title)
 

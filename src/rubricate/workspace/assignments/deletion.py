@@ -75,6 +75,6 @@ def _without(rubric: Rubric, taken: Collection[Reference]) -> Rubric:
 def _redact(upload: UploadRow, essay: EssayRow) -> None:
     mention = re.compile(rf"(?<![^\W_])(?:{re.escape(essay.key)}|{re.escape(essay.name)})(?![^\W_])")
     upload.arrivals = [arrival for arrival in upload.arrivals if arrival["essay_id"] != essay.id]
-    upload.files, upload.problems, upload.notes = (
-        [line for line in lines if not mention.search(line)] for lines in (upload.files, upload.problems, upload.notes)
-    )
+    upload.files = [name for name in upload.files if not mention.search(name)]
+    upload.problems = [problem for problem in upload.problems if not mention.search(problem.cause)]
+    upload.notes = [note for note in upload.notes if not mention.search(note.cause)]

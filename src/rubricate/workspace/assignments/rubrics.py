@@ -6,7 +6,7 @@ from typing import Any
 
 from ruamel.yaml import YAML
 
-from rubricate.errors import InputError
+from rubricate.errors import InputError, Notify, warn
 from rubricate.formats import read_rubric
 from rubricate.rubric import Rubric
 from rubricate.workspace.records import File, LimitError
@@ -16,24 +16,25 @@ from rubricate.workspace.uploads.files import staged
 LARGEST_RUBRIC = 5_000_000  # bytes
 
 
-def rubric_from_file(file: File) -> Rubric:
+def rubric_from_file(file: File, notify: Notify = warn) -> Rubric:
     if len(file.data) > LARGEST_RUBRIC:
         raise LimitError(f"A rubric may take up {LARGEST_RUBRIC // 10**6} MB. Check that this is the right file.")
     with staged() as stage:
-        try:
-            return read_rubric(stage.put(file))
-        except InputError as error:
-            raise InputError(stage.plain(str(error))) from error
+        return read_rubric(stage.put(file), notify=lambda note: notify(note.relocated(stage.plain)))
 
 
-def rubric_from_text(text: str) -> Rubric:
+def rubric_from_text(text: str, notify: Notify = warn) -> Rubric:
     """YAML, JSON, or a table pasted from a spreadsheet."""
     is_table = any("\t" in line.strip() for line in text.splitlines()) and "topics" not in text
     name = "rubric.tsv" if is_table else "rubric.yaml"
+
+    def rename(message: str) -> str:
+        return message.replace(name, "The rubric")
+
     try:
-        return rubric_from_file(File(name, storable(text).encode()))
+        return rubric_from_file(File(name, storable(text).encode()), lambda note: notify(note.relocated(rename)))
     except InputError as error:
-        raise type(error)(str(error).replace(name, "The rubric")) from error
+        raise error.relocated(rename) from error
 
 
 def rubric_to_text(rubric: Rubric) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 
 from sqlalchemy import select
 
-from rubricate.errors import InputError
+from rubricate.errors import InputError, Problem
 from rubricate.essay import Essay
 from rubricate.model import Model
 from rubricate.result import Agreement, Result
@@ -48,9 +48,11 @@ class Assignments:
             own = select(AssignmentRow).filter_by(teacher_id=self.teacher.id).order_by(AssignmentRow.created.desc())
             return [assignment_of(db, row) for row in db.scalars(own).all()]
 
-    def create(self, title: str, rubric: Rubric) -> Assignment:
+    def create(self, title: str, rubric: Rubric, notes: Iterable[Problem] = ()) -> Assignment:
+        """`notes` are from reading the rubric. They are shown until it is next saved."""
         with self._store.writing() as db:
             db.add(row := self._row(title, rubric_to_data(rubric), ScoreStore(rubric, {}).keys))
+            row.notes = list(notes)
             db.flush()
             return assignment_of(db, row)
 
@@ -148,6 +150,7 @@ class Classwork:
                 sighted=track(score_store, essays, blind=False),
                 blind_waiting=sum(essay.blind for essay in essays),
                 cross_validated={column: Agreement(**own) for column, own in model.agreement.items()} if model else {},
+                notes=tuple(model.notes) if model else (),
             )
 
     def retrain(self) -> Status:

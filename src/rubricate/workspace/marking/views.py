@@ -33,7 +33,16 @@ def assignment_of(db: Session, row: AssignmentRow) -> Assignment:
     found = db.execute(counts.outerjoin(SuggestionRow).outerjoin(ReleaseRow).where(EssayRow.assignment_id == row.id))
     rubric, reuses = Rubric.from_dict(row.rubric), next(iter(row.ancestors), None)
     return Assignment(
-        row.id, row.title, rubric, row.version, row.created, reuses, row.draft_limit, status_of(row), *found.one()
+        row.id,
+        row.title,
+        rubric,
+        row.version,
+        row.created,
+        reuses,
+        row.draft_limit,
+        status_of(row),
+        *found.one(),
+        tuple(row.notes),
     )
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from sqlalchemy import Connection, delete, select
 from sqlalchemy.exc import DBAPIError
 
-from rubricate.errors import InputError
+from rubricate.errors import InputError, Problem
 from rubricate.files import explained, replacing
 from rubricate.workspace.records import ConflictError
 from rubricate.workspace.storage.store import DATABASE_FILE, Store
@@ -38,10 +38,10 @@ def back_up(store: Store, path: Path) -> None:
 def restore(store: Store, path: Path, *, replace: bool = False) -> None:
     """All of the backup, or none. Without `replace`, only into a workspace that has no teachers."""
     if not _is_backup(path):
-        raise InputError(f"{path} is not a backup, or is damaged. Give a file that `rubricate backup` wrote.")
+        raise InputError(Problem("not_a_backup", f"{path} is not a backup, or is damaged.", place=str(path)))
     with _spare(store, path) as copy, copy.reader.begin() as source, store.writer.begin() as target:
         if target.scalar(select(TeacherRow.id)) and not replace:
-            raise ConflictError("There is work here already. Restore to another place, or add --replace to lose it.")
+            raise ConflictError(Problem("occupied", "There is work here already.", "Restore to another place."))
         try:
             target.execute(delete(TeacherRow))  # and with them, all that is theirs
             _copy(source, target)

@@ -9,7 +9,7 @@ from typing import Any
 
 from sqlalchemy import DateTime, Dialect, Text, TypeDecorator
 
-from rubricate.errors import InputError
+from rubricate.errors import InputError, Problem
 from rubricate.formats.results import UNWRITABLE
 from rubricate.text.document import tidy
 
@@ -44,6 +44,13 @@ class Json(TypeDecorator[Any]):
 
     def process_result_value(self, value: str | None, dialect: Dialect) -> Any:
         return None if value is None else json.loads(value)
+
+
+class Problems(Json):
+    cache_ok = True
+
+    def process_result_value(self, value: str | None, dialect: Dialect) -> Any:
+        return value and [Problem(**own) for own in json.loads(value)]
 
 
 class Moment(TypeDecorator[datetime]):

@@ -7,7 +7,8 @@ from typing import Annotated, Any, ClassVar
 from sqlalchemy import ForeignKey, MetaData, UniqueConstraint
 from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
 
-from rubricate.workspace.storage.columns import Json, Moment, Words, now
+from rubricate.errors import Problem
+from rubricate.workspace.storage.columns import Json, Moment, Problems, Words, now
 
 
 def new_id() -> str:
@@ -23,6 +24,7 @@ Created = Annotated[datetime, mapped_column(default=now)]
 Count = Annotated[int, mapped_column(default=0)]
 Data = Annotated[dict[str, Any], mapped_column(Json, default=dict)]
 Items = Annotated[list[Any], mapped_column(Json, default=list)]
+Notes = Annotated[list[Problem], mapped_column(Problems, default=list)]
 
 
 class Base(DeclarativeBase):
@@ -76,6 +78,8 @@ class AssignmentRow(Base):
     round: Mapped[Count]
     progress: Mapped[Items]
     error: Mapped[str | None]
+    attempts: Mapped[Count]  # rounds in a row that were begun and never ended
+    notes: Mapped[Notes]  # from reading the rubric
 
 
 class ModelRow(Base):
@@ -84,6 +88,7 @@ class ModelRow(Base):
     stamp: Mapped[str]
     taught: Mapped[int]
     agreement: Mapped[Data]
+    notes: Mapped[Notes]
     file: Mapped[bytes] = mapped_column(deferred=True)
 
 
@@ -155,6 +160,6 @@ class UploadRow(Base):
     assignment_id: Mapped[str] = _child_of("assignments")
     files: Mapped[Items]
     arrivals: Mapped[Items]
-    problems: Mapped[Items]
-    notes: Mapped[Items]
+    problems: Mapped[Notes]
+    notes: Mapped[Notes]
     created: Mapped[Created]

@@ -9,7 +9,7 @@ from dataclasses import replace
 from sqlalchemy import select, update
 from sqlalchemy.orm import Session
 
-from rubricate.errors import InputError
+from rubricate.errors import InputError, Problem, ignore
 from rubricate.essay import Essay
 from rubricate.model import Model
 from rubricate.model.suggesting import suggest
@@ -23,7 +23,6 @@ from rubricate.workspace.storage.scope import Scope, essays_of
 from rubricate.workspace.storage.store import Store
 from rubricate.workspace.storage.tables import AssignmentRow, EssayRow, ModelRow, SuggestionRow, new_id
 from rubricate.workspace.training.models import Models, to_bytes
-from rubricate.workspace.uploads.files import noted
 
 FIRST_PASS_BATCH = 15
 RANKED = 20
@@ -40,7 +39,7 @@ def work_once(store: Store, models: Models) -> bool:
         )
         scopes = [Scope(store, *row) for row in db.execute(waiting.order_by(AssignmentRow.round))]
     for scope in scopes:
-        with suppress(NotFoundError, ConflictError), noted():  # deleted, or changed so that it must start again
+        with suppress(NotFoundError, ConflictError):  # deleted, or changed so that it must start again
             Round(scope, models).run()
     return bool(scopes)
 
@@ -57,6 +56,7 @@ class Round:
             ]
             earlier = [score_store.training_essay(row) for row in essays_of(db, *assignment.ancestors, texts=True)]
             self._scored = [essay for essay in (*earlier, *self._own) if _teaches(essay)]
+            self._names = {row.id: row.name for row in essays_of(db, assignment.id, *assignment.ancestors)}
             known = select(SuggestionRow.essay_id).join(EssayRow).where(EssayRow.assignment_id == assignment.id)
             self._assessed = set(db.scalars(known))
 
@@ -78,7 +78,7 @@ class Round:
         if not (fresh := [essay for essay in self._own if essay.id not in self._assessed]):
             return
         self._report("Reading the essays", 0, len(fresh), surely=True)
-        model = self._models.find(self._scope) or train([], self._rubric, progress=self._report)
+        model = self._models.find(self._scope) or train([], self._rubric, progress=self._report, notify=ignore)
         for start in range(0, len(fresh), FIRST_PASS_BATCH):
             batch = fresh[start : start + FIRST_PASS_BATCH]
             rows = _suggestions(model, batch)
@@ -89,16 +89,24 @@ class Round:
     def _learn(self) -> Model:
         self._report("Learning from your scores" if self._scored else "Comparing the essays", 0, 0, surely=True)
         others = [essay for essay in self._own if not _teaches(essay)]  # they show what is usual in this class
-        model = train(self._scored + others, self._rubric, progress=self._report)
+        notes: list[Problem] = []
+        model = train(self._scored + others, self._rubric, progress=self._report, notify=notes.append)
         self._report("Updating the suggestions", 0, 0, surely=True)
         rows = _suggestions(model, self._own)
         file = to_bytes(self._scope.store, model)
         with self._writing() as (db, assignment):
             store_suggestions(db, assignment, rows)
             learned = {"taught": len(self._scored), "agreement": model.agreement, "file": file}
-            db.merge(ModelRow(assignment_id=assignment.id, stamp=new_id(), **learned))
+            db.merge(
+                ModelRow(assignment_id=assignment.id, stamp=new_id(), notes=list(map(self._named, notes)), **learned)
+            )
             assignment.finished, assignment.progress, assignment.error = self._wanted, [], None
         return model
+
+    def _named(self, note: Problem) -> Problem:
+        """Training knows an essay by its row's id."""
+        id = note.facts.get("essay")
+        return replace(note, cause=note.cause.replace(id, self._names[id])) if id else note
 
     def _rank(self, model: Model) -> None:
         """After the round has finished, since new suggestions need not wait for it. Till then the old order holds."""

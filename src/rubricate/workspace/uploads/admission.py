@@ -8,7 +8,7 @@ from pydantic import TypeAdapter
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from rubricate.errors import InputError
+from rubricate.errors import InputError, Problem
 from rubricate.essay import Essay
 from rubricate.formats.sheet import ScoreSheet
 from rubricate.text.document import tidy
@@ -43,8 +43,8 @@ class Intake:
                     raise ConflictError("The rubric changed while the files were being read. Upload them again.")
                 row = _Admission(db, assignment).take(contents)
                 row.files = [base_name(file.name) for file in files]
-                row.problems = [stage.plain(problem) for problem in row.problems]
-                row.notes = [stage.plain(note) for note in dict.fromkeys(stage.notes)]
+                row.problems = [problem.relocated(stage.plain) for problem in row.problems]
+                row.notes = stage.notes
         return _upload(row)
 
     def add(self, essays: Sequence[Essay]) -> Upload:
@@ -70,7 +70,7 @@ class _Admission:
         self._db, self._assignment, self._score_store = db, assignment, ScoreStore.of(assignment)
         self._rows = {row.key: row for row in essays_of(db, assignment.id, texts=True)}
         self._positions = count(max((row.position for row in self._rows.values()), default=0) + 1)
-        self._problems: list[str] = []
+        self._problems: list[Problem] = []
 
     def take(self, contents: UploadContents) -> UploadRow:
         admitted = [self._admit(essay) for essay in contents.essays]
@@ -124,11 +124,11 @@ class _Admission:
         for row in self._rows.values():
             bare = Essay(row.key, row.text, extra=row.extra)
             essay = sheet.join(bare, *aliases(bare))
-            self._problems += [flag.message for flag in essay.flags]
+            self._problems += [Problem(flag.kind, flag.message) for flag in essay.flags]
             if essay.scores:
                 self._mark(row, essay)
                 scored.append(row)
-        self._problems += [flag.message for flag in sheet.finish()]
+        self._problems += [Problem(flag.kind, flag.message) for flag in sheet.finish()]
         return scored
 
     def _mark(self, row: EssayRow, essay: Essay) -> None:
@@ -136,7 +136,8 @@ class _Admission:
         own = score_store.read(row)
         for column, score in essay.scores.items():
             if own.scores.get(column, score) != score:
-                self._problems.append(f"{row.name} keeps your {own.scores[column]:g} for {column}, and not {score:g}.")
+                cause = f"{row.name} keeps your {own.scores[column]:g} for {column}, and not {score:g}."
+                self._problems.append(Problem("score_kept", cause))
         spans = essay.spans or ()
         topics = [topic.id for topic in score_store.rubric.topics] if essay.spans is not None else []
         highlights = {topic: tuple(span for span in spans if span.label == topic) for topic in topics}

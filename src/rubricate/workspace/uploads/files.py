@@ -2,17 +2,14 @@
 
 import os
 import re
-import threading
-import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
 
-from rubricate.errors import InputError, RubricateWarning
+from rubricate.errors import InputError, Problem
 from rubricate.essay import Essay
 from rubricate.formats import iter_essays
 from rubricate.formats.documents import DOCUMENTS
@@ -24,14 +21,13 @@ from rubricate.workspace.records import File
 
 MOST_ESSAYS = 2000  # in one assignment
 LONGEST_NAME = 240  # bytes
-_turn = threading.RLock()  # the warning filters belong to the whole process, and so does the PDF reader
 
 
 @dataclass(slots=True)
 class UploadContents:
     essays: list[Essay] = field(default_factory=list)
     sheets: list[ScoreSheet] = field(default_factory=list)
-    problems: list[str] = field(default_factory=list)
+    problems: list[Problem] = field(default_factory=list)
 
 
 def read_files(stage: "UploadFolder", files: Sequence[File], rubric: Rubric, text_column: str | None) -> UploadContents:
@@ -42,15 +38,16 @@ def read_files(stage: "UploadFolder", files: Sequence[File], rubric: Rubric, tex
     for group in filter(None, [documents, *([path] for path in apart)]):
         try:
             for essay in islice(
-                iter_essays(group, rubric, text_column=text_column), MOST_ESSAYS + 1 - len(contents.essays)
+                iter_essays(group, rubric, text_column=text_column, notify=stage.note),
+                MOST_ESSAYS + 1 - len(contents.essays),
             ):
                 flags = tuple(replace(flag, message=stage.plain(flag.message)) for flag in essay.flags)
                 contents.essays.append(replace(essay, flags=flags))
         except InputError as error:
-            if sheet := _score_sheet(group[0], rubric):
+            if sheet := _score_sheet(stage, group[0], rubric):
                 contents.sheets.append(sheet)
             else:
-                contents.problems.append(stage.plain(str(error)))
+                contents.problems += error.problems
     return contents
 
 
@@ -62,8 +59,8 @@ def aliases(essay: Essay) -> list[str]:
     return [essay.id, *own, *(essay.id + suffix for suffix in DOCUMENTS), essay.id.rpartition("/")[2]]
 
 
-def _score_sheet(path: Path, rubric: Rubric) -> ScoreSheet | None:
-    columns = Columns(rubric, needed="id")
+def _score_sheet(stage: "UploadFolder", path: Path, rubric: Rubric) -> ScoreSheet | None:
+    columns = Columns(rubric, needed="id", notify=stage.note)
     try:
         return ScoreSheet(path, read_table(path, columns), columns)
     except InputError:
@@ -71,8 +68,12 @@ def _score_sheet(path: Path, rubric: Rubric) -> ScoreSheet | None:
 
 
 class UploadFolder:
-    def __init__(self, folder: Path, notes: list[str]) -> None:
-        self._folder, self._count, self.notes = folder, 0, notes
+    def __init__(self, folder: Path) -> None:
+        self._folder, self._count, self.notes = folder, 0, list[Problem]()
+
+    def note(self, problem: Problem) -> None:
+        if (plain := problem.relocated(self.plain)) not in self.notes:
+            self.notes.append(plain)
 
     def put(self, file: File) -> Path:
         """Under its own name, which says whose it is, and in a folder of its own, since names repeat."""
@@ -89,28 +90,14 @@ class UploadFolder:
 
 @contextmanager
 def staged(within: Path | None = None) -> Iterator[UploadFolder]:
-    with TemporaryDirectory(dir=within) as folder, noted() as notes:
-        yield UploadFolder(Path(folder), notes)
+    with TemporaryDirectory(dir=within) as folder:
+        stage = UploadFolder(Path(folder))
+        try:
+            yield stage
+        except InputError as error:
+            raise error.relocated(stage.plain) from error
 
 
 def base_name(name: str) -> str:
     name = re.sub(r'[\x00-\x1f\ud800-\udfff:*?"<>|]', "_", re.split(r"[/\\]", name)[-1])
     return name.encode()[-LONGEST_NAME:].decode(errors="ignore").rstrip(". ") or "file"
-
-
-@contextmanager
-def noted() -> Iterator[list[str]]:
-    """Another thread's warnings may be about another teacher's students, and are passed on."""
-    notes: list[str] = []
-    thread = threading.get_ident()
-    with _turn, warnings.catch_warnings(action="always", category=RubricateWarning):
-        show = warnings.showwarning
-
-        def note(message: Warning | str, *others: Any, **named: Any) -> None:
-            if threading.get_ident() == thread and isinstance(message, RubricateWarning):
-                notes.append(str(message))
-            else:
-                show(message, *others, **named)
-
-        warnings.showwarning = note
-        yield notes
