@@ -4,6 +4,7 @@ import math
 import pytest
 
 from rubricate.errors import InputError
+from rubricate.grading.scorecard import Scorecard, columns_of
 from rubricate.rubric import Rubric
 from rubricate.scale import Scale
 
@@ -73,9 +74,9 @@ def test_json_may_not_give_a_key_twice(load):
 def test_the_total_is_weighted_and_needs_every_score_that_counts(load):
     rubric = load(topic("weight: 2, manual: true") + "\norganization: {scale: {min: 1, max: 4}}")
     assert rubric.content_topics == ()
-    assert rubric.total({"heat": 1, "organization": 4}) == 0.75
-    assert rubric.total({"heat": 1}) is None
-    assert load(topic("weight: 0")).total({"heat": 1}) is None
+    assert total(rubric, {"heat": 1, "organization": 4}) == 0.75
+    assert total(rubric, {"heat": 1}) is None
+    assert total(load(topic("weight: 0")), {"heat": 1}) is None
 
 
 def test_a_scale_knows_its_scores():
@@ -84,3 +85,7 @@ def test_a_scale_knows_its_scores():
     assert [halves.nearest(value) for value in (-3, 2.3, 9)] == [1, 2.5, 4]
     assert [continuous.nearest(value) for value in (-3, 2.347, 11)] == [0, 2.35, 10]
     assert (str(halves), str(Scale.through([0, 7, 10]))) == ("1 to 4 in steps of 0.5", "0, 7, 10")
+
+
+def total(rubric, scores):
+    return Scorecard.add_up({}, scores, columns_of(rubric)).total

@@ -1,13 +1,19 @@
 """What assessing an essay gives. `dataclasses.asdict` of a Result is its row in JSON Lines."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import Any
+from typing import Any, Final, Literal
 
 from rubricate.essay import Flag, LabelledSpan, Span
 
 DECIMALS = 6
+
+# Whose a score, a highlight or a comment is: the teacher's, or the model's, which the teacher has checked or not.
+Authorship = Literal["teacher", "checked", "unchecked"]
+TEACHER: Final = "teacher"
+CHECKED: Final = "checked"
+UNCHECKED: Final = "unchecked"
 
 
 class Verdict(StrEnum):
@@ -28,7 +34,8 @@ class TopicResult:
     A manual topic carries the teacher's score, where the essay came with one, and no evidence.
     `confidence` is the chance that the teacher would give the same score or, with more than three levels, one within a
     step. `misconceptions` earned nothing: each is labelled with the rubric's misconception that it states, or with ""
-    where it denies or reverses the topic's claim.
+    where it denies or reverses the topic's claim. `verdict` is the model's on this topic. Where the teacher's score
+    has taken the place of the model's, that one is kept as `suggested`.
     """
 
     score: float | None = None
@@ -37,6 +44,10 @@ class TopicResult:
     evidence: tuple[Span, ...] = ()
     confidence: float | None = None
     misconceptions: tuple[LabelledSpan, ...] = ()
+    source: Authorship = UNCHECKED
+    evidence_source: Authorship = UNCHECKED
+    verdict: str | None = None
+    suggested: float | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,6 +94,9 @@ class OrganizationResult:
     reasons: tuple[Reason, ...] = ()
     gaps: tuple[Gap, ...] = ()
     caveat: str | None = None
+    source: Authorship = UNCHECKED
+    verdict: str | None = None
+    suggested: float | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -95,11 +109,15 @@ class Feedback:
     start: int | None = None
     end: int | None = None
     link: str | None = None
+    source: Authorship = UNCHECKED
 
 
 @dataclass(frozen=True, slots=True)
 class Result:
-    """`total` is the share of the rubric's points that was earned; None while a score that counts is missing."""
+    """`total` is the share of the rubric's points that was earned; None while a score that counts is missing.
+
+    `teacher_scores` came with the essay. They count in place of the model's, in `total` and in every output.
+    """
 
     id: str
     text: str
@@ -112,6 +130,7 @@ class Result:
     feedback: tuple[Feedback, ...]
     extra: Mapping[str, Any]
     priority: float = 0  # from 0 to 1: how much the essay needs a human
+    teacher_scores: Mapping[str, float] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, slots=True)

@@ -173,15 +173,6 @@ class Rubric(_Part):
         content = {CONTENT: self.content_topics} if self.content_topics else {}
         return content | ({ORGANIZATION: self.criteria[len(self.topics) :]} if self.organization else {})
 
-    def total(self, scores: Mapping[str, float | None]) -> float | None:
-        """The weighted sum of the scores over that of the maximums; None while a score that counts is missing."""
-        earned = possible = 0.0
-        for topic in (own for own in self.criteria if own.weight):
-            if (score := scores.get(topic.id)) is None:
-                return None
-            earned, possible = earned + topic.weight * score, possible + topic.weight * topic.scale.max
-        return earned / possible if possible > 0 else None
-
 
 def _parse(path: Path, notify: Notify) -> object:
     from ruamel.yaml import YAML

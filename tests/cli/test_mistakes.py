@@ -12,7 +12,7 @@ def test_a_report_left_among_the_essays_is_not_an_essay(run, model_file):
     _, report = map(json.loads, Path("out.jsonl").read_text().splitlines())
     assert report["total"] is None
     assert "is a report that rubricate wrote" in done.stderr
-    assert "Zanzibar" not in Path("feedback/report feedback.html").read_text(encoding="utf-8")
+    assert not list(Path("feedback").glob("report*"))
 
 
 def test_a_script_that_the_encoder_cannot_read_is_scored_by_spelling(run):
@@ -25,7 +25,8 @@ def test_a_script_that_the_encoder_cannot_read_is_scored_by_spelling(run):
 def test_a_students_file_has_the_teachers_score_and_not_the_models(run):
     Path("rubric.yaml").write_text("topics: [{id: roofs, description: Dark roofs absorb heat.}]")
     Path("in.csv").write_text("id,text,roofs\nmarked,Dark roofs absorb heat.,0\nunmarked,Dark roofs absorb heat.,\n")
-    assert "your own 1 score" in run("assess", "in.csv", "--rubric", "rubric.yaml", "--student-files", "out").stderr
+    done = run("assess", "in.csv", "--rubric", "rubric.yaml", "--student-files", "out", "--accept", "provisional")
+    assert "your own 1 score" in done.stderr
     marked, unmarked = (Path(f"out/{id} feedback.html").read_text(encoding="utf-8") for id in ("marked", "unmarked"))
     assert "<mark" in unmarked
     assert "<mark" not in marked

@@ -19,7 +19,8 @@ def result():
     """Three points of four, unless told otherwise."""
 
     def result(id, style=1, provisional=False, **changes):
-        topics = {"heat": TopicResult(2, 2, provisional, (Span(0, 10),)), "style": TopicResult(style)}
+        heat = TopicResult(2, 2, provisional, (Span(0, 10),), verdict="Good")
+        topics = {"heat": heat, "style": TopicResult() if style is None else TopicResult(style, source="teacher")}
         plain = Result(id, "Seas warm. Fish swim.", topics, (), (), OrganizationResult(), None, (), (), {})
         return replace(plain, **changes)
 

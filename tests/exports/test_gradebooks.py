@@ -9,7 +9,10 @@ from rubricate.result import Feedback
 
 MOODLE = "Identifier,Status,Group,Grade,Maximum Grade,Grade can be changed,Feedback comments\r\n"
 ROW = "Participant 1,Submitted,Team_A,,10,Yes,\r\n"
-COMMENT = '"<p>Heat: 2 / 2 (Full)<br>style (Reads well): 1 / 2<br>Total: 3 / 4 (75%)</p>"'
+COMMENT = (
+    '"<p>Heat: 2 / 2 (Full)<br>style (Reads well): 1 / 2<br>Total: 3 / 4 (75%, not checked)</p><p>Some or all of '
+    'these scores and comments are a computer&#x27;s suggestions, which your teacher has not checked.</p>"'
+)
 CANVAS = 'Student,ID,Section,Essay (9)\n{}    Points Possible,,,10.00\n"One, Student",7001,A,{}'
 
 

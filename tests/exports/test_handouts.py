@@ -7,7 +7,14 @@ import pytest
 from python_calamine import CalamineWorkbook
 
 from rubricate.essay import Flag, LabelledSpan
-from rubricate.exports import release, write_canvas_rubric, write_moodle_feedback, write_student_files, write_workbook
+from rubricate.exports import (
+    Consent,
+    release,
+    write_canvas_rubric,
+    write_moodle_feedback,
+    write_student_files,
+    write_workbook,
+)
 from rubricate.feedback.advice import advise
 from rubricate.report import write_report
 from rubricate.result import Feedback, TopicResult
@@ -21,7 +28,7 @@ def test_a_student_sees_their_own_work_and_nothing_of_the_teachers(tmp_path, rub
     essay = result(
         "1", provisional=True, text="Seas warm. <i>swim\x01.", feedback=ADVICE, flags=flags, extra={"a": "Secret"}
     )
-    write_student_files(tmp_path, [essay], rubric)
+    write_student_files(tmp_path, [essay], rubric, consent=Consent(provisional=True, flagged=True))
     page = (tmp_path / "1 feedback.html").read_text(encoding="utf-8")
     document = docx.Document(tmp_path / "1 feedback.docx")
     comments = [comment.text for comment in document.comments]
@@ -48,7 +55,9 @@ def test_canvas_rubric(tmp_path, rubric, result):
     write_canvas_rubric(tmp_path / "a.csv", release([result("7", feedback=ADVICE)], rubric))
     assert (tmp_path / "a.csv").read_text(encoding="utf-8").splitlines() == [
         "Student Id,Heat - Rating,Heat - Points,Heat - Comments,style - Rating,style - Points,style - Comments",
-        "7,Full,2,“Fish swim.” Heat: Say why.,,1,",
+        "7,Full,2,\"Some or all of these scores and comments are a computer's suggestions, which your teacher has not "
+        "checked.",
+        '“Fish swim.” Heat: Say why.",,1,',
     ]
 
 
@@ -58,10 +67,10 @@ def test_workbook(tmp_path, rubric, result):
     write_workbook(tmp_path / "a.xlsx", results, rubric)
     book = CalamineWorkbook.from_path(tmp_path / "a.xlsx")
     assert book.get_sheet_by_name("Scores").to_python()[1:] == [
-        ["007", "Student_One", 2, 1, 0.75, "Heat", "", 0, ""],
-        ["=1+1", "", 2, "", "", "", "", 0, ""],
+        ["007", "Student_One", 2, 1, 0.75, "Heat", "", 0, "", "", "style", "Heat", "", "The scores are provisional."],
+        ["=1+1", "", 2, "", "", "", "", 0, "", "", "", "Heat", "", "No total: there is no score for style."],
     ]
-    assert book.get_sheet_by_name("Evidence").to_python()[2][-1].strip() == "<r><</r>"
+    assert book.get_sheet_by_name("Evidence").to_python()[2][-2].strip() == "<r><</r>"
 
 
 def test_the_class_report_names_the_student(tmp_path, rubric, result):
@@ -88,7 +97,7 @@ def test_doubt_and_the_misconception_are_for_the_teacher_alone(tmp_path, rubric,
     essay = result("1", topics={"heat": found})
     essay = replace(essay, feedback=advise(rubric, essay))
     write_report(tmp_path / "a.html", [essay], rubric)
-    write_student_files(tmp_path, [essay], rubric, ("html",))
+    write_student_files(tmp_path, [essay], rubric, ("html",), Consent(unproven=True))
     teacher, student = ((tmp_path / name).read_text(encoding="utf-8") for name in ("a.html", "1 feedback.html"))
     assert all(word in teacher and word not in student for word in ("Check this", "41%", "Secret error."))
     assert all(word in teacher and word in student for word in ("Start with these", "Take another look"))

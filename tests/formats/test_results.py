@@ -8,7 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from rubricate.essay import Flag, Span
-from rubricate.formats import WRITERS
+from rubricate.formats import CsvWriter, JsonLinesWriter
+from rubricate.formats.results import STANDING
 from rubricate.result import OrganizationResult, Paragraph, Result, Sentence, TopicResult
 from rubricate.rubric import Rubric
 
@@ -28,7 +29,7 @@ RESULT = Result(
 
 def written(suffix, rubric, *results):
     stream = io.StringIO(newline="")
-    writer = WRITERS[suffix](stream, rubric)
+    writer = (CsvWriter if suffix == ".csv" else JsonLinesWriter)(stream, rubric)
     for result in results:
         writer.write(result)
     return stream.getvalue()
@@ -66,16 +67,33 @@ def test_a_csv_row_has_scores_and_evidence(energy):
             "energy confidence",
             "misconceptions",
             "feedback",
+            *STANDING,
             "other",
         ],
-        ["e1", "2", "0.6667", "energy", "bad_score: Correct it.", "Heat rises.\nCafé.", "0", "", "", "", ""],
+        [
+            "e1",
+            "2",
+            "0.6667",
+            "energy",
+            "bad_score: Correct it.",
+            "Heat rises.\nCafé.",
+            "0",
+            "",
+            "",
+            "",
+            "",
+            "energy",
+            "",
+            "Flagged: Correct it.",
+            "",
+        ],
     ]
 
 
 def test_a_csv_with_no_results_has_its_header():
     rubric = Rubric.from_dict({"organization": {"scale": {"max": 4}}})
     assert table(rubric) == [
-        ["id", "organization", "total", "provisional", "flags", "priority", "misconceptions", "feedback"]
+        ["id", "organization", "total", "provisional", "flags", "priority", "misconceptions", "feedback", *STANDING]
     ]
 
 

@@ -6,6 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from rubricate import InputError, RubricateWarning, read_rubric
+from rubricate.grading.scorecard import Scorecard, columns_of
 from rubricate.scale import Scale
 
 RATING = ",Rating Name,Rating Description,Rating Points"
@@ -44,7 +45,7 @@ def test_named_columns(save):
 
 def test_percentages_are_shares_of_the_total(save):
     rubric = read_rubric(save("r.csv", "Topic,Description,Points,Weight\nA,One.,10,25%\nB,Two.,2,75%\n"))
-    assert rubric.total({"a": 10, "b": 0}) == pytest.approx(0.25)
+    assert Scorecard.add_up({}, {"a": 10, "b": 0}, columns_of(rubric)).total == pytest.approx(0.25)
 
 
 def test_canvas(save):

@@ -63,7 +63,10 @@ def test_a_partial_sum_is_never_called_a_total(show, result):
         {"id": "style", "description": "It reads well.", "manual": True},
     ]
     rubric = Rubric.from_dict({"topics": topics, "organization": {"scale": {"min": 1, "max": 4, "step": 1}}})
-    page = show([result(heat=TopicResult(7.25)), result("e2", heat=TopicResult(1), style=TopicResult(0))], rubric)
+    page = show(
+        [result(heat=TopicResult(7.25)), result("e2", heat=TopicResult(1), style=TopicResult(0, source="teacher"))],
+        rubric,
+    )
     assert cells(page, "thead tr")[1] == "Sum of scored topics"
     assert cells(page, "tbody tr:nth-child(1)") == ["e1", "7.25 / 10 so far", "7.25", "✎", "–"]
     assert "Yours to score" in page.text_content("#essay-1-topic-2")

@@ -21,7 +21,7 @@ COLUMNS = columns_of(WEIGHTED)
 def test_a_complete_sum_is_the_rubrics_total(result):
     card = Scorecard.of(result(heat=TopicResult(1), algae=TopicResult(4.5), organization=3), COLUMNS)
     assert not card.missing
-    assert card.share == pytest.approx(WEIGHTED.total({"heat": 1, "algae": 4.5, "organization": 3}))
+    assert card.total == card.earned / card.possible
 
 
 def test_a_missing_score_is_left_out_of_both_sides_of_the_sum(result):

@@ -19,7 +19,7 @@ def test_a_link_shows_only_what_was_released(stranger, classwork, link):
     classwork.releases.publish()
     page = stranger.get(link).text
     assert "Well argued." in page
-    assert "has not checked" in page
+    assert "has not checked" not in page
     assert "/drafts" not in page
     assert [entry.checked for entry in classwork.reviews.entries() if entry.name in page] == [True]
     classwork.releases.revoke_links()

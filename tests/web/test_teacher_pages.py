@@ -162,3 +162,14 @@ def test_an_unreadable_essay_that_the_teacher_scored_gets_its_grade(client, work
     work.reviews.save(essay.id, essay.version, Marks({"sun": 2}))
     page = client.post(f"/assignments/{work.id}/export", files={"sheet": ("Grades.csv", WORKSHEET)})
     assert "Grades for 1 student" in page.text
+
+
+def test_the_notes_from_a_rubric_and_from_training_are_shown(client, workspace):
+    rubric = b"Criterion,Description,Owner\nHeat,Warm water stresses coral.,me\nNeatness\n"
+    page = client.post("/new/import", data={"title": "Reef"}, files={"file": ("mine.csv", rubric)})
+    assert all(words in page.text for words in ("mine.csv: these columns are not read", "Left out: mine.csv, row 3"))
+    here = str(page.url).removesuffix("/uploads")
+    client.post(f"{here}/uploads", files={"files": ("a.csv", b"id,text\nAda,Warm water is bad.\nBo, \n")})
+    workspace.work()
+    learning = client.get(f"{here}/learning").text
+    assert all(words in learning for words in ("Not learning from essay Bo.", "No scores, or all the same, for heat"))

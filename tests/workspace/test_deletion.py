@@ -18,7 +18,7 @@ def test_nothing_of_a_student_is_left(workspace, assignments, work, ids, mark, r
     quoting["topics"][0]["references"] = ["Tar is hot.", {"text": SENTENCE, "essay": "e3"}]
     work.change_rubric(Rubric.from_dict(quoting), 0)
     for id in ids:
-        mark(id, Marks({"plants": 1}))
+        mark(id, Marks({"plants": 1, "surfaces": 1}))
     later = assignments.open(assignments.reuse("Next year", work.id).id)
     workspace.work()
     work.releases.publish()

@@ -73,3 +73,9 @@ def test_a_database_opens_whole(upgraded):
 def test_a_backup_restores_whole(workspace):
     restore(workspace.store, BACKUP)
     check_whole(workspace)
+
+
+def test_a_student_who_saw_another_grade_is_marked(upgraded):
+    drifted = [bool(own["student"]) and own["student"]["total"] != own["teacher"]["total"] for own in THEN["essays"]]
+    assert [entry.outdated for entry in opened(upgraded).reviews.entries()] == drifted
+    assert any(drifted)

@@ -8,10 +8,10 @@ def test_a_link_shows_the_snapshot_until_it_is_revoked(workspace, work, ids, mar
     student = workspace.student(token)
     assert token not in stored()
     assert student.page().result is None
-    mark(ids[0], Marks({"plants": 2}))
+    mark(ids[0], Marks({"plants": 2, "surfaces": 1}))
     assert work.releases.publish() == 1
-    assert mark(ids[0], Marks({"plants": 0})).outdated
-    assert (student.page().result.topics["plants"].score, student.page().by_teacher) == (2, {"plants"})
+    assert mark(ids[0], Marks({"plants": 0, "surfaces": 1})).outdated
+    assert student.page().result.topics["plants"].score == 2
     work.releases.publish()
     assert student.page().result.topics["plants"].score == 0
     work.releases.withdraw()
@@ -23,7 +23,7 @@ def test_a_link_shows_the_snapshot_until_it_is_revoked(workspace, work, ids, mar
 
 
 def test_drafts_have_limits_and_teach_nothing(workspace, work, ids, mark):
-    mark(ids[3], Marks({"plants": 0}))
+    mark(ids[3], Marks({"plants": 0, "surfaces": 1}))
     workspace.work()
     work.releases.publish()
     student, text = (

@@ -1,10 +1,7 @@
 """`rubricate assess`"""
 
-import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -105,34 +102,16 @@ def assess(
         return
     tally, total = Tally(), count_essays(sources, id_column=id_column, text_column=text_column)
     resumable = files if total is None or total >= FEWEST_RESUMED else []
-    read = partial(
-        rubricate.iter_essays, sources, model.rubric, scores=scores, id_column=id_column, text_column=text_column
-    )
+    read = rubricate.iter_essays(sources, model.rubric, scores=scores, id_column=id_column, text_column=text_column)
     with _checkpoint(resumable, model, model_path) as checkpoint:
         with dispatcher_for(model, total, workers) as dispatcher, progress_bar() as progress:
-            parts = _watched(dispatcher.assess(read(), checkpoint), tally, total or 0, progress, sources)
-            kept = write_outputs(paths, parts, model, bool(exports.paths), checkpoint)
+            parts = _watched(dispatcher.assess(read, checkpoint), tally, total or 0, progress, sources)
+            kept = write_outputs(paths, parts, model, exports.consent, bool(exports.paths), checkpoint)
         _summarize(tally, model)
         if exports.paths:
-            exports.write(_as_the_teacher_scored(kept, read(), model.rubric), model.rubric)
-    if files:
-        say(f"Wrote {', '.join(map(str, files))}.")
-
-
-def _as_the_teacher_scored(
-    results: Sequence["rubricate.Result"], essays: Iterable["rubricate.Essay"], rubric: "rubricate.Rubric"
-) -> list["rubricate.Result"]:
-    """What goes to students never contradicts a score that the teacher gave."""
-    from rubricate.feedback.advice import advise
-    from rubricate.grading.marks import overrule
-
-    with warnings.catch_warnings(action="ignore"):  # the first reading gave them
-        given = [essay.scores for essay in essays]
-    manual = {topic.id for topic in rubric.topics if topic.manual}
-    if count := sum(len(scores.keys() - manual) for scores in given):
-        say(f"The grades and students' files have your own {counted(count, 'score')} in place of the model's.")
-    merged = (overrule(rubric, result, scores) for result, scores in zip(results, given, strict=True))
-    return [replace(result, feedback=advise(rubric, result)) for result in merged]
+            exports.write(kept, model.rubric)
+    if written := [path for path in files if path.exists()]:  # a folder is not made where nobody gets a file
+        say(f"Wrote {', '.join(map(str, written))}.")
 
 
 @contextmanager
@@ -171,5 +150,7 @@ def _summarize(tally: "Tally", model: "rubricate.Model") -> None:
     say("\n  ".join([f"Assessed {counted(tally.essays, 'essay')}.{trouble}", *tally.named]))
     if tally.flagged > len(tally.named):
         say(f"  and {tally.flagged - len(tally.named):,} more: see the flags in the results.")
+    if tally.overruled:
+        say(f"Every output counts your own {counted(tally.overruled, 'score')} in place of the model's.")
     if model.provisional:
         say(f"Provisional, from the rubric's wording alone: {', '.join(model.provisional)}.")

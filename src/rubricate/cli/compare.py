@@ -1,5 +1,6 @@
 """`rubricate compare`"""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -63,7 +64,8 @@ def _assess(path: Path, model: "rubricate.Model", columns: dict[str, Any]) -> "r
     essays = rubricate.read_essays(path, model.rubric, **columns)
     if len(essays) != 1:
         raise rubricate.InputError(f"{path} holds {len(essays):,} essays. Give a file with one draft in it.")
-    (result,) = model.assess(essays)
+    manual = {topic.id for topic in model.rubric.topics if topic.manual}  # the rest must be one judge's on both drafts
+    (result,) = model.assess(replace(e, scores={id: e.scores[id] for id in manual & e.scores.keys()}) for e in essays)
     if not result.sentences:
         raise rubricate.InputError(f"{path} cannot be compared. {' '.join(flag.message for flag in result.flags)}")
     return result

@@ -14,7 +14,7 @@ from rubricate.cli.options import PATH
 from rubricate.cli.wording import FIXES
 
 if TYPE_CHECKING:
-    from rubricate.exports import Gradebook, Omission
+    from rubricate.exports import Consent, Gradebook, Omission
     from rubricate.result import Result
     from rubricate.rubric import Rubric
 
@@ -57,7 +57,7 @@ OPTIONS = (
         metavar="LABEL=PERCENT",
         help="The lowest total that earns a Moodle scale's label; may repeat.",
     ),
-    _several("--accept", of=("provisional", "flagged", "drafts"), help="Let these become grades"),
+    _several("--accept", of=("unproven", "provisional", "flagged", "drafts"), help="Let these go out"),
     _several("--replace", of=("grades", "comments"), help="Replace those that the sheet has"),
     click.option("--canvas-rubric", type=PATH, metavar="OUT.csv", help="Scores for each criterion of a Canvas rubric."),
     click.option("--moodle-feedback", type=PATH, metavar="OUT.zip", help="Feedback files to upload to Moodle."),
@@ -103,6 +103,12 @@ class Exports:
         layout = Layout(self.assignment, self.headers, self.points, self.scale)
         return read_gradebook(self.gradebook, layout)
 
+    @property
+    def consent(self) -> "Consent":
+        from rubricate.grading.rule import Consent
+
+        return Consent(**dict.fromkeys([*self.accept, *(f"replace_{what}" for what in self.replace)], True))
+
     def check(self, outputs: Sequence[Path], sources: Sequence[Path]) -> None:
         """Find what is wrong before any essay is scored."""
         if not self.book and (
@@ -123,14 +129,12 @@ class Exports:
         from rubricate import exports
 
         formats = tuple(dict.fromkeys(self.formats))
-        if self.student_files:
-            exports.write_student_files(self.student_files, results, rubric, formats or ("html", "docx"))
-        if not (self.sheet or self.canvas_rubric or self.moodle_feedback):
-            return
-        consent = exports.Consent(**dict.fromkeys([*self.accept, *(f"replace_{what}" for what in self.replace)], True))
-        released = exports.release(results, rubric, self.book, consent)
-        say(f"Grades for {counted(len(released.grades), 'student')}.")
+        graded = bool(self.sheet or self.canvas_rubric or self.moodle_feedback)
+        released = exports.release(results, rubric, self.book, self.consent, graded=graded)
+        say(f"{'Grades' if graded else 'Feedback'} for {counted(len(released.grades), 'student')}.")
         _list("Left out", released.omissions)
+        if self.student_files:
+            exports.write_feedback_files(self.student_files, released, formats or ("html", "docx"))
         if self.sheet:
             _list(f"In {self.sheet}", exports.write_gradebook(self.sheet, released))
         if path := self.canvas_rubric:

@@ -12,7 +12,8 @@ import click
 
 import rubricate
 from rubricate.files import replacing
-from rubricate.formats import WRITERS, Writer
+from rubricate.formats import CsvWriter
+from rubricate.grading.rule import UNASKED, Consent
 from rubricate.result import Result
 from rubricate.runs.parts import SINKS, Sink, open_sink
 
@@ -27,7 +28,7 @@ WORKBOOK = ".xlsx"
 
 def check_suffixes(outputs: Iterable[Path]) -> None:
     for path in outputs:
-        if path != STANDARD_OUTPUT and path.suffix.lower() not in (*REPORTS, WORKBOOK, *WRITERS, *SINKS):
+        if path != STANDARD_OUTPUT and path.suffix.lower() not in (*REPORTS, WORKBOOK, ".csv", *SINKS):
             raise click.UsageError(
                 f"Cannot tell which format {path} should have. End it in .html, .xlsx, .csv, .jsonl or .parquet."
             )
@@ -37,6 +38,7 @@ def write_outputs(
     outputs: Sequence[Path],
     parts: Iterable["Part"],
     model: "rubricate.Model",
+    consent: Consent = UNASKED,
     keep: bool = False,
     checkpoint: "Checkpoint | None" = None,
 ) -> list[Result]:
@@ -46,7 +48,7 @@ def write_outputs(
     kept: list[Result] = []
     with ExitStack() as stack:
         sinks: list[Sink] = []
-        writers: list[Writer] = []
+        writers: list[CsvWriter] = []
         reports: list[Path] = []
         for path in dict.fromkeys(path for path in outputs if path not in workbooks):
             if path == STANDARD_OUTPUT:
@@ -61,7 +63,7 @@ def write_outputs(
                 sinks.append(stack.enter_context(open_sink(stack.enter_context(scratch.open("wb")), suffix)))
             else:
                 stream = stack.enter_context(scratch.open("w", encoding="utf-8", newline=""))
-                writers.append(WRITERS[suffix](stream, model.rubric))
+                writers.append(CsvWriter(stream, model.rubric, consent))
 
         def written() -> Iterator[Result]:
             for part in parts:
@@ -83,5 +85,5 @@ def write_outputs(
     for path in workbooks:
         from rubricate.exports import write_workbook
 
-        write_workbook(path, kept, model.rubric)
+        write_workbook(path, kept, model.rubric, consent)
     return kept

@@ -2,10 +2,11 @@
 
 from rubricate.exports.gradebook import Gradebook, Layout
 from rubricate.exports.reading import read_gradebook
-from rubricate.exports.releasing import Consent, Omission, Release, release
-from rubricate.exports.students import write_student_files
+from rubricate.exports.releasing import Omission, Release, release
+from rubricate.exports.students import write_feedback_files, write_student_files
 from rubricate.exports.uploads import write_canvas_rubric, write_gradebook, write_moodle_feedback
 from rubricate.exports.workbook import write_workbook
+from rubricate.grading.rule import Consent
 
 __all__ = [
     "Consent",
@@ -16,6 +17,7 @@ __all__ = [
     "read_gradebook",
     "release",
     "write_canvas_rubric",
+    "write_feedback_files",
     "write_gradebook",
     "write_moodle_feedback",
     "write_student_files",

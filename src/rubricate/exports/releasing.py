@@ -1,4 +1,4 @@
-"""Which results become whose grades. Every upload is written from this one decision."""
+"""Which results become whose grades. Every upload and student file is written from one Release."""
 
 import re
 import unicodedata
@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 from rubricate.errors import Problem
 from rubricate.exports.gradebook import Gradebook, StudentRow
+from rubricate.grading.rule import UNASKED, WITHDRAWN, Consent, for_student, held_back
 from rubricate.grading.scorecard import Scorecard, columns_of
 from rubricate.report.authors import author, label, plain_id
 from rubricate.result import Result
@@ -15,25 +16,15 @@ from rubricate.rubric import Rubric
 
 
 @dataclass(frozen=True, slots=True)
-class Consent:
-    """What the teacher has asked for. None of it happens otherwise."""
-
-    provisional: bool = False
-    flagged: bool = False
-    drafts: bool = False
-    replace_grades: bool = False
-    replace_comments: bool = False
-
-
-@dataclass(frozen=True, slots=True)
 class Grade:
-    """`id` and `name` are the student's, even where the result is their group's."""
+    """`id` and `name` are the student's, even where the result is their group's. It is the `position`th given."""
 
     id: str
     name: str
     result: Result
     share: float
     student: StudentRow | None
+    position: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,6 +44,7 @@ class Release:
     book: Gradebook | None
     grades: tuple[Grade, ...]
     omissions: tuple[Omission, ...]
+    results: Sequence[Result]
 
     def numbered(self, lms: str) -> tuple[list[Grade], list[Omission]]:
         """The grades whose id can be a student's number in this LMS, and the others."""
@@ -72,49 +64,52 @@ def release(
     rubric: Rubric,
     book: Gradebook | None = None,
     consent: Consent | None = None,
-    checked: Collection[str] = (),
+    *,
+    withdrawn: Collection[str] = (),
+    graded: bool = True,
 ) -> Release:
-    """Join results to the gradebook's students by id, and hold back those that should not be grades.
+    """Join results to the gradebook's students by id, and hold back those that may not go out.
 
-    `checked` are the ids of results that the teacher has read and scored. No flag or lack of text holds those back.
+    `withdrawn` are the ids of results that the teacher has taken back. Unless it is `graded`, the release is for
+    feedback alone, which needs no total, and of which a student can have several.
     """
-    consent, columns = consent or Consent(), columns_of(rubric)
-    pairs = list(_pairs(list(results), book))
-    essays = Counter(
-        _key(student.id if student else plain_id(result.id)) for result, student in pairs if student or not book
-    )
+    consent, columns, results = consent or UNASKED, columns_of(rubric), list(results)
+    pairs = list(_pairs(results, book))
+    essays = Counter(_key(own.id if own else plain_id(results[n].id)) for n, own in pairs if own or not book)
     rows = Counter(_key(student.id) for student in book.students) if book else Counter()
     grades, omissions = [], []
-    for result, student in pairs:
+    for n, student in pairs:
+        result = results[n]
         id, name = (student.id, student.name) if student else (plain_id(result.id), author(result))
-        card = Scorecard.of(result, columns)
+        share = Scorecard.of(result, columns).total or 0
+        why: Problem | None
         if book and not student:
-            why = f"No student in {book.grid.path.name} has this id, or is in this group."
+            why = Problem("no_student", f"No student in {book.grid.path.name} has this id, or is in this group.")
         elif rows[_key(id)] > 1:
-            why = "The sheet has this id more than once. Download it again."
-        elif essays[_key(id)] > 1:
-            why = f"Essay {result.id} is one of {essays[_key(id)]} for this student. Keep the one that counts."
+            why = Problem("repeated_student", "The sheet has this id more than once.", "Download it again.")
+        elif graded and essays[_key(id)] > 1:
+            cause = f"Essay {result.id} is one of {essays[_key(id)]} for this student."
+            why = Problem("several_essays", cause, "Keep the one that counts.")
         else:
-            vouched = result.id in checked and card.share is not None and not (card.missing or card.provisional)
-            why = "" if vouched else _unfit(result, card, consent)
-            why = why or (_barred(book, student, card, consent) if book and student else "")
+            why = WITHDRAWN if result.id in withdrawn else held_back(result, rubric, consent, total=graded)
+            why = why or (_barred(book, student, share, consent) if book and student else None)
         if why:
-            omissions.append(Omission(_who(student) if student else label(result), Problem("held", why)))
+            omissions.append(Omission(_who(student) if student else label(result), why))
         else:
-            grades.append(Grade(id, name, result, card.share or 0, student))
+            grades.append(Grade(id, name, for_student(result, rubric, consent), share, student, n))
     absent = [student for student in book.students if _key(student.id) not in essays] if book else []
     omissions += [Omission(_who(student), Problem("no_essay", "No essay. The row is unchanged.")) for student in absent]
-    return Release(rubric, consent, book, tuple(grades), tuple(omissions))
+    return Release(rubric, consent, book, tuple(grades), tuple(omissions), results)
 
 
-def _pairs(results: Sequence[Result], book: Gradebook | None) -> Iterator[tuple[Result, StudentRow | None]]:
+def _pairs(results: Sequence[Result], book: Gradebook | None) -> Iterator[tuple[int, StudentRow | None]]:
     by_id: dict[str, list[StudentRow]] = defaultdict(list)
     groups: dict[str, list[StudentRow]] = defaultdict(list)
     for student in book.students if book else ():
         by_id[_key(student.id)].append(student)
         if student.group:
             groups[_group_key(student.group)].append(student)
-    for result in results:
+    for n, result in enumerate(results):
         students = by_id.get(_key(plain_id(result.id)), [])
         if book and (result.extra.get("lms") or book.lms) != book.lms:
             students = []
@@ -124,37 +119,20 @@ def _pairs(results: Sequence[Result], book: Gradebook | None) -> Iterator[tuple[
             named = any(_group_key(student.name) == name for student in students)
             if result.id.startswith("group-") or (name in groups and not named and not result.extra.get("group")):
                 students = groups.get(name, [])
-        yield from ((result, student) for student in students)
+        yield from ((n, student) for student in students)
         if not students:
-            yield result, None
+            yield n, None
 
 
-def _unfit(result: Result, card: Scorecard, consent: Consent) -> str:
-    flags = " ".join(flag.message for flag in result.flags)
-    if not result.text.strip() or (card.share is None and flags):
-        return f"It could not be scored. {flags}".strip()
-    if card.missing:
-        fix = " Give your own scores with --scores." if any(column.manual for column in card.missing) else ""
-        if card.organization and card.organization.column in card.missing:
-            fix += " Train on organization scores, or give organization a weight of 0 in the rubric."
-        return f"No total: there is no score for {', '.join(column.name for column in card.missing)}.{fix}"
-    if card.share is None:
-        return "No total: the rubric is worth no points."
-    if flags and not consent.flagged:
-        return f"Flagged: {flags} To grade it anyway, add --accept flagged."
-    if any(score.provisional for score in card.scores) and not consent.provisional:
-        return "The scores are provisional. Check them, then add --accept provisional."
-    return ""
-
-
-def _barred(book: Gradebook, student: StudentRow, card: Scorecard, consent: Consent) -> str:
+def _barred(book: Gradebook, student: StudentRow, share: float, consent: Consent) -> Problem | None:
+    """What the sheet itself has against a grade."""
     if student.closed:
-        return student.closed
+        return Problem("closed", student.closed)
     if student.draft and not consent.drafts:
-        return "A draft that was not submitted. To grade it anyway, add --accept drafts."
-    if book.would_change(student, card.share or 0) and not consent.replace_grades:
-        return "There is a different grade already. To change it, add --replace grades."
-    return ""
+        return Problem("draft", "A draft that was not submitted.")
+    if book.would_change(student, share) and not consent.replace_grades:
+        return Problem("other_grade", "There is a different grade already.")
+    return None
 
 
 def _who(student: StudentRow) -> str:

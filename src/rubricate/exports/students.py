@@ -3,12 +3,15 @@
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Sequence
+from itertools import product
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
 
+from rubricate.exports.releasing import Omission, Release, release
 from rubricate.exports.word import word_document
-from rubricate.files import replacing
+from rubricate.files import explained, replacing
 from rubricate.formats.names import distinct
+from rubricate.grading.rule import Consent
 from rubricate.report.authors import author
 from rubricate.report.handout import Handout
 from rubricate.result import Result
@@ -22,18 +25,34 @@ LONGEST_NAME = 120  # bytes
 
 
 def write_student_files(
-    path: Path, results: Sequence[Result], rubric: Rubric, formats: tuple[str, ...] = tuple(FORMATS)
-) -> None:
+    path: Path,
+    results: Sequence[Result],
+    rubric: Rubric,
+    formats: tuple[str, ...] = tuple(FORMATS),
+    consent: Consent | None = None,
+) -> list[Omission]:
+    """Feedback with no gradebook. Returns those who were held back."""
+    released = release(results, rubric, consent=consent, graded=False)
+    write_feedback_files(path, released, formats)
+    return list(released.omissions)
+
+
+def write_feedback_files(path: Path, released: Release, formats: tuple[str, ...] = tuple(FORMATS)) -> list[Omission]:
     """`path` is a zip or a folder. The word "feedback" keeps a file from taking an essay's name, or a device's."""
-    stems = distinct(f"{file_name(f'{author(result)} {result.id}', 'essay')} feedback" for result in results)
-    pairs = zip(stems, (Handout.of(result, rubric) for result in results), strict=True)
-    files = ((f"{stem}.{kind}", FORMATS[kind](handout)) for stem, handout in pairs for kind in formats)
+    stems = distinct(f"{file_name(f'{author(result)} {result.id}', 'essay')} feedback" for result in released.results)
+    going = {stems[grade.position]: grade.result for grade in released.grades}
+    handouts = ((stem, Handout.of(result, released.rubric)) for stem, result in going.items())
+    files = ((f"{stem}.{kind}", FORMATS[kind](handout)) for stem, handout in handouts for kind in formats)
     if path.suffix.lower() == ".zip":
         write_zip(path, files)
-    else:
-        for name, data in files:
-            with replacing(path / name) as scratch:
-                scratch.write_bytes(data)
+        return []
+    for name, data in files:
+        with replacing(path / name) as scratch:
+            scratch.write_bytes(data)
+    with explained(path, "write"):  # an earlier run's file must not go out in place of one that is held back
+        for stem, kind in product(set(stems) - going.keys(), FORMATS):
+            (path / f"{stem}.{kind}").unlink(missing_ok=True)
+    return []
 
 
 def write_zip(path: Path, files: Iterable[tuple[str, bytes]]) -> None:

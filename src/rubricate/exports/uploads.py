@@ -14,6 +14,7 @@ from rubricate.formats.results import UNWRITABLE, safe_cell
 from rubricate.grading.scorecard import Score
 from rubricate.report.handout import Handout
 from rubricate.report.rendering import number
+from rubricate.result import UNCHECKED
 
 LONGEST_DESCRIPTION = 80
 
@@ -57,8 +58,9 @@ def write_canvas_rubric(path: Path, released: Release) -> list[Omission]:
             handout = Handout.of(grade.result, released.rubric)
             row: list[object] = [grade.id]
             for score in handout.card.topics:
-                said = [handout.words["provisional_note"]] if score.provisional else []
-                said += [note.quoted for note in handout.notes if note.topic == score.column.id]
+                notes = [note for note in handout.notes if note.topic == score.column.id]
+                unchecked = score.unchecked or any(note.source == UNCHECKED for note in notes)
+                said = [*(handout.notices if unchecked else ()), *(note.quoted for note in notes)]
                 rating = score.level if score.level in score.column.levels else ""
                 row += [rating, "" if score.value is None else number(score.value), safe_cell("\n".join(said))]
             rows.writerow(row)
@@ -89,7 +91,7 @@ def _comment(handout: Handout, encoding: str) -> str:
     scores = [_score_line(handout, score) for score in handout.card.scores]
     blocks = [
         [*scores, handout.total],
-        [handout.words["provisional_note"]] if handout.provisional else [],
+        list(handout.notices),
     ]
     for heading, notes in handout.grouped(handout.notes).items():
         blocks.append([f"{heading}:"])

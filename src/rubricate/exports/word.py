@@ -28,8 +28,8 @@ def word_document(handout: Handout) -> bytes:
         line.add_run(_text(f"{handout.points(score)}\n{score.column.description}".strip()))
     if handout.total:
         document.add_paragraph().add_run(handout.total).bold = True
-    if handout.provisional:
-        document.add_paragraph().add_run(words["provisional_note"]).italic = True
+    if handout.notices:
+        document.add_paragraph().add_run(" ".join(handout.notices)).italic = True
     for heading, notes in (handout.grouped(handout.opening) | handout.general).items():
         document.add_heading(heading, 2)
         for note in notes:

@@ -1,23 +1,28 @@
 """The class as an Excel workbook."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
+from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
 from rubricate.errors import InputError
 from rubricate.exports.word import NOT_XML
 from rubricate.files import replacing
-from rubricate.formats.results import confidences, fitted
+from rubricate.formats.results import STANDING, confidences, fitted, standing
+from rubricate.grading.marks import as_it_counts
+from rubricate.grading.rule import UNASKED, WITHDRAWN, Consent, held_back
 from rubricate.grading.scorecard import columns_of
 from rubricate.report.authors import author
 from rubricate.report.handout import Handout
 from rubricate.report.insights import HEADER, insight_rows
 from rubricate.report.summary import Summary
-from rubricate.result import Result
+from rubricate.result import Result, TopicResult
 from rubricate.rubric import Rubric
 
 
-def write_workbook(path: Path, results: Iterable[Result], rubric: Rubric) -> None:
+def write_workbook(
+    path: Path, results: Iterable[Result], rubric: Rubric, consent: Consent = UNASKED, withdrawn: Collection[str] = ()
+) -> None:
     """Four sheets: the scores, the sentences that earned them, the feedback, and what the class shows together."""
     import xlsxwriter
 
@@ -39,8 +44,10 @@ def write_workbook(path: Path, results: Iterable[Result], rubric: Rubric) -> Non
                 ("flags", 60),
                 ("priority", 10),
                 *((f"{topic.name} confidence", 14) for topic in rubric.content_topics),
+                ("grade", 10),
+                *((name, 30) for name in STANDING),
             ],
-            "Evidence": [*who.items(), ("topic", 24), ("score", 24), ("sentence", 100)],
+            "Evidence": [*who.items(), ("topic", 24), ("score", 24), ("sentence", 100), ("source", 12)],
             "Feedback": [
                 *who.items(),
                 ("topic", 24),
@@ -49,12 +56,16 @@ def write_workbook(path: Path, results: Iterable[Result], rubric: Rubric) -> Non
                 ("kind", 18),
                 ("step", 6),
                 ("link", 40),
+                ("source", 12),
             ],
         }
         scores, evidence, feedback = (
             _Sheet(book.add_worksheet(name), header, styles["header"]) for name, header in headers.items()
         )
-        for result in results:
+        grade_at = len(headers["Scores"]) - len(STANDING) - 1
+        for given in results:
+            result = as_it_counts(given, rubric)
+            held = WITHDRAWN if result.id in withdrawn else held_back(result, rubric, consent)
             handout = Handout.of(result, rubric)
             card, owner = handout.card, [result.id, author(result)]
             summary.add(result, card)
@@ -62,21 +73,27 @@ def write_workbook(path: Path, results: Iterable[Result], rubric: Rubric) -> Non
                 [
                     *owner,
                     *(score.value for score in card.scores),
-                    None if card.missing else card.share,
+                    card.total,
                     ", ".join(score.column.name for score in card.scores if score.provisional),
                     " ".join(flag.message for flag in result.flags),
                     round(result.priority, 2),
                     *confidences(result, rubric),
+                    None if held else card.total,
+                    *standing(card, held, attrgetter("name")),
                 ],
                 {n: styles["provisional"] for n, score in enumerate(card.scores, len(who)) if score.provisional}
-                | {len(who) + len(columns): styles["provisional total" if card.provisional else "total"]},
+                | {
+                    len(who) + len(columns): styles["provisional total" if card.provisional else "total"],
+                    grade_at: styles["total"],
+                },
             )
             for score in card.topics:
-                for span in result.topics[score.column.id].evidence if score.has_evidence else ():
-                    evidence.add([*owner, score.column.name, handout.points(score), span.of(result.text)])
+                found = result.topics.get(score.column.id, TopicResult())
+                for sentence in (span.of(result.text) for span in found.evidence):
+                    evidence.add([*owner, score.column.name, handout.points(score), sentence, found.evidence_source])
             for n, note in enumerate(handout.notes, 1):
                 step = n if note.first else None
-                feedback.add([*owner, note.about, note.message, note.quote, note.kind, step, note.link])
+                feedback.add([*owner, note.about, note.message, note.quote, note.kind, step, note.link, note.source])
         insights = _Sheet(book.add_worksheet("Class"), HEADER, styles["header"])
         for row in insight_rows(summary):
             insights.add(row)

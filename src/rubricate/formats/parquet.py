@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from decimal import Decimal
 from itertools import accumulate, pairwise
 from pathlib import Path
-from typing import Any, BinaryIO, Self, get_args, get_origin, get_type_hints
+from typing import Any, BinaryIO, Literal, Self, get_args, get_origin, get_type_hints
 
 from rubricate.errors import InputError
 from rubricate.files import explained
@@ -146,6 +146,8 @@ def _arrow_type(hint: Any) -> Any:
         return pa.string() if inner[1] is Any else pa.map_(pa.string(), _arrow_type(inner[1]))
     if origin is tuple:
         return pa.list_(_arrow_type(inner[0]))
+    if origin is Literal:
+        return pa.string()
     if inner:  # X | None
         return _arrow_type(inner[0])
     return {str: pa.string(), int: pa.int32(), float: pa.float64(), bool: pa.bool_()}[hint]

@@ -8,22 +8,24 @@ import io
 import json
 import re
 from collections.abc import Callable, Mapping
-from typing import Any, Protocol, TextIO
+from operator import attrgetter
+from typing import Any, TextIO
 
+from rubricate.errors import Problem
 from rubricate.formats.names import distinct
-from rubricate.result import Feedback, Result, TopicResult
-from rubricate.rubric import ORGANIZATION, Rubric
+from rubricate.grading.marks import as_it_counts
+from rubricate.grading.rule import UNASKED, Consent, held_back
+from rubricate.grading.scorecard import Column, Scorecard, columns_of
+from rubricate.result import TEACHER, Feedback, Result, TopicResult
+from rubricate.rubric import Rubric
 
 LONGEST_CELL = 32_767  # Excel's limit, in UTF-16 units. It spills the rest into rows of their own.
 CUT = " [cut: the rest is in the JSON Lines results]"
+STANDING = ("scored by you", "not checked", "model's scores, not counted", "held back")
 
 # Where the list separator is a semicolon, Excel ignores our quoting and starts a cell after one, or after a line end.
 FORMULA = re.compile(r'^(?=\s*[-=+@－＝＋＠]|[\t\r])|(?<=[;\t\r\n])(?="*[-=+@－＝＋＠])')
 UNWRITABLE = re.compile(r"[\x00\ud800-\udfff]")
-
-
-class Writer(Protocol):
-    def write(self, result: Result) -> None: ...
 
 
 class JsonLinesWriter:
@@ -40,14 +42,14 @@ class JsonLinesWriter:
 class CsvWriter:
     """The first result's extra cells get columns. Any that come up later go in the last column, as JSON."""
 
-    def __init__(self, stream: TextIO, rubric: Rubric) -> None:
+    def __init__(self, stream: TextIO, rubric: Rubric, consent: Consent = UNASKED) -> None:
         self._rows = csv.writer(stream)
-        self._rubric = rubric
+        self._rubric, self._columns, self._consent = rubric, columns_of(rubric), consent
         self._scored = list(rubric.scales)
         self._evidenced = [topic.id for topic in rubric.content_topics]
         evidence = [f"{topic} evidence" for topic in self._evidenced]
         confidence = [f"{topic} confidence" for topic in self._evidenced]
-        review = ["priority", *confidence, "misconceptions", "feedback"]
+        review = ["priority", *confidence, "misconceptions", "feedback", *STANDING]
         self._header = distinct(["id", *self._scored, "total", "provisional", "flags", *evidence, *review])
         self._extra: list[str] | None = None
         # The header is left open for the extra columns; a file with no results still has it.
@@ -59,14 +61,14 @@ class CsvWriter:
         if self._extra is None:
             self._extra = list(result.extra)
             self._write(["", *distinct([*self._header, *self._extra, "other"])[len(self._header) :]])
-        scores = {topic: found.score for topic, found in result.topics.items()}
-        scores[ORGANIZATION] = result.organization.score
+        result = as_it_counts(result, self._rubric)
+        card = Scorecard.of(result, self._columns)
         evidence = {topic: [span.of(result.text) for span in found.evidence] for topic, found in result.topics.items()}
         self._write(
             [
                 result.id,
-                *(_whole(scores.get(column)) for column in self._scored),
-                None if result.total is None else _whole(round(result.total, 4)),
+                *(_whole(score.value) for score in card.scores),
+                None if card.total is None else _whole(round(card.total, 4)),
                 ", ".join(topic for topic, found in result.topics.items() if found.provisional),
                 "\n".join(f"{flag.kind}: {flag.message}" for flag in result.flags),
                 *("\n".join(evidence.get(topic, ())) for topic in self._evidenced),
@@ -78,6 +80,7 @@ class CsvWriter:
                     for span in found.misconceptions
                 ),
                 "\n".join(_feedback_line(item, result.text) for item in result.feedback),
+                *standing(card, held_back(result, self._rubric, self._consent), attrgetter("id")),
                 *(result.extra.get(name) for name in self._extra),
                 {name: cell for name, cell in result.extra.items() if name not in self._extra} or None,
             ]
@@ -87,11 +90,14 @@ class CsvWriter:
         self._rows.writerow(map(safe_cell, cells))
 
 
-WRITERS: dict[str, Callable[[TextIO, Rubric], Writer]] = {
-    ".jsonl": JsonLinesWriter,
-    ".ndjson": JsonLinesWriter,
-    ".csv": CsvWriter,
-}
+def standing(card: Scorecard, held: Problem | None, name: Callable[[Column], str]) -> list[str]:
+    """The cells under STANDING: whose each score is, and why the total is not to be given out."""
+    return [
+        ", ".join(name(score.column) for score in card.scores if score.source == TEACHER),
+        ", ".join(name(score.column) for score in card.scores if score.unchecked),
+        ", ".join(f"{name(score.column)}: {score.suggested:g}" for score in card.scores if score.suggested is not None),
+        held.cause if held else "",
+    ]
 
 
 def confidences(result: Result, rubric: Rubric) -> list[float | None]:

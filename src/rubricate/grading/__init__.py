@@ -1,1 +1,1 @@
-"""Which score counts, what the total is, and whether it may reach a student or a gradebook."""
+"""Which score counts, how far the model can be trusted, and what may reach a student or a gradebook."""

@@ -1,34 +1,78 @@
-"""The teacher's own scores in place of the model's."""
+"""The teacher's own scores, highlights and words, laid over the model's."""
 
-from collections.abc import Mapping
-from dataclasses import replace
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
 
-from rubricate.result import Result, TopicResult
+from rubricate.essay import Span
+from rubricate.feedback.advice import advise
+from rubricate.feedback.remarks import COMMENT, PARTIAL
+from rubricate.grading.scorecard import Scorecard, by_column, columns_of, overruled
+from rubricate.result import CHECKED, TEACHER, UNCHECKED, Authorship, Feedback, Result, TopicResult
 from rubricate.rubric import ORGANIZATION, Rubric
 
 
+@dataclass(frozen=True, slots=True)
+class Marks:
+    """All that is the teacher's own in one essay, by column. Where a column is absent, the suggestion stands.
+
+    A column's `highlights` replace the suggested evidence, and its `feedback` the suggested advice; either may be
+    empty. `comment` is on the essay as a whole.
+    """
+
+    scores: Mapping[str, float] = field(default_factory=dict)
+    highlights: Mapping[str, tuple[Span, ...]] = field(default_factory=dict)
+    feedback: Mapping[str, str] = field(default_factory=dict)
+    comment: str = ""
+
+
 def scores_in(result: Result) -> dict[str, float]:
-    scores = {id: topic.score for id, topic in result.topics.items()} | {ORGANIZATION: result.organization.score}
-    return {column: score for column, score in scores.items() if score is not None}
+    return {column: found.score for column, found in by_column(result).items() if found.score is not None}
 
 
-def overrule(rubric: Rubric, result: Result, scores: Mapping[str, float]) -> Result:
-    """The total follows. The feedback does not: `advise` gives it anew."""
-    topics = {
-        t.id: _topic(result.topics.get(t.id, TopicResult()), scores.get(t.id), t.scale.min) for t in rubric.topics
-    }
-    organization = result.organization
-    if (own := scores.get(ORGANIZATION)) is not None:
-        reasons = organization.reasons if own == organization.score else ()  # they explain the model's score
-        organization = replace(organization, score=own, expected=own, reasons=reasons)
-    result = replace(result, topics=topics, organization=organization)
-    return replace(result, total=rubric.total(scores_in(result)))
+def as_it_counts(result: Result, rubric: Rubric) -> Result:
+    """With the teacher's scores in place, and no highlight or advice that contradicts them. Every output shows this."""
+    found = by_column(result)
+    if all(found.get(column, TopicResult()).source == TEACHER for column in result.teacher_scores):
+        return result
+    return merge(rubric, result, Marks(result.teacher_scores))
 
 
-def _topic(found: TopicResult, score: float | None, lowest: float) -> TopicResult:
-    if score is None:
+def merge(rubric: Rubric, suggestion: Result, marks: Marks, *, checked: bool = False) -> Result:
+    """`checked` says that the teacher has read the suggestion, and lets the rest of it stand."""
+    rest: Authorship = CHECKED if checked else UNCHECKED
+    found = {column: _checked(own) if checked else own for column, own in by_column(suggestion).items()}
+    for column, scale in rubric.scales.items():
+        found[column] = overruled(found.get(column, TopicResult(source=rest)), marks.scores.get(column), scale)
+    topics = {topic.id: _highlighted(found[topic.id], marks.highlights.get(topic.id)) for topic in rubric.topics}
+    own = found[ORGANIZATION]
+    organization = replace(suggestion.organization, source=own.source, suggested=own.suggested)
+    if own.source == TEACHER:
+        reasons = organization.reasons if own.score == organization.score else ()  # they explain the model's score
+        organization = replace(organization, score=own.score, expected=own.score, reasons=reasons)
+    result = replace(suggestion, topics=topics, organization=organization, teacher_scores=dict(marks.scores))
+    advice = _edited([replace(item, source=rest) for item in advise(rubric, result)], marks.feedback)
+    comment = [Feedback(COMMENT, marks.comment, source=TEACHER)] if marks.comment.strip() else []
+    return replace(result, total=Scorecard.of(result, columns_of(rubric)).total, feedback=(*comment, *advice))
+
+
+def _checked(found: TopicResult) -> TopicResult:
+    return replace(found, source=CHECKED, evidence_source=CHECKED)
+
+
+def _highlighted(found: TopicResult, spans: tuple[Span, ...] | None) -> TopicResult:
+    if spans is None:
         return found
-    raised = found.score is not None and score > found.score
-    return TopicResult(
-        score, score, False, found.evidence if score > lowest else (), None, () if raised else found.misconceptions
-    )
+    standing = tuple(claim for claim in found.misconceptions if not any(map(claim.overlaps, spans)))
+    return replace(found, evidence=spans, misconceptions=standing, evidence_source=TEACHER)
+
+
+def _edited(advice: list[Feedback], edits: Mapping[str, str]) -> Iterator[Feedback]:
+    """The teacher's words for a column take the place of its first item, and its others go."""
+    waiting = {column: words for column, words in edits.items() if words.strip()}
+    for item in advice:
+        if (column := item.topic or ORGANIZATION) not in edits:
+            yield item
+        elif column in waiting:
+            yield replace(item, message=waiting.pop(column), source=TEACHER)
+    for column, words in waiting.items():
+        yield Feedback(PARTIAL, words, None if column == ORGANIZATION else column, source=TEACHER)

@@ -1,12 +1,14 @@
-"""An essay's scores as the page shows them: one for each column of the rubric, and their sum."""
+"""Which score counts in each column of the rubric, and their total."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Self
 
-from rubricate.result import Result, TopicResult
+from rubricate.result import TEACHER, UNCHECKED, Authorship, Result, TopicResult
 from rubricate.rubric import ORGANIZATION, Rubric
 from rubricate.scale import TOLERANCE, Scale
+
+_NOTHING = TopicResult()
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,21 +36,48 @@ class Column:
 
 
 def columns_of(rubric: Rubric) -> tuple[Column, ...]:
-    columns = [
+    return tuple(
         Column(n, topic.id, topic.name, topic.scale, topic.weight, topic.description, topic.levels, topic.manual)
-        for n, topic in enumerate(rubric.topics, 1)
-    ]
-    if (organization := rubric.organization) and organization.scale:
-        columns.append(Column(len(columns) + 1, ORGANIZATION, "Organization", organization.scale, organization.weight))
-    return tuple(columns)
+        for n, topic in enumerate(rubric.criteria, 1)
+    )
+
+
+def by_column(result: Result) -> dict[str, TopicResult]:
+    own = result.organization
+    organization = TopicResult(own.score, source=own.source, verdict=own.verdict, suggested=own.suggested)
+    return {**result.topics, ORGANIZATION: organization}
+
+
+def overruled(found: TopicResult, score: float | None, scale: Scale) -> TopicResult:
+    """The teacher's score, if there is one, takes the model's place, and what contradicts it goes."""
+    if score is None or (found.source, found.score) == (TEACHER, score):
+        return found
+    return replace(
+        found,
+        score=score,
+        expected=score,
+        provisional=False,
+        evidence=found.evidence if score > scale.min else (),
+        confidence=None,
+        misconceptions=() if found.score is not None and score > found.score else found.misconceptions,
+        source=TEACHER,
+        suggested=found.suggested if found.source == TEACHER else found.score,
+    )
 
 
 @dataclass(frozen=True, slots=True)
 class Score:
     column: Column
     value: float | None
-    provisional: bool
-    has_evidence: bool
+    provisional: bool = False
+    has_evidence: bool = False
+    source: Authorship = UNCHECKED
+    verdict: str | None = None
+    suggested: float | None = None
+
+    @property
+    def unchecked(self) -> bool:
+        return self.value is not None and self.source == UNCHECKED
 
     @property
     def level(self) -> str:
@@ -78,8 +107,12 @@ class Scorecard:
 
     @classmethod
     def of(cls, result: Result, columns: Sequence[Column]) -> Self:
-        found = {**result.topics, ORGANIZATION: TopicResult(result.organization.score)}
-        scores = tuple(_score(column, found.get(column.id, TopicResult())) for column in columns)
+        return cls.add_up(by_column(result), result.teacher_scores, columns)
+
+    @classmethod
+    def add_up(cls, found: Mapping[str, TopicResult], own: Mapping[str, float], columns: Sequence[Column]) -> Self:
+        """`own` are the teacher's scores."""
+        scores = tuple(_score(c, overruled(found.get(c.id, _NOTHING), own.get(c.id), c.scale)) for c in columns)
         counting = [score for score in scores if score.column.weight]
         return cls(
             scores,
@@ -94,14 +127,29 @@ class Scorecard:
         return [score for score in self.scores if score.column.id != ORGANIZATION]
 
     @property
+    def counting(self) -> list[Score]:
+        """All of them, where the rubric gives none any weight."""
+        return [score for score in self.scores if score.column.weight] or list(self.scores)
+
+    @property
     def organization(self) -> Score | None:
         return next((score for score in self.scores if score.column.id == ORGANIZATION), None)
 
     @property
     def share(self) -> float | None:
-        """The result's total when nothing is missing."""
+        """So far."""
         return self.earned / self.possible if self.possible > 0 else None
+
+    @property
+    def total(self) -> float | None:
+        return None if self.missing else self.share
+
+    @property
+    def unchecked(self) -> bool:
+        """Whether the total rests on a score that nobody has checked."""
+        return any(score.unchecked and score.column.weight for score in self.scores)
 
 
 def _score(column: Column, topic: TopicResult) -> Score:
-    return Score(column, topic.score, topic.provisional and topic.score is not None, bool(topic.evidence))
+    provisional = topic.provisional and topic.score is not None
+    return Score(column, topic.score, provisional, bool(topic.evidence), topic.source, topic.verdict, topic.suggested)

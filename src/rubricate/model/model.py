@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from os import PathLike
 from pathlib import Path
 from typing import cast
@@ -14,6 +15,7 @@ from rubricate.errors import InputError
 from rubricate.essay import LONGEST_ESSAY, Essay, Flag, LabelledSpan
 from rubricate.feedback.advice import advise
 from rubricate.feedback.structure import explain_organization
+from rubricate.grading.scorecard import Column, Scorecard, columns_of
 from rubricate.insights.priority import review_priority
 from rubricate.model.archive import damaged, read_archive, write_archive
 from rubricate.model.routing import Scoring
@@ -21,6 +23,7 @@ from rubricate.model.stages import Stage, run_stages
 from rubricate.organization.labelling import has_cues
 from rubricate.result import (
     DECIMALS,
+    TEACHER,
     Agreement,
     Neighbour,
     OrganizationResult,
@@ -114,7 +117,8 @@ class Model:
     def _result(self, essay: Essay, document: Document, found: Mapping[str, TopicPrediction]) -> Result:
         rubric, spans, structure = self.rubric, document.spans, document.structure
         ids = [topic.id for topic in rubric.topics if topic.id in found]
-        topics = self._by_teacher(essay) | {id: self._topic(id, document, found[id]) for id in ids}
+        bare = self._bare(essay)
+        topics = {**bare.topics} | {id: self._topic(id, document, found[id]) for id in ids}
         strengths = np.reshape([found[id].strength for id in ids], (len(ids), len(spans))).T.round(DECIMALS).tolist()
         sentences = tuple(
             Sentence(span.start, span.end, function, dict(zip(ids, own, strict=True)))
@@ -125,11 +129,14 @@ class Model:
             for rows, function, frame in zip(document.paragraphs, structure.paragraphs, structure.frames, strict=True)
         )
         organization = explain_organization(rubric, document, found.get(ORGANIZATION), has_cues(rubric.language))
-        total = rubric.total({id: t.score for id, t in topics.items()} | {ORGANIZATION: organization.score})
-        result = Result(
-            essay.id, essay.text, topics, sentences, paragraphs, organization, total, essay.flags, (), essay.extra
+        organization = replace(organization, verdict=self._verdict(ORGANIZATION))
+        result = replace(bare, topics=topics, sentences=sentences, paragraphs=paragraphs, organization=organization)
+        return replace(
+            result,
+            total=Scorecard.of(result, self._columns).total,
+            feedback=advise(rubric, result),
+            priority=review_priority(rubric, result),
         )
-        return replace(result, feedback=advise(rubric, result), priority=review_priority(rubric, result))
 
     def _topic(self, id: str, document: Document, found: TopicPrediction) -> TopicResult:
         spans = document.spans
@@ -140,27 +147,29 @@ class Model:
             tuple(spans[row] for row in np.flatnonzero(found.evidence)),
             found.confidence and round(found.confidence, DECIMALS),
             tuple(LabelledSpan(spans[row].start, spans[row].end, text) for row, text in found.wrong_claims.items()),
+            verdict=self._verdict(id),
         )
+
+    def _verdict(self, id: str) -> str | None:
+        return self.agreement[id].verdict if id in self.agreement else None
 
     def _unscored(self, essay: Essay, flag: Flag) -> Result:
-        flags = tuple(dict.fromkeys((*essay.flags, flag)))
-        return Result(
-            essay.id,
-            essay.text,
-            self._by_teacher(essay),
-            (),
-            (),
-            OrganizationResult(),
-            None,
-            flags,
-            (),
-            essay.extra,
-            1.0,
-        )
+        result = replace(self._bare(essay), flags=tuple(dict.fromkeys((*essay.flags, flag))), priority=1.0)
+        return replace(result, total=Scorecard.of(result, self._columns).total)
 
-    def _by_teacher(self, essay: Essay) -> dict[str, TopicResult]:
+    def _bare(self, essay: Essay) -> Result:
         """Every topic in the rubric's order, with no score but the teacher's for the manual ones."""
-        return {t.id: TopicResult(essay.scores.get(t.id) if t.manual else None) for t in self.rubric.topics}
+        own = {column.id: essay.scores[column.id] for column in self._columns if column.id in essay.scores}
+        topics = {
+            t.id: TopicResult(own[t.id], source=TEACHER) if t.manual and t.id in own else TopicResult()
+            for t in self.rubric.topics
+        }
+        nothing = OrganizationResult()
+        return Result(essay.id, essay.text, topics, (), (), nothing, None, essay.flags, (), essay.extra, 0, own)
+
+    @cached_property
+    def _columns(self) -> tuple[Column, ...]:
+        return columns_of(self.rubric)
 
 
 def obstacle(essay: Essay) -> Flag | None:

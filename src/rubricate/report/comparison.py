@@ -80,6 +80,7 @@ class Comparison:
         for shift in self.revision.scores:
             trend = f" ({words[shift.trend]})" if shift.trend in ("gained", "lost") else ""
             yield f"{shift.name}: {self.points(shift, shift.before)} -> {self.points(shift, shift.after)}{trend}"
+        yield words["unchecked_note"]
         if self.provisional:
             yield f"* {words['provisional_note']}"
         yield f"\n{words['sentences']}\n  {self.changes}"

@@ -1,19 +1,20 @@
 """All that a student is shown, in any format. The teacher's flags and extra columns are not in it."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Self
 
 from rubricate.essay import Span
 from rubricate.feedback.advice import first_steps
 from rubricate.feedback.remarks import COMMENT, STRENGTH
+from rubricate.grading.marks import as_it_counts
 from rubricate.grading.scorecard import Score, Scorecard, columns_of
 from rubricate.languages import words_for
 from rubricate.report.authors import label
 from rubricate.report.highlights import Piece, highlight
 from rubricate.report.outline import OutlineItem
 from rubricate.report.rendering import STUDENT_STYLE, number, percent, render
-from rubricate.result import Feedback, Result
+from rubricate.result import UNCHECKED, Authorship, Feedback, Result
 from rubricate.rubric import ORGANIZATION, WEB_ADDRESS, Rubric
 
 LONGEST_QUOTE = 160
@@ -36,6 +37,7 @@ class Note:
     link: str | None
     kind: str
     first: bool
+    source: Authorship
 
     @property
     def praise(self) -> bool:
@@ -62,7 +64,10 @@ class Note:
 
 @dataclass(frozen=True, slots=True)
 class Handout:
-    """`placed` holds those of the `notes` that have a place in `paragraphs`, by their entry's key."""
+    """`placed` holds those of the `notes` that have a place in `paragraphs`, by their entry's key.
+
+    `notices` say what the teacher has not checked, and go wherever any of it does.
+    """
 
     name: str
     language: str
@@ -71,9 +76,11 @@ class Handout:
     paragraphs: list[list[Piece]]
     placed: Mapping[str, Note]
     notes: tuple[Note, ...]
+    notices: tuple[str, ...]
 
     @classmethod
     def of(cls, result: Result, rubric: Rubric) -> Self:
+        result = as_it_counts(result, rubric)
         words = words_for(rubric.language, "export")
         names = {topic.id: topic.name for topic in rubric.topics} | {ORGANIZATION: words["organization"]}
         untitled = {topic.id: topic.description for topic in rubric.topics if not topic.title}
@@ -81,19 +88,17 @@ class Handout:
             replace(column, name=names[column.id], description=untitled.get(column.id, ""))
             for column in columns_of(rubric)
         ]
-        feedback = result.feedback or tuple(
-            Feedback(gap.kind, gap.message, start=gap.start, end=gap.end) for gap in result.organization.gaps
-        )
-        first = first_steps(feedback)
+        first = first_steps(result.feedback)
         notes = {
             str(n): _note(item, result.text, names.get(item.topic or "", ""), untitled, n in first)
-            for n, item in enumerate(feedback)
+            for n, item in enumerate(result.feedback)
         }
         entries = [OutlineItem(key, note.about, note.span) for key, note in notes.items()]
         paragraphs = highlight(replace(result, flags=()), columns, entries)
         placed = {entry.key: notes[entry.key] for row in paragraphs for piece in row for entry in piece.entries}
         card = Scorecard.of(result, columns)
-        return cls(label(result), rubric.language, words, card, paragraphs, placed, tuple(notes.values()))
+        notices = tuple(words[key] for key in _notices(result, card))
+        return cls(label(result), rubric.language, words, card, paragraphs, placed, tuple(notes.values()), notices)
 
     @property
     def steps(self) -> list[Note]:
@@ -119,18 +124,15 @@ class Handout:
         return {self.words[key]: group for key, group in groups.items() if group}
 
     @property
-    def provisional(self) -> bool:
-        return any(score.provisional for score in self.card.scores)
-
-    @property
     def total(self) -> str:
         """Empty while a score that counts is missing."""
         card = self.card
-        if card.missing or card.share is None:
+        if card.total is None:
             return ""
-        mark = f", {self.words['provisional']}" if card.provisional else ""
+        marks = (key for key, true in (("provisional", card.provisional), ("unchecked", card.unchecked)) if true)
+        mark = "".join(f", {self.words[key]}" for key in marks)
         points = f"{number(card.earned, 2)} / {number(card.possible, 2)}"
-        return f"{self.words['total']}: {points} ({percent(card.share)}{mark})"
+        return f"{self.words['total']}: {points} ({percent(card.total)}{mark})"
 
     def points(self, score: Score) -> str:
         if score.value is None:
@@ -150,10 +152,20 @@ class Handout:
         return render("student.html", handout=self, words=self.words, language=self.language, style=STUDENT_STYLE)
 
 
+def _notices(result: Result, card: Scorecard) -> Iterator[str]:
+    sources = [found.evidence_source for found in result.topics.values() if found.evidence]
+    if any(score.unchecked for score in card.scores):
+        yield "unchecked_note"
+    elif UNCHECKED in (*sources, *(item.source for item in result.feedback)):
+        yield "unseen_note"
+    if any(score.provisional for score in card.scores):
+        yield "provisional_note"
+
+
 def _note(item: Feedback, text: str, about: str, untitled: Mapping[str, str], first: bool) -> Note:
     span = None if item.start is None or item.end is None else Span(item.start, item.end)
     link = item.link if item.link and WEB_ADDRESS.fullmatch(item.link) else None
     subject = " ".join(untitled.get(item.topic or "", about).split()).removesuffix(".")[:NAMING_LENGTH]
     heading = "" if subject in item.message else about
     quote = span.of(text) if span else ""
-    return Note(item.message, item.topic, about, heading, span, quote, link, item.kind, first)
+    return Note(item.message, item.topic, about, heading, span, quote, link, item.kind, first, item.source)

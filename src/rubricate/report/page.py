@@ -7,6 +7,7 @@ from typing import IO
 
 from markupsafe import Markup
 
+from rubricate.grading.marks import as_it_counts
 from rubricate.grading.scorecard import Scorecard, columns_of
 from rubricate.report.highlights import highlight
 from rubricate.report.outline import Outline
@@ -26,7 +27,7 @@ def write_report(
     summary = Summary(rubric)
     # The overview comes first but needs the last result, so whatever grows with the class waits on disk.
     with _spool() as rows, _spool() as flagged, _spool() as essays:
-        for number, result in enumerate(results, 1):
+        for number, result in enumerate((as_it_counts(own, rubric) for own in results), 1):
             card = Scorecard.of(result, columns)
             outline = Outline.of(result) if rubric.organization else Outline()
             summary.add(result, card)

@@ -7,7 +7,7 @@ from rubricate.grading.scorecard import Column, Scorecard, columns_of
 from rubricate.insights import Classroom
 from rubricate.report.authors import label
 from rubricate.report.outline import name_of
-from rubricate.result import Result
+from rubricate.result import TEACHER, Result
 from rubricate.rubric import Rubric
 
 
@@ -47,12 +47,13 @@ class Summary:
         self.classroom = Classroom(rubric, label)
         self.tallies = [(column, RunningMean(column.scale.min, column.scale.max)) for column in columns_of(rubric)]
         self.shares = RunningMean(0, 1)
-        self.essays = self.flagged = self.partial = self.outlined = 0
+        self.essays = self.flagged = self.partial = self.outlined = self.own = 0
         self.gaps: Counter[str] = Counter()
 
     def add(self, result: Result, card: Scorecard) -> None:
         self.classroom.add(result)
         self.essays += 1
+        self.own += sum(score.source == TEACHER for score in card.scores)
         self.flagged += bool(result.flags)
         self.partial += card.share is not None and bool(card.missing)
         if self._structured:

@@ -7,6 +7,7 @@ from typing import Literal
 from rubricate.essay import Span
 from rubricate.feedback.gaps import FEWEST_SENTENCES
 from rubricate.feedback.remarks import MISSING, PARTIAL, STRENGTH
+from rubricate.grading.scorecard import by_column
 from rubricate.languages import phrases_for
 from rubricate.result import Feedback, Result, TopicResult
 from rubricate.revision.edits import Edit, find_edits
@@ -60,7 +61,7 @@ def _changes(result: Result) -> tuple[Feedback, ...]:
 def _shifts(before: Result, after: Result, rubric: Rubric) -> Iterator[Shift]:
     names = {topic.id: topic.name for topic in rubric.topics}
     names[ORGANIZATION] = phrases_for(rubric.language)["export.organization"]
-    drafts = [{**draft.topics, ORGANIZATION: TopicResult(draft.organization.score)} for draft in (before, after)]
+    drafts = [by_column(before), by_column(after)]
     for id, scale in rubric.scales.items():
         old, new = (draft.get(id, TopicResult()) for draft in drafts)
         provisional = old.provisional or new.provisional

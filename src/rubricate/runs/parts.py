@@ -12,8 +12,9 @@ from pydantic import TypeAdapter
 
 from rubricate.essay import Essay
 from rubricate.formats import JsonLinesWriter
+from rubricate.grading.scorecard import by_column
 from rubricate.model import Model
-from rubricate.result import Result
+from rubricate.result import TEACHER, Result
 
 MOST_NAMED = 20
 PARQUET = ".parquet"
@@ -29,11 +30,15 @@ class Tally:
     unscored: int = 0
     named: list[str] = field(default_factory=list)
     resumed: int = 0
+    overruled: int = 0  # scores of the model's for which the teacher has their own
 
     @classmethod
     def of(cls, results: Sequence[Result]) -> "Tally":
         named = [f"{result.id}: {result.flags[0].message}" for result in results if result.flags]
-        return cls(len(results), len(named), sum(not result.sentences for result in results), named[:MOST_NAMED])
+        unscored = sum(not result.sentences for result in results)
+        own = (by_column(result)[column] for result in results for column in result.teacher_scores)
+        overruled = sum(found.score is not None and found.source != TEACHER for found in own)
+        return cls(len(results), len(named), unscored, named[:MOST_NAMED], overruled=overruled)
 
     def add(self, other: "Tally") -> None:
         self.essays += other.essays
@@ -41,6 +46,7 @@ class Tally:
         self.unscored += other.unscored
         self.named = (self.named + other.named)[:MOST_NAMED]
         self.resumed += other.resumed
+        self.overruled += other.overruled
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from rubricate.essay import Span
 from rubricate.result import Result
 from rubricate.scale import Scale
 from rubricate.workspace import Marks, Review
-from rubricate.workspace.marking.merging import RESULT
+from rubricate.workspace.marking.score_store import RESULT
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,7 +6,7 @@ from itertools import groupby
 from typing import Self
 
 from rubricate.essay import Span
-from rubricate.grading.marks import scores_in
+from rubricate.grading.marks import merge, scores_in
 from rubricate.grading.scorecard import Column, Score, Scorecard, columns_of
 from rubricate.report.highlights import Piece, highlight
 from rubricate.report.outline import OutlineItem
@@ -14,7 +14,6 @@ from rubricate.result import Result, TopicResult
 from rubricate.rubric import ORGANIZATION
 from rubricate.web.review_form import ReviewForm, as_seen, figure, sentences_at
 from rubricate.workspace import Review
-from rubricate.workspace.marking.merging import merge
 
 MOST_BUTTONS = 11
 
@@ -39,7 +38,7 @@ class ScoreField:
         levels = self.column.scale.levels
         if self.wrong or len(levels) > MOST_BUTTONS:
             return {}
-        return {figure(level): Score(self.column, level, False, False).level for level in levels}
+        return {figure(level): Score(self.column, level).level for level in levels}
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,8 +8,9 @@ from typing import Annotated, Literal
 from pydantic import PlainSerializer
 
 from rubricate.errors import InputError, Problem
-from rubricate.essay import Flag, Span
-from rubricate.result import Agreement, Result
+from rubricate.essay import Flag
+from rubricate.grading.marks import Marks as Marks
+from rubricate.result import Agreement, Authorship, Result
 from rubricate.revision.drafts import Revision
 from rubricate.rubric import Rubric
 
@@ -107,27 +108,14 @@ class Upload:
 
 
 @dataclass(frozen=True, slots=True)
-class Marks:
-    """All that is the teacher's own in one essay, by column. Where a column is absent, the suggestion stands.
-
-    A column's `highlights` replace the suggested evidence, and its `feedback` the suggested advice; either may be
-    empty. `comment` is on the essay as a whole.
-    """
-
-    scores: Mapping[str, float] = field(default_factory=dict)
-    highlights: Mapping[str, tuple[Span, ...]] = field(default_factory=dict)
-    feedback: Mapping[str, str] = field(default_factory=dict)
-    comment: str = ""
-
-
-@dataclass(frozen=True, slots=True)
 class ScoreSummary:
-    """`value` is the one that counts. `provisional` is never true of a teacher's score."""
+    """`value` is the one that counts. `source` also says whether the teacher has checked the model's."""
 
     value: float | None
     by: Literal["teacher", "model"] | None
     suggested: float | None
     provisional: bool
+    source: Authorship
 
 
 @dataclass(frozen=True, slots=True)
@@ -135,7 +123,8 @@ class EssaySummary:
     """An essay in a list. `key` is its id in the LMS or the file, and `name` is the student's, or else the key.
 
     `checked`: the teacher has finished with it. `blind`: it waits to be scored blind, so its suggestions are withheld.
-    `released`: when its feedback was; `outdated`: the teacher has changed it since.
+    `released`: when its feedback was; `outdated`: the student sees something else than the teacher does now.
+    `withdrawn`: the teacher took this one back, and nothing goes out for it until they release it by name.
     """
 
     id: str
@@ -150,6 +139,7 @@ class EssaySummary:
     blind: bool
     released: datetime | None
     outdated: bool
+    withdrawn: bool
     linked: bool
     drafts: int
 
@@ -239,13 +229,12 @@ class Draft:
 
 @dataclass(frozen=True, slots=True)
 class StudentPage:
-    """`rubric` and `result` are as they were released, and None until then. `by_teacher` names columns."""
+    """`rubric` and `result` are as they were released, and None until then."""
 
     title: str
     name: str
     rubric: Rubric | None
     result: Result | None
-    by_teacher: frozenset[str]
     released: datetime | None
     drafts: tuple[Draft, ...]
     drafts_left: int

@@ -36,7 +36,9 @@ def set_scores(work: TokenWork, essay_id: str, body: ScoreChange) -> EssaySummar
     scores = given({**review.marks.scores, **body.scores})
     complete = scores.keys() >= review.rubric.scales.keys()
     checked = complete or (review.checked and scores.keys() >= review.marks.scores.keys())
-    return work.reviews.save(essay_id, body.version, replace(review.marks, scores=scores), checked=checked)
+    return work.reviews.save(
+        essay_id, body.version, replace(review.marks, scores=scores), checked=checked, scores_alone=True
+    )
 
 
 @router.get("/results")

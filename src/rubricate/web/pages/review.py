@@ -90,7 +90,14 @@ def save(here: Here, essay_id: str, form: Sent) -> Response:
         return here.show(review, form, 422, "Nothing was saved, because a score is not on its scale.")
     missing = [column.name for column in ReviewView.of(review, accepted).card.missing]
     try:
-        reviews.save(essay_id, form.version, accepted.marks(review), checked=not missing, seen=form.suggestion(review))
+        reviews.save(
+            essay_id,
+            form.version,
+            accepted.marks(review),
+            checked=not missing,
+            seen=form.suggestion(review),
+            scores_alone=not form.seen,
+        )
     except ConflictError:
         review = reviews.get(essay_id)
         return here.show(review, form.over(ReviewForm.saved(review)), 409)

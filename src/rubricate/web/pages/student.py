@@ -20,9 +20,7 @@ def feedback(request: Request, workspace: Work, token: str) -> Response:
     page = _page(workspace, token)
     if not (page and page.rubric and page.result):
         return _nothing(request, page)
-    handout = Handout.of(page.result, page.rubric)
-    unchecked = any(s.value is not None and s.column.id not in page.by_teacher for s in handout.card.scores)
-    return _show(request, "feedback", page, handout=handout, unchecked=unchecked)
+    return _show(request, "feedback", page, handout=Handout.of(page.result, page.rubric))
 
 
 @router.get("/drafts")

@@ -7,6 +7,7 @@ from typing import Annotated
 from fastapi import APIRouter, Form, Request, Response
 
 from rubricate.formats.results import safe_cell
+from rubricate.grading.rule import Consent
 from rubricate.report.comparison import Comparison
 from rubricate.web.dependencies import Chosen, OwnClasswork, Ticked
 from rubricate.web.rendering import absolute, counted, redirect, render
@@ -27,9 +28,21 @@ def students(request: Request, classwork: OwnClasswork) -> Response:
 
 
 @router.post("/release")
-def release(request: Request, classwork: OwnClasswork, essay: Chosen = None, unchecked: Ticked = False) -> Response:
-    count = classwork.releases.publish(essay, unchecked=unchecked)
+def release(
+    request: Request,
+    classwork: OwnClasswork,
+    essay: Chosen = None,
+    unchecked: Ticked = False,
+    unproven: Ticked = False,
+    unseen: Ticked = False,
+) -> Response:
+    count = classwork.releases.publish(essay, Consent(unchecked=unchecked, provisional=unproven, unseen=unseen))
     notice = f"Feedback is released for {counted(count, 'essay')}." if count else "Nothing was ready to release."
+    if unchecked and not essay and (left := classwork.get().essays - count):
+        why = "flagged, withdrawn or not scored yet" + (
+            "" if unproven else ", or the model is not yet Fair on every topic"
+        )
+        notice += f" Held back: {left:,}. They are {why}."
     return _back(request, classwork, notice)
 
 

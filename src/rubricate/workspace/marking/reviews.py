@@ -49,12 +49,20 @@ class Reviews:
         return [review.result for review in self.all()]
 
     def save(
-        self, essay_id: str, version: int, marks: Marks, *, checked: bool = True, seen: Result | None = None
+        self,
+        essay_id: str,
+        version: int,
+        marks: Marks,
+        *,
+        checked: bool = True,
+        seen: Result | None = None,
+        scores_alone: bool = False,
     ) -> Review:
         """Replace the teacher's marks, if the essay is still at `version`; otherwise raise ConflictError.
 
         To accept a suggestion, put it in `marks`. Checking a blind essay reveals its suggestions. Checking any
         other keeps its highlights and feedback as they are: as in `seen`, if the teacher had an earlier suggestion.
+        `scores_alone` says that they had no highlights or feedback before them.
         """
         with self._scope.writing() as (db, assignment):
             essay, score_store = essay_of(db, assignment, essay_id), ScoreStore.of(assignment)
@@ -62,13 +70,15 @@ class Reviews:
                 raise ConflictError(
                     "This essay or its rubric was changed elsewhere, perhaps in another tab, so this was not saved."
                 )
-            if (suggestion := db.get(SuggestionRow, essay.id)) and not essay.blind:
-                suggestion.kept = checked
-                if seen:
-                    filled(suggestion, seen)
             before, was_checked = score_store.read(essay), essay.checked
             score_store.write(essay, marks)
-            after = score_store.read(essay)
+            after, newly_read = score_store.read(essay), False
+            if (suggestion := db.get(SuggestionRow, essay.id)) and not essay.blind:
+                # The feedback follows the scores, so after a change out of sight it is no longer what was read.
+                kept = checked and (not scores_alone or (suggestion.kept and after == before))
+                newly_read, suggestion.kept = kept and not suggestion.kept, kept
+                if seen and not scores_alone:
+                    filled(suggestion, seen)
             if (after.scores, after.highlights) != (before.scores, before.highlights):
                 if essay.taught is None:
                     essay.baseline, essay.taught = score_store.filed(_unswayed(db, assignment, essay)), now()
@@ -76,7 +86,7 @@ class Reviews:
             if essay.blind and checked:
                 essay.blind, essay.blind_scores = False, essay.scores
             essay.checked = checked
-            essay.version += (after, checked) != (before, was_checked)
+            essay.version += newly_read or (after, checked) != (before, was_checked)
             return _review(db, assignment, essay)
 
     def draw_blind(self, count: int = BLIND_SAMPLE) -> list[EssaySummary]:

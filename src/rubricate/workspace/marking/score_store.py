@@ -12,19 +12,21 @@ from pydantic import TypeAdapter
 
 from rubricate.errors import InputError
 from rubricate.essay import Essay, Flag, LabelledSpan, Span
+from rubricate.grading.scorecard import columns_of
+from rubricate.result import Result
 from rubricate.rubric import ORGANIZATION, Rubric
 from rubricate.workspace.records import Marks
 from rubricate.workspace.storage.tables import AssignmentRow, EssayRow, new_id
 
 LONGEST_FEEDBACK = 10_000
 MOST_HIGHLIGHTS = 1000
-FLAGS = TypeAdapter(tuple[Flag, ...])
+FLAGS, RESULT = TypeAdapter(tuple[Flag, ...]), TypeAdapter(Result)
 
 
 class ScoreStore:
     def __init__(self, rubric: Rubric, keys: Mapping[str, str]) -> None:
         columns = [*(topic.id for topic in rubric.topics), ORGANIZATION]
-        self.rubric = rubric
+        self.rubric, self.columns = rubric, columns_of(rubric)
         self.keys = {column: keys.get(column) or new_id() for column in columns}
         self.slots = {column: f"{self.keys[column]}: {scale}" for column, scale in rubric.scales.items()}
 

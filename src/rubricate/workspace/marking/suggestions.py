@@ -1,16 +1,16 @@
-"""The model's suggestions in the database. One that the teacher has checked is kept, whatever the model learns."""
+"""The model's suggestions in the database. One that the teacher or the student has seen stays, whatever is learned."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from sqlalchemy import delete, select
+from sqlalchemy import delete, exists, select
 from sqlalchemy.orm import Session
 
 from rubricate.grading.marks import scores_in
 from rubricate.result import Result
-from rubricate.workspace.marking.merging import RESULT
-from rubricate.workspace.storage.tables import AssignmentRow, EssayRow, SuggestionRow
+from rubricate.workspace.marking.score_store import RESULT
+from rubricate.workspace.storage.tables import AssignmentRow, EssayRow, ReleaseRow, SuggestionRow
 
 
 def filled(row: SuggestionRow, result: Result) -> SuggestionRow:
@@ -21,7 +21,8 @@ def filled(row: SuggestionRow, result: Result) -> SuggestionRow:
 
 def store_suggestions(db: Session, assignment: AssignmentRow, rows: Sequence[SuggestionRow]) -> None:
     own = SuggestionRow.essay_id.in_([row.essay_id for row in rows])
-    old = delete(SuggestionRow).where(own, ~SuggestionRow.kept).returning(SuggestionRow.essay_id, SuggestionRow.rank)
+    unseen = ~SuggestionRow.kept & ~exists().where(ReleaseRow.essay_id == SuggestionRow.essay_id)
+    old = delete(SuggestionRow).where(own, unseen).returning(SuggestionRow.essay_id, SuggestionRow.rank)
     ranks = {row.essay_id: row.rank for row in db.execute(old)}
     kept = set(db.scalars(select(SuggestionRow.essay_id).where(own)))
     for row in rows:

@@ -1,16 +1,18 @@
 """From rows to the records that a teacher sees."""
 
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import fields, replace
 from typing import Any
 
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session, undefer
 
-from rubricate.result import OrganizationResult, Result
+from rubricate.grading.marks import merge
+from rubricate.grading.scorecard import Scorecard
+from rubricate.result import CHECKED, TEACHER, UNCHECKED, Authorship, OrganizationResult, Result, TopicResult
 from rubricate.rubric import Rubric
-from rubricate.workspace.marking.merging import RESULT, merge
-from rubricate.workspace.marking.score_store import FLAGS, ScoreStore
+from rubricate.workspace.marking.score_store import FLAGS, RESULT, ScoreStore
 from rubricate.workspace.records import Assignment, EssaySummary, Review, ScoreSummary, Status
 from rubricate.workspace.storage.tables import AssignmentRow, DraftRow, EssayRow, ReleaseRow, SuggestionRow
 
@@ -60,14 +62,19 @@ def joined(db: Session, assignment: AssignmentRow, *conditions: Any, whole: bool
 def entry_of(score_store: ScoreStore, rows: Joined) -> EssaySummary:
     essay, suggestion, release, drafts = rows
     shown = None if essay.blind else suggestion
-    own, suggested = score_store.scores(essay.scores), shown.scores if shown else {}
+    suggested, provisional = (shown.scores, shown.provisional) if shown else ({}, [])
+    source: Authorship = CHECKED if _is_read(essay, shown) else UNCHECKED
+    found = {c: TopicResult(score, provisional=c in provisional, source=source) for c, score in suggested.items()}
+    card = Scorecard.add_up(found, score_store.scores(essay.scores), score_store.columns)
     scores = {
-        column: ScoreSummary(own[column], "teacher", suggested.get(column), False)
-        if column in own
-        else ScoreSummary(suggested[column], "model", suggested[column], column in shown.provisional)
-        if shown and column in suggested
-        else ScoreSummary(None, None, None, False)
-        for column in score_store.slots
+        s.column.id: ScoreSummary(
+            s.value,
+            None if s.value is None else TEACHER if s.source == TEACHER else "model",
+            suggested.get(s.column.id),
+            s.provisional,
+            s.source,
+        )
+        for s in card.scores
     }
     return EssaySummary(
         essay.id,
@@ -75,15 +82,28 @@ def entry_of(score_store: ScoreStore, rows: Joined) -> EssaySummary:
         essay.name,
         essay.version,
         scores,
-        total=score_store.rubric.total(suggested | own),
+        total=card.total,
         flags=FLAGS.validate_python(essay.flags + (shown.flags if shown else [])),
         assessed=suggestion is not None,
         checked=essay.checked,
         blind=essay.blind,
         released=release.created if release else None,
-        outdated=release is not None and release.version != essay.version,
+        outdated=release is not None and (release.version != essay.version or not _same(release.scores, card)),
+        withdrawn=essay.withdrawn,
         linked=essay.link is not None,
         drafts=drafts,
+    )
+
+
+def _is_read(essay: EssayRow, suggestion: SuggestionRow | None) -> bool:
+    """Whether the teacher finished with the essay while they had this suggestion before them."""
+    return essay.checked and suggestion is not None and suggestion.kept
+
+
+def _same(released: Mapping[str, float], card: Scorecard) -> bool:
+    now = {score.column.id: score for score in card.scores}
+    return all(column in now and now[column].value == value for column, value in released.items()) and all(
+        score.value is None or score.column.id in released for score in card.counting
     )
 
 
@@ -102,7 +122,7 @@ def review_of(score_store: ScoreStore, rows: Joined) -> Review:
     return Review(
         **{field.name: getattr(entry, field.name) for field in fields(entry)},
         rubric=score_store.rubric,
-        result=merge(score_store.rubric, base, marks),
+        result=merge(score_store.rubric, base, marks, checked=_is_read(essay, suggestion)),
         suggestion=base if suggestion and not essay.blind else None,
         marks=marks,
     )

@@ -3,10 +3,11 @@
 import shutil
 import sqlite3
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import TypeVar
 
 from alembic import command
 from alembic.config import Config
@@ -22,6 +23,10 @@ DATABASE_FILE = "rubricate.sqlite"
 PRAGMAS = ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "secure_delete=ON")
 MIGRATION_LOCK = 0x72756272
 ABANDONED_AFTER = 3600  # seconds
+ROWS_IN_A_TURN = 100
+SECONDS_BETWEEN_TURNS = 0.11  # a waiting writer tries again at least every 0.1
+
+Item = TypeVar("Item")
 
 
 class Store:
@@ -74,6 +79,13 @@ class Store:
         if self.is_sqlite:
             with self.engine.connect() as connection:
                 connection.connection.cursor().execute("PRAGMA wal_checkpoint(TRUNCATE)")
+
+
+def in_turns(items: Sequence[Item]) -> Iterator[Sequence[Item]]:
+    """Lots for a transaction each. SQLite keeps no queue of writers, so the pause is what lets another one in."""
+    for start in range(0, len(items), ROWS_IN_A_TURN):
+        time.sleep(SECONDS_BETWEEN_TURNS if start else 0)
+        yield items[start : start + ROWS_IN_A_TURN]
 
 
 def migrations(connection: Connection) -> Config:

@@ -117,11 +117,12 @@ class EssayRow(Base):
     baseline: Mapped[Data]  # the suggested scores at that moment
     blind: Mapped[bool] = mapped_column(default=False)
     blind_scores: Mapped[Data]  # the teacher's, when the suggestions were revealed
+    withdrawn: Mapped[bool] = mapped_column(default=False)
     link: Mapped[str | None] = mapped_column(unique=True)
 
 
 class SuggestionRow(Base):
-    """All but `result` is there so that a list need not read every result. One that is `kept` was checked."""
+    """All but `result` is there so that a list need not read every result. One that is `kept` was read."""
 
     __tablename__ = "suggestions"
     essay_id: Mapped[str] = _child_of("essays", only=True)
@@ -140,7 +141,7 @@ class ReleaseRow(Base):
     version: Mapped[int]
     rubric: Mapped[Data] = mapped_column(deferred=True)
     result: Mapped[Data] = mapped_column(deferred=True)
-    by_teacher: Mapped[Items]
+    scores: Mapped[Data]
     created: Mapped[Created]
 
 

@@ -4,17 +4,20 @@ from collections.abc import Collection
 from dataclasses import replace
 from typing import Any
 
-from sqlalchemy import delete
+from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
+from rubricate.grading.marks import scores_in
+from rubricate.grading.rule import ONLY_CHECKED, Consent, for_student, held_back
 from rubricate.result import Result
 from rubricate.rubric import Rubric
 from rubricate.workspace.assignments.rubrics import rubric_to_data
 from rubricate.workspace.marking.score_store import ScoreStore
 from rubricate.workspace.marking.views import joined, review_of
 from rubricate.workspace.records import StudentLink
-from rubricate.workspace.storage.columns import digest, new_token, now
+from rubricate.workspace.storage.columns import digest, new_token
 from rubricate.workspace.storage.scope import Scope, essay_of, essays_of
+from rubricate.workspace.storage.store import in_turns
 from rubricate.workspace.storage.tables import AssignmentRow, EssayRow, ReleaseRow
 
 NAMING = ("lms", "student", "group")
@@ -26,31 +29,51 @@ class Releases:
     def __init__(self, scope: Scope) -> None:
         self._scope = scope
 
-    def publish(self, essay_ids: Collection[str] | None = None, *, unchecked: bool = False) -> int:
-        """Release the checked essays as they stand, and say how many. Later changes wait for the next release.
+    def publish(self, essay_ids: Collection[str] | None = None, consent: Consent = ONLY_CHECKED) -> int:
+        """Release what may go out, as it stands, and say how many. Later changes wait for the next release.
 
-        `unchecked` adds those with suggestions alone, unless they are flagged or wait to be scored blind.
+        A student who was withdrawn by name is released again only by name.
         """
-        with self._scope.writing() as (db, assignment):
-            score_store, count = ScoreStore.of(assignment), 0
-            ids, rubric = (
-                [essay.id for essay in _chosen(db, assignment, essay_ids)],
-                students_rubric(score_store.rubric),
-            )
-            for rows in joined(db, assignment, EssayRow.id.in_(ids), whole=True):
-                review = review_of(score_store, rows)
-                if review.checked or (unchecked and review.suggestion and not review.flags):
-                    row = rows[2] or ReleaseRow(essay_id=review.id)
-                    row.version, row.created, row.by_teacher = review.version, now(), list(review.marks.scores)
-                    row.rubric, row.result = rubric, students_result(review.result)
-                    db.add(row)
-                    count += 1
-            return count
+        with self._scope.reading() as (db, assignment):
+            score_store = ScoreStore.of(assignment)
+            chosen = EssayRow.id.in_([essay.id for essay in _chosen(db, assignment, essay_ids)])
+            reviews = [review_of(score_store, rows) for rows in joined(db, assignment, chosen, whole=True)]
+        rubric, named = score_store.rubric, essay_ids is not None
+        ready = [
+            review
+            for review in reviews
+            if (named or not review.withdrawn)
+            and (review.checked or review.suggestion)
+            and not held_back(review.result, rubric, consent, total=False)
+        ]
+        # One that is up to date is left alone, so that a second click takes nothing back.
+        fresh = [review for review in ready if consent.unseen or review.outdated or not review.released]
+        shown = students_rubric(rubric)
+        for batch in in_turns(fresh):
+            results = {own.id: students_result(for_student(own.result, rubric, consent)) for own in batch}
+            with self._scope.writing() as (db, _):
+                essays = {row.id: row for row in db.scalars(select(EssayRow).where(EssayRow.id.in_(results)))}
+                db.execute(delete(ReleaseRow).where(ReleaseRow.essay_id.in_(results)))
+                for own in batch:
+                    if own.id in essays and (named or not essays[own.id].withdrawn):
+                        essays[own.id].withdrawn, result = False, results[own.id]
+                        db.add(
+                            ReleaseRow(
+                                essay_id=own.id,
+                                version=own.version,
+                                rubric=shown,
+                                result=result,
+                                scores=scores_in(result),
+                            )
+                        )
+        return len(ready)
 
     def withdraw(self, essay_ids: Collection[str] | None = None) -> None:
         with self._scope.writing() as (db, assignment):
-            ids = [essay.id for essay in _chosen(db, assignment, essay_ids)]
-            db.execute(delete(ReleaseRow).where(ReleaseRow.essay_id.in_(ids)))
+            essays = _chosen(db, assignment, essay_ids)
+            db.execute(delete(ReleaseRow).where(ReleaseRow.essay_id.in_([essay.id for essay in essays])))
+            for essay in essays if essay_ids is not None else ():
+                essay.withdrawn = True
 
     def issue_links(self, essay_ids: Collection[str] | None = None, *, renew: bool = False) -> list[StudentLink]:
         """A link for each essay that has none. With `renew`, for the others too, whose old links stop working."""
@@ -74,7 +97,7 @@ def students_rubric(rubric: Rubric) -> dict[str, Any]:
     return rubric_to_data(rubric.model_copy(update={"topics": topics, "sources": ()}))
 
 
-def students_result(result: Result) -> Any:
+def students_result(result: Result) -> Result:
     """Without what is for the teacher alone."""
     return replace(
         result, flags=(), priority=0, extra={key: result.extra[key] for key in NAMING if key in result.extra}

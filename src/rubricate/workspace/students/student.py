@@ -10,7 +10,7 @@ from rubricate.revision.drafts import compare
 from rubricate.rubric import Rubric
 from rubricate.text.document import tidy
 from rubricate.workspace.assignments.deletion import forget_vectors
-from rubricate.workspace.marking.merging import RESULT
+from rubricate.workspace.marking.score_store import RESULT
 from rubricate.workspace.records import ConflictError, Draft, LimitError, NotFoundError, StudentPage
 from rubricate.workspace.storage.columns import digest, storable
 from rubricate.workspace.storage.scope import Scope
@@ -35,11 +35,11 @@ class Student:
         with self._scope.reading() as (db, assignment):
             essay = self._essay(db)
             if (release := db.get(ReleaseRow, essay.id)) is None:
-                return StudentPage(assignment.title, essay.name, None, None, frozenset(), None, (), 0)
+                return StudentPage(assignment.title, essay.name, None, None, None, (), 0)
             rows, rubric = draft_rows(db, essay), Rubric.from_dict(release.rubric)
-            result, by_teacher = RESULT.validate_python(release.result), frozenset(release.by_teacher)
+            result = RESULT.validate_python(release.result)
             drafts, left = tuple(map(draft_of, rows)), max(assignment.draft_limit - len(rows), 0)
-            return StudentPage(assignment.title, essay.name, rubric, result, by_teacher, release.created, drafts, left)
+            return StudentPage(assignment.title, essay.name, rubric, result, release.created, drafts, left)
 
     def submit(self, text: str) -> Draft:
         """Assess a draft, and compare it with the one before. A refused draft does not count toward the limit."""
@@ -57,7 +57,7 @@ class Student:
                 if self._turn(db, assignment, text)[2] != number:
                     raise ConflictError(refusal["crossed"])
                 row = DraftRow(essay_id=self._essay(db).id, number=number, rubric=students_rubric(model.rubric))
-                row.before, row.result = students_result(before), students_result(after)
+                row.before, row.result = (RESULT.dump_python(students_result(own)) for own in (before, after))
                 db.add(row)
         except InputError:  # no row will lead a later deletion to these vectors
             forget_vectors([previous, text], [model.rubric.language])

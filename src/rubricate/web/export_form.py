@@ -1,6 +1,5 @@
-"""The teacher's choices for an LMS upload, and whose grades go into it."""
+"""The teacher's choices for an LMS upload."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from typing import Annotated, Literal
 
@@ -11,21 +10,22 @@ from rubricate import exports
 from rubricate.errors import Problem
 from rubricate.formats.names import quoted
 from rubricate.formats.scores import parse_number
-from rubricate.report.authors import label
-from rubricate.rubric import Rubric
+from rubricate.grading.rule import ONLY_CHECKED
 from rubricate.web.transfers import received
-from rubricate.workspace import InputError, Review, Workspace
+from rubricate.workspace import InputError, Workspace
 from rubricate.workspace.uploads.files import staged
 
-UNCHECKED = Problem("unchecked", "You have not checked it.")
+Allowed = Literal[
+    "unchecked", "unproven", "provisional", "unseen", "flagged", "drafts", "replace_grades", "replace_comments"
+]
 
 
 class Choices(BaseModel):
     """`scale` and `headers` hold a NAME=VALUE on each line."""
 
-    kind: Literal["sheet", "canvas", "moodle"] = "sheet"
+    kind: Literal["sheet", "canvas", "moodle", "files"] = "sheet"
     sheet: UploadFile | None = None
-    allow: list[Literal["unchecked", "provisional", "flagged", "drafts", "replace_grades", "replace_comments"]] = []
+    allow: list[Allowed] = []
     assignment: str = ""
     points: Annotated[float | None, Field(gt=0, le=1e6)] = None
     scale: str = ""
@@ -43,17 +43,9 @@ class Choices(BaseModel):
         with staged(workspace.folder / "scratch") as stage:
             return exports.read_gradebook(stage.put(files[0]), layout, notify=stage.note), stage.notes
 
-    def release(self, reviews: Sequence[Review], rubric: Rubric, book: exports.Gradebook | None) -> exports.Release:
-        """Beyond the library's rules, a suggestion that nobody has checked becomes a grade only if asked for."""
-        consent = exports.Consent(**{name: True for name in self.allow if name != "unchecked"})
-        checked = {review.key for review in reviews if review.checked}
-        released = exports.release([review.result for review in reviews], rubric, book, consent, checked)
-        held = {review.key for review in reviews if not (review.checked or "unchecked" in self.allow)}
-        waiting = [
-            exports.Omission(label(each.result), UNCHECKED) for each in released.grades if each.result.id in held
-        ]
-        grades = tuple(grade for grade in released.grades if grade.result.id not in held)
-        return replace(released, grades=grades, omissions=(*waiting, *released.omissions))
+    @property
+    def consent(self) -> exports.Consent:
+        return replace(ONLY_CHECKED, **dict.fromkeys(self.allow, True))
 
 
 def _pairs(text: str) -> dict[str, str]:
