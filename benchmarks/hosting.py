@@ -19,7 +19,7 @@ def hosted(folder: Path) -> Iterator[tuple[str, httpx2.Client, Assignments]]:
         accounts, assignments = workspace.accounts, workspace.assignments(workspace.accounts.add("Teacher One"))
         bearer = {"Authorization": f"Bearer {accounts.issue_api_token(assignments.teacher, 'benchmark')}"}
         with serving(workspace.folder) as (_, address), connect(address, headers=bearer) as teacher:
-            teacher.get(f"/sign-in/{accounts.issue_link(assignments.teacher)}")
+            teacher.get(f"/sign-in/{accounts.issue_link(assignments.teacher)}", follow_redirects=True)
             yield address, teacher, assignments
 
 

@@ -1,5 +1,6 @@
 """Small documents, built in code."""
 
+import zlib
 from io import BytesIO
 from zipfile import ZIP_DEFLATED, ZipFile
 
@@ -65,6 +66,13 @@ def pdf(*pages, glyphs=None):
         objects.append(_stream(picture if page is None else drawn))
     body = "".join(f"{n} 0 obj\n{item}\nendobj\n" for n, item in enumerate(objects, 1))
     return f"%PDF-1.4\n{body}trailer\n<</Root 1 0 R>>\n%%EOF".encode("latin-1")
+
+
+def swollen_pdf():
+    """43 KB, which unpack to 29 MB of one-letter text operators."""
+    packed = zlib.compress(b"BT /F 12 Tf " + b"(a)Tj " * 4_800_000 + b"ET", 9)
+    stream = b"<</Filter/FlateDecode/Length %d>>\nstream\n%b\nendstream" % (len(packed), packed)
+    return pdf([]).replace(_stream("").encode(), stream)
 
 
 def _stream(content):

@@ -14,7 +14,7 @@ from benchmarks.speed.writing import DOCUMENTS, ESSAY_FILES
 from rubricate import Model, Result, exports
 from rubricate.encoders.encoder import open_encoder
 from rubricate.feedback.advice import advise
-from rubricate.formats import CsvWriter, JsonLinesWriter
+from rubricate.formats.results import CsvWriter, JsonLinesWriter
 from rubricate.insights import survey
 from rubricate.screening.misconceptions import find_misconceptions
 from rubricate.text.document import segment

@@ -8,8 +8,8 @@ if TYPE_CHECKING:
     from rubricate.errors import RubricateWarning as RubricateWarning
     from rubricate.essay import Essay as Essay
     from rubricate.evaluation.experiment import evaluate as evaluate
-    from rubricate.formats import iter_essays as iter_essays
-    from rubricate.formats import read_essays as read_essays
+    from rubricate.formats.essays import iter_essays as iter_essays
+    from rubricate.formats.essays import read_essays as read_essays
     from rubricate.formats.rubrics import read_rubric as read_rubric
     from rubricate.model import Model as Model
     from rubricate.model import load as load
@@ -31,9 +31,9 @@ _HOMES = {
     "RubricateWarning": "errors",
     "compare": "revision.drafts",
     "evaluate": "evaluation.experiment",
-    "iter_essays": "formats",
+    "iter_essays": "formats.essays",
     "load": "model",
-    "read_essays": "formats",
+    "read_essays": "formats.essays",
     "read_rubric": "formats.rubrics",
     "suggest": "model.suggesting",
     "suggest_references": "model.suggesting",

@@ -1,10 +1,12 @@
 """Reading text, and writing files that appear whole or not at all."""
 
+import errno
 import secrets
 import shutil
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from io import BytesIO
 from pathlib import Path
 from typing import Any, BinaryIO, TextIO
@@ -13,6 +15,8 @@ from rubricate.errors import InputError, Notify, Problem, warn
 
 LONGEST_TEXT = 10_000_000  # characters held at once: a document, a line or a cell
 SAMPLE_BYTES = 8_000_000
+DISK_FULL = Problem("disk_full", "The disk is full.", "Free some space, and try again. What was saved before is safe.")
+_FULL = (errno.ENOSPC, errno.EDQUOT, "SQLITE_FULL", "SQLITE_IOERR_SHMSIZE", "53100")
 
 
 @contextmanager
@@ -21,7 +25,19 @@ def explained(path: Path, action: str) -> Iterator[None]:
     try:
         yield
     except OSError as error:
+        if disk_is_full(error):
+            raise InputError(
+                replace(DISK_FULL, cause=f"Cannot {action} {path}: the disk is full.", place=str(path))
+            ) from error
         raise InputError(f"Cannot {action} {path}: {error.strerror or error}. Check the path.") from error
+
+
+def disk_is_full(error: BaseException | None) -> bool:
+    """Whether that lies behind the error, in the words of the system, SQLite or PostgreSQL."""
+    codes = (getattr(error, name, None) for name in ("errno", "sqlite_errorname", "sqlstate"))
+    return error is not None and (
+        any(code in _FULL for code in codes) or disk_is_full(error.__cause__ or error.__context__)
+    )
 
 
 def read_text(path: Path, notify: Notify = warn) -> str:

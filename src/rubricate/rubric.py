@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Annotated, Any, Self
 
 from pydantic import (
+    AfterValidator,
     BaseModel,
     ConfigDict,
     Field,
@@ -18,6 +19,7 @@ from pydantic import (
     StringConstraints,
     TypeAdapter,
     ValidationError,
+    ValidationInfo,
     model_validator,
 )
 
@@ -25,11 +27,19 @@ from rubricate.errors import InputError, Notify, Problem, warn
 from rubricate.files import read_text, unique_keys
 from rubricate.methods import CONTENT
 from rubricate.methods import ORGANIZATION as ORGANIZATION
-from rubricate.scale import Scale
+from rubricate.scale import LARGEST, STORED, Scale
 
 RESERVED_COLUMNS = ("id", "text", ORGANIZATION, "functions", "spans")
 WEB_ADDRESS = re.compile(r"https?://[^\s/]\S*", re.IGNORECASE)
 
+
+def _bounded(weight: float, info: ValidationInfo) -> float:
+    if info.context != STORED and weight and not 1 / LARGEST <= weight <= LARGEST:
+        raise ValueError(f"this should be 0, or from {1 / LARGEST:f} to {LARGEST:,.0f}")
+    return weight
+
+
+Weight = Annotated[float, Field(ge=0), AfterValidator(_bounded)]
 Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
 
 
@@ -68,7 +78,7 @@ class Topic(_Part):
     scale: Scale = Scale(min=0, max=2, step=1)
     levels: dict[str, float] = {}
     descriptors: dict[float, Text] = {}
-    weight: float = Field(default=1, ge=0)
+    weight: Weight = 1
     references: tuple[Reference, ...] = ()
     misconceptions: tuple[Text, ...] = ()
     feedback: dict[float, Text] = {}
@@ -115,7 +125,7 @@ class Organization(_Part):
     """With no scale, the structure is shown and not scored."""
 
     scale: Scale | None = None
-    weight: float = Field(default=1, ge=0)
+    weight: Weight = 1
 
 
 class Rubric(_Part):
@@ -141,6 +151,10 @@ class Rubric(_Part):
         except ValidationError as error:
             faults = (_place(fault["loc"], given) + _reword(fault["type"], fault["msg"]) for fault in error.errors())
             raise InputError(*(Problem("bad_rubric", f"{origin}{fault}", place=origin) for fault in faults)) from error
+
+    @classmethod
+    def stored(cls, data: object) -> Self:
+        return cls.model_validate(data, context=STORED)
 
     @model_validator(mode="after")
     def _check(self) -> Self:

@@ -8,10 +8,12 @@ from functools import cached_property
 from itertools import pairwise
 from typing import Self
 
-from pydantic import BaseModel, ConfigDict, model_validator
+from pydantic import BaseModel, ConfigDict, ValidationInfo, model_validator
 
 MOST_STEPS = 1000
 TOLERANCE = 1e-6
+LARGEST, NARROWEST = 1e6, 1e-3
+STORED = "stored"  # the context of validation for what was accepted once: it opens whatever today's limits are
 
 
 class Scale(BaseModel):
@@ -36,9 +38,11 @@ class Scale(BaseModel):
         return cls(min=points[0], max=points[-1], points=tuple(points))
 
     @model_validator(mode="after")
-    def _check(self) -> Self:
+    def _check(self, info: ValidationInfo) -> Self:
         if self.max <= self.min:
             raise ValueError(f"max ({self.max:g}) must be above min ({self.min:g})")
+        if info.context != STORED and (max(-self.min, self.max) > LARGEST or self.width < NARROWEST):
+            raise ValueError(f"min and max must lie within {LARGEST:,.0f} of zero, and at least {NARROWEST:g} apart")
         if self.points and (self.step or (min(self.points), max(self.points)) != (self.min, self.max)):
             raise ValueError("points must run from min to max, and take the place of step")
         if self.step is not None:

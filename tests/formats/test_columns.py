@@ -2,8 +2,8 @@ import pytest
 
 from rubricate.errors import InputError, RubricateWarning
 from rubricate.essay import Essay
-from rubricate.formats import read_essays
 from rubricate.formats.delimited import read_delimited
+from rubricate.formats.essays import read_essays
 from rubricate.formats.rows import Columns
 from rubricate.rubric import Rubric
 

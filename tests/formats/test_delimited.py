@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from rubricate.errors import InputError, RubricateWarning
 from rubricate.essay import Essay
-from rubricate.formats import count_essays, iter_essays, read_essays
+from rubricate.formats.essays import count_essays, iter_essays, read_essays
 
 
 @pytest.mark.parametrize(

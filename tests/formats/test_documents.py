@@ -1,3 +1,5 @@
+import sys
+import time
 import zlib
 from contextlib import suppress
 from html import escape
@@ -8,8 +10,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from rubricate.errors import InputError
-from rubricate.formats.documents import read_document
-from tests.documents import WORD, docx, lines, odt, paragraph, pdf, run, text_box, zipped
+from rubricate.formats import capped
+from rubricate.formats.documents import extract, read_document
+from tests.documents import WORD, docx, lines, odt, paragraph, pdf, run, swollen_pdf, text_box, zipped
 
 FULL = "The water in the first flask was warmed slowly over a low flame until it began"
 
@@ -137,7 +140,20 @@ def test_entities_are_not_expanded():
 def test_limits(monkeypatch, limit, suffix, data):
     monkeypatch.setattr(f"rubricate.formats.documents.limits.{limit}", 1)
     with pytest.raises(InputError, match="has over 1 "):
-        read(data, suffix)
+        extract(data if isinstance(data, bytes) else data.encode(), suffix, "a")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Only Linux enforces the cap on memory.")
+def test_a_small_pdf_that_would_take_gigabytes_is_refused_and_the_next_is_read():
+    with pytest.raises(InputError, match="more memory or time"):
+        read(swollen_pdf(), ".pdf")
+    assert read_document(pdf(lines("Ice melts.")), ".pdf", "a").text == "Ice melts."
+
+
+def test_a_reader_that_never_ends_is_stopped(monkeypatch):
+    monkeypatch.setattr(capped, "MOST_SECONDS", 0.2)
+    with pytest.raises(InputError, match="too slow"):
+        capped.capped(InputError("too slow"), time.sleep, 1000)
 
 
 WRITERS = {

@@ -2,7 +2,8 @@ import pytest
 
 from rubricate.errors import InputError, RubricateWarning
 from rubricate.essay import Essay
-from rubricate.formats import count_essays, essay_files, iter_essays, read_essays
+from rubricate.formats.essays import count_essays, iter_essays, read_essays
+from rubricate.formats.sources import essay_files
 
 BINARY = bytes(range(256))
 

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from rubricate.errors import InputError
 from rubricate.essay import Essay
-from rubricate.formats import iter_essays, read_essays
+from rubricate.formats.essays import iter_essays, read_essays
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])

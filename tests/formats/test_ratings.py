@@ -3,7 +3,7 @@ import math
 import pytest
 
 from rubricate.errors import InputError
-from rubricate.formats import read_essays
+from rubricate.formats.essays import read_essays
 from rubricate.formats.ratings import read_ratings
 from rubricate.rubric import Rubric
 from rubricate.scale import Scale

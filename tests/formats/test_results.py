@@ -8,8 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from rubricate.essay import Flag, Span
-from rubricate.formats import CsvWriter, JsonLinesWriter
-from rubricate.formats.results import STANDING
+from rubricate.formats.results import STANDING, CsvWriter, JsonLinesWriter
 from rubricate.result import OrganizationResult, Paragraph, Result, Sentence, TopicResult
 from rubricate.rubric import Rubric
 

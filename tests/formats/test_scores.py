@@ -1,7 +1,7 @@
 import pytest
 
 from rubricate.errors import InputError, RubricateWarning
-from rubricate.formats import iter_essays, read_essays
+from rubricate.formats.essays import iter_essays, read_essays
 from rubricate.formats.scores import parse_score
 from rubricate.scale import Scale
 

@@ -4,7 +4,7 @@ import pytest
 
 from rubricate.errors import InputError
 from rubricate.essay import Essay, LabelledSpan
-from rubricate.formats import iter_essays, read_essays
+from rubricate.formats.essays import iter_essays, read_essays
 
 MARKED = Essay("a", "Ice melts.", functions=(LabelledSpan(0, 10, "thesis"),))
 

@@ -1,7 +1,7 @@
 import pytest
 
 from rubricate.errors import InputError, RubricateWarning
-from rubricate.formats import count_essays, iter_essays, read_essays
+from rubricate.formats.essays import count_essays, iter_essays, read_essays
 from tests.documents import docx, paragraph, pdf, zipped
 
 MOODLE = {

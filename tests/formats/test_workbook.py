@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from rubricate.errors import InputError, RubricateWarning
 from rubricate.essay import Essay
-from rubricate.formats import iter_essays, read_essays
+from rubricate.formats.essays import iter_essays, read_essays
 from rubricate.formats.rubrics import read_rubric
 
 HEADER = ["ID", "Text", "Energy"]

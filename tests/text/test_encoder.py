@@ -49,7 +49,39 @@ def test_the_cache_drops_its_oldest(tmp_path, monkeypatch):
     monkeypatch.setenv("RUBRICATE_CACHE", str(tmp_path))
     monkeypatch.setattr(cache, "MOST_VECTORS", 2)
     open_encoder().encode(SENTENCES)
-    assert sqlite3.connect(tmp_path / "vectors.sqlite").execute("SELECT count(*) FROM vectors").fetchone() == (2,)
+    assert sqlite3.connect(tmp_path / "vectors.sqlite").execute("SELECT count(*) FROM dated").fetchone() == (2,)
+
+
+@pytest.mark.parametrize("damage", ["zeroblob(length(vector))", "substr(vector, 1, 7)", "NULL", "'text'", "3"])
+def test_a_damaged_vector_is_a_miss(tmp_path, monkeypatch, damage):
+    monkeypatch.setenv("RUBRICATE_CACHE", str(tmp_path))
+    right, work = open_encoder().encode(SENTENCES), []
+    with sqlite3.connect(tmp_path / "vectors.sqlite") as database:
+        database.execute(f"UPDATE dated SET vector = {damage} WHERE rowid = 2")
+    for _ in range(2):
+        assert np.array_equal(open_encoder().encode(SENTENCES, lambda *step: work.append(step)), right)
+    assert work == [("Reading sentences", 1, 1)]
+
+
+def test_a_damaged_table_is_made_again(tmp_path, monkeypatch):
+    monkeypatch.setattr(cache, "user_cache_path", lambda _: tmp_path)
+    cache.kept_array("table", lambda: np.ones(100))
+    assert cache.kept_array("table", lambda: np.zeros(100)).all()
+    data = bytearray((tmp_path / "table.npy").read_bytes())
+    data[500] ^= 1
+    (tmp_path / "table.npy").write_bytes(data)
+    assert not cache.kept_array("table", lambda: np.zeros(100)).any()
+
+
+def test_vectors_expire_and_can_be_cleared(tmp_path, monkeypatch, run):
+    monkeypatch.setenv("RUBRICATE_CACHE", str(tmp_path))
+    open_encoder().encode(SENTENCES)
+    with sqlite3.connect(tmp_path / "vectors.sqlite") as database:
+        database.execute("UPDATE dated SET stored = stored - 31 * 86400 WHERE rowid < 3")
+    cache.VectorCache("").expire()
+    assert database.execute("SELECT count(*) FROM dated").fetchone() == (1,)
+    assert run("cache", "clear").exit_code == 0
+    assert not list(tmp_path.iterdir())
 
 
 def test_off_keeps_nothing(tmp_path, monkeypatch):

@@ -50,3 +50,25 @@ def test_a_crashed_worker_is_replaced(workspace, work):
     wait_until(lambda: not work.status().busy)
     assert workspace.worker.process is not crashed
     assert work.get().assessed == 4
+
+
+KILLER = """
+import os, sys
+from rubricate.workspace import Workspace
+from rubricate.workspace.training import rounds
+train = rounds.train
+rounds.train = lambda essays, rubric, **more: os._exit(9) if rubric.prompt else train(essays, rubric, **more)
+Workspace(sys.argv[1]).work()
+"""
+
+
+@pytest.mark.parametrize("database", [None])
+def test_a_job_that_kills_the_worker_waits_for_the_others_and_is_given_up(workspace, assignments, rubric):
+    deadly = assignments.open(assignments.create("Deadly", rubric.model_copy(update={"prompt": "Die."})).id)
+    other = assignments.open(assignments.create("Other", rubric).id)
+    ends = [
+        (subprocess.run([sys.executable, "-c", KILLER, workspace.folder], check=False).returncode, other.status().busy)
+        for _ in range(4)
+    ]
+    assert ends[1:] == [(9, False), (9, False), (0, False)]
+    assert "stopped each time" in deadly.status().error

@@ -2,6 +2,7 @@ from io import BytesIO
 from zipfile import ZipFile
 
 import pytest
+from sqlalchemy import event
 
 from rubricate import Essay
 from rubricate.workspace import File, InputError, example_rubric, rubric_from_text, rubric_to_text
@@ -61,3 +62,14 @@ def test_rubrics_from_text():
     assert rubric_from_text("Criterion\tDescription\nTrees\tTrees give shade.\n").topics[0].name == "Trees"
     with pytest.raises(InputError, match=r"^The rubric"):
         rubric_from_text("topics: [{id: a}]")
+
+
+def test_rows_with_one_id_cost_no_more_statements_than_a_few(workspace, empty):
+    def statements(count):
+        made = []
+        event.listen(workspace.store.engine, "before_cursor_execute", lambda *_: made.append(1))
+        upload = empty.intake.add([Essay("same", f"Essay number {n}.") for n in range(count)])
+        return len(made), upload.arrivals[-1].key
+
+    (few, _), (many, last) = statements(3), statements(600)
+    assert (many <= few + 2, last) == (True, "same (600)")

@@ -1,7 +1,11 @@
+import random
+import subprocess
+import sys
+
 import pytest
 from alembic import command
 
-from rubricate.workspace import InputError, Marks, Workspace
+from rubricate.workspace import InputError, Marks, NotFoundError, Workspace
 from rubricate.workspace.storage import backup
 from rubricate.workspace.storage.store import migrations
 
@@ -75,3 +79,54 @@ def test_admin_commands(run, monkeypatch):
         assert run("admin", "reset", "Teacher One").exit_code == 0
         assert workspace.accounts.by_api_token(token) is None
     assert run("admin", "remove", "Teacher One", "--yes").exit_code == 0
+
+
+@pytest.mark.parametrize("database", [None])
+def test_any_flipped_bit_in_a_backup_is_found(tmp_path, workspace, work):
+    backup.back_up(workspace.store, tmp_path / "copy")
+    whole = (tmp_path / "copy").read_bytes()
+    places = [whole.index(b"asphalt"), len(whole) - 1, len(whole) - 40, *random.Random(0).sample(range(len(whole)), 30)]
+    for damaged in (whole[:-48], *(whole[:at] + bytes([whole[at] ^ 1]) + whole[at + 1 :] for at in places)):
+        (tmp_path / "damaged").write_bytes(damaged)
+        with pytest.raises(InputError, match="damaged"):
+            backup.restore(workspace.store, tmp_path / "damaged", replace=True)
+
+
+def test_a_restore_revives_no_way_in_unless_asked(tmp_path, workspace, assignments, work):
+    accounts, teacher = workspace.accounts, assignments.teacher
+    accounts.set_password(teacher, "the lost password")
+    link, token = work.releases.issue_links()[0].token, accounts.issue_api_token(teacher, "old")
+    backup.back_up(workspace.store, tmp_path / "copy")
+    accounts.reset(teacher, "a few plain words")
+    backup.restore(workspace.store, tmp_path / "copy", replace=True)
+    assert (accounts.by_api_token(token), accounts.check_password(teacher.name, "the lost password")) == (None, None)
+    with pytest.raises(NotFoundError):
+        workspace.student(link)
+    backup.restore(workspace.store, tmp_path / "copy", replace=True, with_access=True)
+    assert accounts.by_api_token(token)
+    assert workspace.student(link).page().name == "e0"
+
+
+KILLED = """
+import os, sys
+from pathlib import Path
+from rubricate.workspace import Workspace
+from rubricate.workspace.storage.scratch import sweep_with
+with Workspace(sys.argv[1]).store.scratch() as folder:
+    (folder / "essay.txt").write_text("Private.")
+    Path(sys.argv[2]).write_text("Half a backup.")
+    sweep_with(folder, Path(sys.argv[2]))
+    os._exit(0)
+"""
+
+
+@pytest.mark.parametrize("database", [None])
+@pytest.mark.parametrize("sweep", [lambda work, folder: work.delete(), lambda work, folder: Workspace(folder).close()])
+def test_what_a_killed_process_left_is_swept_and_what_is_in_use_is_not(tmp_path, workspace, work, sweep):
+    subprocess.run([sys.executable, "-c", KILLED, workspace.folder, tmp_path / "half.part"], check=True)
+    assert list(workspace.folder.rglob("essay.txt"))
+    with workspace.store.scratch() as live:
+        sweep(work, workspace.folder)
+        assert {path.stem for path in live.parent.iterdir()} == {live.name}
+        assert live.is_dir()
+    assert not (tmp_path / "half.part").exists()

@@ -71,8 +71,9 @@ def test_a_database_opens_whole(upgraded):
 
 
 def test_a_backup_restores_whole(workspace):
-    restore(workspace.store, BACKUP)
+    restore(workspace.store, BACKUP, with_access=True)
     check_whole(workspace)
+    assert workspace.accounts.by_api_token(THEN["api_token"])
 
 
 def test_a_student_who_saw_another_grade_is_marked(upgraded):

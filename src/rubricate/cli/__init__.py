@@ -2,7 +2,7 @@
 
 import click
 
-from rubricate.cli.admin import admin, backup, restore
+from rubricate.cli.admin import admin, backup, cache, restore
 from rubricate.cli.agreement import agreement
 from rubricate.cli.assess import assess
 from rubricate.cli.compare import compare
@@ -31,6 +31,7 @@ from rubricate.cli.train import train
         admin,
         backup,
         restore,
+        cache,
     ],
     context_settings={"help_option_names": ["-h", "--help"]},
 )

@@ -1,4 +1,4 @@
-"""`rubricate admin`, `backup` and `restore`: looking after the web app's data, whether or not it is running."""
+"""`rubricate admin`, `backup`, `restore` and `cache`: looking after what is stored, whether or not the web app runs."""
 
 from collections.abc import Callable
 from functools import wraps
@@ -112,13 +112,30 @@ def backup(workspace: "Workspace", file: Path) -> None:
 @click.command(short_help="Bring the web app's data back from a backup.")
 @click.argument("file", type=PATH)
 @click.option("--replace", is_flag=True, help="Delete all the work that is there now. Stop the server first.")
+@click.option("--with-access", is_flag=True, help="Also bring back students' links and API tokens, even revoked ones.")
 @in_workspace(create=True)
-def restore(workspace: "Workspace", file: Path, replace: bool) -> None:
+def restore(workspace: "Workspace", file: Path, replace: bool, with_access: bool) -> None:
     """Bring back the backup in FILE, into SQLite or PostgreSQL, whichever it came from."""
     from rubricate.workspace.storage import backup
 
-    backup.restore(workspace.store, file, replace=replace)
+    backup.restore(workspace.store, file, replace=replace, with_access=with_access)
     say(f"Restored the work of {counted(len(workspace.accounts.teachers()), 'teacher')}.")
+    if not with_access:
+        say("Students' links and API tokens were left out, since some may have been revoked. Make new ones, or restore")
+        say("again with --with-access --replace.")
+
+
+@click.group(short_help="Manage the cache of sentence vectors.")
+def cache() -> None:
+    """Sentence vectors are kept for 30 days, so that each sentence is encoded once."""
+
+
+@cache.command()
+def clear() -> None:
+    """Delete every cached sentence vector. No model or result changes."""
+    from rubricate.encoders.cache import clear_cache
+
+    say(f"There are no sentence vectors left in {clear_cache()}.")
 
 
 def _ask_password() -> str:

@@ -66,7 +66,8 @@ def assess(
     ESSAYS are tables of essays, documents, folders or zips. If a large run is stopped, the same command resumes it.
     """
     from rubricate.cli.outputs import STANDARD_OUTPUT, check_suffixes, write_outputs
-    from rubricate.formats import count_essays, essay_files
+    from rubricate.formats.essays import count_essays
+    from rubricate.formats.sources import essay_files
     from rubricate.runs.local import dispatcher_for
     from rubricate.runs.parts import SINKS, Tally
 

@@ -41,7 +41,7 @@ def compare(
     """
     from rubricate.cli.outputs import REPORTS
     from rubricate.files import replacing
-    from rubricate.formats import essay_files
+    from rubricate.formats.sources import essay_files
     from rubricate.report.comparison import Comparison
 
     if stray := [path for path in outputs if path.suffix.lower() not in (*REPORTS, ".json")]:

@@ -13,6 +13,7 @@ import click
 
 from rubricate.cli.wording import FIXES
 from rubricate.errors import InputError, Problem, RubricateWarning
+from rubricate.files import DISK_FULL, disk_is_full
 from rubricate.runtime import Progress
 
 SECONDS_BETWEEN_LINES = 10  # of progress, when standard error is a log
@@ -31,6 +32,10 @@ class Commands(click.Group):
                 return super().invoke(ctx)
             except InputError as error:
                 raise click.ClickException(printable(error.worded(FIXES))) from error
+            except Exception as error:
+                if disk_is_full(error):
+                    raise click.ClickException(str(DISK_FULL)) from error
+                raise
 
 
 def note(problem: Problem) -> None:

@@ -91,7 +91,7 @@ def evaluate(
     from rubricate.cli.outputs import REPORTS
     from rubricate.evaluation.naming import SPOKEN, parse_content
     from rubricate.evaluation.validity import as_json
-    from rubricate.formats import essay_files
+    from rubricate.formats.sources import essay_files
     from rubricate.report.validity import write_validity_report
     from rubricate.report.validity.evaluation import evaluation_sections
 

@@ -12,7 +12,7 @@ import click
 
 import rubricate
 from rubricate.files import replacing
-from rubricate.formats import CsvWriter
+from rubricate.formats.results import CsvWriter
 from rubricate.grading.rule import UNASKED, Consent
 from rubricate.result import Result
 from rubricate.runs.parts import SINKS, Sink, open_sink

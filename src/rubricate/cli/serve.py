@@ -4,7 +4,9 @@ import errno
 import gc
 import logging
 import socket
-from contextlib import suppress
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -15,7 +17,7 @@ from rubricate.cli.console import say
 from rubricate.errors import InputError
 
 if TYPE_CHECKING:
-    from rubricate.workspace import Accounts
+    from rubricate.workspace import Accounts, Workspace
 
 FIRST_TEACHER = "teacher"
 
@@ -42,7 +44,12 @@ def serve(
         raise click.UsageError("--host lets other computers in, so it needs a TLS proxy and its --public-url.")
     logging.basicConfig(format="%(asctime)s %(message)s")
     logging.getLogger("rubricate.access").setLevel(logging.INFO if access_log else logging.WARNING)
-    with _listen(host, port) as listener, Workspace(data, database) as workspace, suppress(KeyboardInterrupt):
+    with (
+        _listen(host, port) as listener,
+        Workspace(data, database) as workspace,
+        _temporary_files_in(workspace),
+        suppress(KeyboardInterrupt),
+    ):
         workspace.start_worker()
         local = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
         say(f"rubricate is running at {local}, with its data in {workspace.folder}. Press Ctrl-C to stop.")
@@ -58,6 +65,17 @@ def serve(
         )
         gc.freeze()  # or each full collection walks every imported module, and holds up a page for 80 ms
         uvicorn.Server(config).run([listener])
+
+
+@contextmanager
+def _temporary_files_in(workspace: "Workspace") -> Iterator[None]:
+    """Libraries keep copies of essays there too, which must be swept if the server is killed."""
+    with workspace.store.scratch() as folder:
+        before, tempfile.tempdir = tempfile.tempdir, str(folder)
+        try:
+            yield
+        finally:
+            tempfile.tempdir = before
 
 
 def _listen(host: str, port: int) -> socket.socket:
@@ -76,9 +94,9 @@ def _listen(host: str, port: int) -> socket.socket:
 
 
 def _invite(accounts: "Accounts", address: str, shared: bool) -> None:
-    """A shared server's output ends up in logs, so it gets a link only while there is no other way in."""
-    teacher = next(iter(accounts.teachers()), None) or accounts.add(FIRST_TEACHER)
-    if shared and teacher.has_password:
+    """Where others may read the output, there is a link only while the first teacher has no other way in."""
+    teacher, *others = accounts.teachers() or [accounts.add(FIRST_TEACHER)]
+    if (shared or others) and teacher.has_password:
         say(f"Teachers sign in at {address}/sign-in")
     else:
         say(f"Open this link to sign in as {teacher.name}. It works once, and each start prints a new one.")

@@ -59,7 +59,7 @@ def train(
 
     SCORED are tables of essays, documents, folders or zips. Scores may have gaps, and essays with no scores help too.
     """
-    from rubricate.formats import essay_files
+    from rubricate.formats.sources import essay_files
 
     protect_inputs([output], [*essay_files([*scored, *background]), rubric_path, scores])
     settings = content_settings(content, space, k, aggregate, references, background)

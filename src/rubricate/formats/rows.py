@@ -18,6 +18,7 @@ UNSUPPORTED = "unsupported"
 BAD_SCORE = "bad_score"
 BAD_SPANS = "bad_spans"
 SECOND = "_2"
+DEEPEST = 20  # lists and objects inside each other, in one cell
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,8 +90,11 @@ class Columns(Headers):
 
     def essay(self, row: Row) -> Essay:
         extra = dict(row.cells)
-        given_id, text = extra.pop("id", None), extra.pop("text", None)
         flags = [Flag(UNREADABLE, str(row.fault))] if row.fault else []
+        for name in [name for name, cell in row.cells.items() if _is_deep(cell)]:
+            flags.append(Flag(UNREADABLE, f"{row.place}: {quoted(name)} is nested over {DEEPEST} deep. Flatten it."))
+            del extra[name]
+        given_id, text = extra.pop("id", None), extra.pop("text", None)
         if text is not None and not isinstance(text, str):
             flags.append(Flag(UNREADABLE, f"{row.place}: text is {quoted(text)}. Give the essay as one string."))
             extra["unread"], text = text, None
@@ -121,6 +125,12 @@ class Columns(Headers):
             second_scores=second_scores,
             second_spans=marks.get("spans" + SECOND),
         )
+
+
+def _is_deep(cell: object, room: int = DEEPEST) -> bool:
+    if not isinstance(cell, list | dict):
+        return False
+    return not room or any(_is_deep(part, room - 1) for part in (cell.values() if isinstance(cell, dict) else cell))
 
 
 def cell_text(cell: object) -> str:

@@ -1,20 +1,17 @@
 """Rows from XLSX, XLS and ODS."""
 
-import json
-import subprocess
-import sys
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from rubricate.errors import InputError, Notify, Problem
 from rubricate.files import explained
-from rubricate.formats import workbook_process
+from rubricate.formats.capped import capped
+from rubricate.formats.cells import MOST_BYTES, MOST_CELLS, read_cells
 from rubricate.formats.delimited import read_delimited
 from rubricate.formats.names import Headers, listed, quoted
 from rubricate.formats.rows import Columns, Row
 from rubricate.formats.table import HEADER_ROWS, HeadedTable, Record, header_rank
-from rubricate.formats.workbook_process import MOST_BYTES, MOST_CELLS, UNREADABLE
 
 SIGNATURES = (b"PK", b"\xd0\xcf")
 
@@ -71,13 +68,8 @@ def read_sheets(path: Path, notify: Notify) -> list[Sheet]:
     )
     if path.stat().st_size > MOST_BYTES:
         raise too_large
-    command = [sys.executable, "-P", workbook_process.__file__, str(path)]
-    done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, check=False)
-    if done.returncode == UNREADABLE:
+    if (book := capped(too_large, read_cells, str(path.absolute()))) is None:
         raise InputError(f"{path} is damaged, has a password, or is not a workbook. Save it again as XLSX or CSV.")
-    if done.returncode:
-        raise too_large
-    book = json.loads(done.stdout)
     if cell := book["uncalculated"]:
         cause = f"the formula in {cell}, and perhaps others, was saved without its result, and reads as blank or 0."
         fix = "Open the file in a spreadsheet, recalculate it and save it."

@@ -21,6 +21,7 @@ from rubricate.model.stages import STAGES
 from rubricate.model.upgrades import upgraded
 from rubricate.organization.labelling import RuleLabeller
 from rubricate.rubric import Rubric
+from rubricate.scale import STORED
 
 FORMAT_VERSION = 2
 LARGEST_UNPACKED = 4 * 2**30
@@ -82,7 +83,7 @@ def _unpack(value: Any, arrays: Mapping[str, Any]) -> Any:
         case {"array": name}:
             return arrays[name]
         case {"record": kind, "json": fields}:
-            return _record(kind)(**fields)
+            return _record(kind).model_validate(fields, context=STORED)
         case {"fields": packed}:
             fields = {key: _unpack(item, arrays) for key, item in packed.items()}
             return _record(value["record"])(**fields) if "record" in value else fields

@@ -11,7 +11,7 @@ from typing import BinaryIO, Protocol
 from pydantic import TypeAdapter
 
 from rubricate.essay import Essay
-from rubricate.formats import JsonLinesWriter
+from rubricate.formats.results import JsonLinesWriter
 from rubricate.grading.scorecard import by_column
 from rubricate.model import Model
 from rubricate.result import TEACHER, Result

@@ -1,6 +1,7 @@
 """The application: its routers, and what guards them."""
 
 from importlib.metadata import version
+from typing import Any
 
 from fastapi import APIRouter, Depends, FastAPI
 from fastapi.staticfiles import StaticFiles
@@ -44,7 +45,9 @@ APIS: list[APIRouter] = [api.router]
 
 def create_app(workspace: Workspace, settings: Settings | None = None) -> FastAPI:
     """The caller opens and closes the workspace."""
-    app = FastAPI(title="rubricate", version=version("rubricate"), docs_url=None, redoc_url=None)
+    # A trace or its log would hold the path, which can be a student's or a teacher's secret link.
+    untraced: Any = {"tracing": False, "operation_spans": False, "logs": False}
+    app = FastAPI(title="rubricate", version=version("rubricate"), docs_url=None, redoc_url=None, telemetry=untraced)
     app.state.workspace = workspace
     app.state.settings = settings or Settings()
     app.state.sign_in_limits = signing_in.SignInLimits()

@@ -40,7 +40,7 @@ class Choices(BaseModel):
             return None, []
         scale = {name: _percentage(least) for name, least in _pairs(self.scale).items()}
         layout = exports.Layout(self.assignment.strip() or None, _pairs(self.headers), self.points, scale)
-        with staged(workspace.folder / "scratch") as stage:
+        with staged(workspace.store) as stage:
             return exports.read_gradebook(stage.put(files[0]), layout, notify=stage.note), stage.notes
 
     @property

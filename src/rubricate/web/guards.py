@@ -8,7 +8,7 @@ from starlette.datastructures import MutableHeaders
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from rubricate.web.dependencies import is_teacher
-from rubricate.web.refusals import refuse
+from rubricate.web.refusals import full_disk, refuse
 from rubricate.web.settings import MEGABYTE, Settings
 
 HEADERS = {
@@ -87,4 +87,5 @@ def _host(request: Request) -> str:
 async def apologize(request: Request, error: Exception) -> Response:
     """For a fault of our own. Starlette sends this answer from outside the guard, so it brings its own headers."""
     message = "The fault is rubricate's, and the server's log has the details. What you saved before is safe."
-    return refuse(request, 500, message, headers_for(request))
+    headers = headers_for(request)
+    return full_disk(request, error, headers) or refuse(request, 500, message, headers)

@@ -1,12 +1,18 @@
-"""How often something may be tried."""
+"""How often something may be tried, and how much slow work runs at once."""
 
+import asyncio
 import math
 import threading
 import time
 from collections import deque
-from collections.abc import Callable, Hashable
+from collections.abc import AsyncIterator, Callable, Hashable
+from typing import Annotated
+from weakref import WeakValueDictionary
 
-from fastapi import HTTPException
+from anyio.lowlevel import RunVar
+from fastapi import Depends, HTTPException, Request
+
+MOST_SLOW = 16  # of the 40 threads that answer requests
 
 
 class RateLimit:
@@ -43,3 +49,24 @@ class RateLimit:
             if tries and tries[-1] > before:
                 return
             del self._tries[key]
+
+
+class _Turns:
+    def __init__(self) -> None:
+        self.room, self.own = asyncio.Semaphore(MOST_SLOW), WeakValueDictionary[Hashable, asyncio.Lock]()
+
+
+_turns: RunVar[_Turns] = RunVar("turns")
+
+
+async def _take_turn(request: Request) -> AsyncIterator[None]:
+    """A slow request waits for its sender's earlier ones to the same route, and holds no thread while it does."""
+    if (turns := _turns.get(None)) is None:
+        _turns.set(turns := _Turns())
+    teacher = getattr(request.state, "teacher", None)
+    sender = teacher.id if teacher else request.path_params.get("token")
+    async with turns.own.setdefault((sender, request.scope["route"].path), asyncio.Lock()), turns.room:
+        yield
+
+
+Turn = Annotated[None, Depends(_take_turn, scope="function")]  # ask for it after whatever says who is asking

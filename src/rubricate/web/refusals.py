@@ -9,6 +9,7 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from starlette.exceptions import HTTPException
 
+from rubricate.files import DISK_FULL, disk_is_full
 from rubricate.web.dependencies import SignInFirstError
 from rubricate.web.rendering import redirect, render
 from rubricate.web.wording import for_page
@@ -24,6 +25,7 @@ HEADINGS = {
     413: "That is too large",
     429: "That is over the limit",
     500: "Something went wrong",
+    507: "The server has no room left",
 }
 PLAINER = {
     "Not Found": "Check the address. What was here may have been deleted.",
@@ -48,12 +50,19 @@ def refuse(request: Request, status: int, message: str, headers: Mapping[str, st
     return response
 
 
+def full_disk(request: Request, error: Exception, headers: Mapping[str, str] | None = None) -> Response | None:
+    """The answer, if that is what lies behind the error."""
+    return refuse(request, 507, str(DISK_FULL), headers) if disk_is_full(error) else None
+
+
 async def _http(request: Request, error: HTTPException) -> Response:
-    return refuse(request, error.status_code, error.detail, error.headers)
+    return full_disk(request, error) or refuse(request, error.status_code, error.detail, error.headers)
 
 
 async def _input(request: Request, error: InputError) -> Response:
-    return refuse(request, status_of(error), str(error) if wants_json(request) else for_page(error))
+    return full_disk(request, error) or refuse(
+        request, status_of(error), str(error) if wants_json(request) else for_page(error)
+    )
 
 
 async def _invalid(request: Request, error: RequestValidationError) -> Response:

@@ -9,6 +9,7 @@ from platformdirs import user_data_path
 from rubricate.workspace.accounts import Accounts
 from rubricate.workspace.assignments.teacher import Assignments
 from rubricate.workspace.records import Teacher
+from rubricate.workspace.storage.scratch import sweep
 from rubricate.workspace.storage.store import Store
 from rubricate.workspace.storage.tables import TeacherRow
 from rubricate.workspace.students.student import Student
@@ -23,6 +24,7 @@ class Workspace:
     def __init__(self, folder: str | os.PathLike[str] | None = None, database: str | None = None) -> None:
         self.store = Store(Path(folder or user_data_path("rubricate")), database)
         self.store.migrate()
+        sweep(self.store.folder / "scratch")
         self.folder, self.accounts = self.store.folder, Accounts(self.store)
         self._models = Models()
         self.worker: Worker | None = None

@@ -2,7 +2,9 @@
 
 from importlib import import_module
 
+from rubricate.formats.capped import capped
 from rubricate.formats.documents.extraction import Extraction
+from rubricate.formats.documents.limits import too_costly
 
 # Each reader is imported on first use, with its library.
 DOCUMENTS = {
@@ -19,6 +21,10 @@ DOCUMENTS = {
 
 def read_document(data: bytes, suffix: str, place: str) -> Extraction:
     """`place` names the file in messages. An InputError says why it cannot be read."""
+    return capped(too_costly(place), extract, data, suffix, place)
+
+
+def extract(data: bytes, suffix: str, place: str) -> Extraction:
     module, reader = DOCUMENTS[suffix].split(".")
-    reading: Extraction = getattr(import_module(f"{__name__}.{module}"), reader)(data, place)
-    return reading
+    extraction: Extraction = getattr(import_module(f"{__name__}.{module}"), reader)(data, place)
+    return extraction

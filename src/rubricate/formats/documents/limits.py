@@ -16,3 +16,9 @@ MOST_NESTING = 3
 def within(amount: int, limit: int, unit: str, place: str) -> None:
     if amount > limit:
         raise InputError(f"{place} has over {limit:,} {unit}. Check that it is the right file, or split it.")
+
+
+def too_costly(place: str) -> InputError:
+    return InputError(
+        f"{place} takes more memory or time to read than any essay should. Save it again as DOCX or text."
+    )

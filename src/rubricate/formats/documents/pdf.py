@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from contextlib import closing, suppress
 from dataclasses import replace
 from itertools import chain, pairwise, repeat
-from threading import Lock
 from typing import Any
 
 import pypdfium2
@@ -21,7 +20,6 @@ from rubricate.formats.documents.limits import within
 from rubricate.formats.documents.pdf_layout import Line, paragraphs
 from rubricate.formats.documents.pdf_margins import without_margins
 
-_PDFIUM = Lock()  # it is not thread-safe
 _LINE = re.compile(r"[^ \t\r\n][^\r\n\x02]*\x02?")  # PDFium writes \x02 for a hyphen that ends a line
 _LOST = re.compile(r"[\x00-\x08\x0b-\x1f\ue000-\uf8ff\ufffd-\uffff]")
 _LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
@@ -32,7 +30,7 @@ _FEW_CHARACTERS = 40  # a scanner's stamp, or a page number
 def read_pdf(data: bytes, place: str) -> Extraction:
     _check_unpacked_size(data, place)
     try:
-        with _PDFIUM, closing(pypdfium2.PdfDocument(data)) as document:
+        with closing(pypdfium2.PdfDocument(data)) as document:
             pages, scans = _pages(document, place)
     except pypdfium2.PdfiumError as error:
         if "password" in str(error).lower():

@@ -6,8 +6,10 @@ from os.path import commonprefix
 
 from rubricate.errors import InputError
 from rubricate.essay import Flag
+from rubricate.formats.capped import capped
 from rubricate.formats.documents import read_document
 from rubricate.formats.documents.extraction import PARTLY_READ, Extraction
+from rubricate.formats.documents.limits import too_costly
 from rubricate.formats.submissions.entries import Entry
 from rubricate.formats.submissions.submission import SEVERAL_ATTEMPTS, Attachment, Submission
 
@@ -58,5 +60,5 @@ def _read_typed(entry: Entry) -> Extraction:
     # The essay itself may have lines like these headings, so the last ones count.
     typed = rest.rsplit("\nFiles:\n", 1)[0].rsplit("\nComments:\n", 1)[0].strip()
     if re.search(r"(?i)</(?:p|div|span|li|h\d)>|<br ?/?>", typed):
-        typed = html_text(typed, entry.place)
+        typed = capped(too_costly(entry.place), html_text, typed, entry.place)
     return Extraction("" if typed == _NOTHING_TYPED else typed)

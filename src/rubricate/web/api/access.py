@@ -22,8 +22,8 @@ class TokenRoute(APIRoute):
 
         async def answer_teacher(request: Request) -> Response:
             accounts, sent = request.app.state.workspace.accounts, await BEARER(request)
-            request.state.holder = sent and await run_in_threadpool(accounts.by_api_token, sent.credentials)
-            if request.state.holder is None:
+            request.state.teacher = sent and await run_in_threadpool(accounts.by_api_token, sent.credentials)
+            if request.state.teacher is None:
                 message = "Send a valid API token as `Authorization: Bearer TOKEN`. Make one on your account page."
                 raise HTTPException(401, message, {"WWW-Authenticate": "Bearer"})
             return await answer(request)
@@ -32,7 +32,7 @@ class TokenRoute(APIRoute):
 
 
 def _assignments(request: Request, workspace: Work) -> Assignments:
-    return workspace.assignments(request.state.holder)
+    return workspace.assignments(request.state.teacher)
 
 
 TokenAssignments = Annotated[Assignments, Depends(_assignments)]

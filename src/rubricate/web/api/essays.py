@@ -7,13 +7,14 @@ from fastapi import APIRouter
 from rubricate.result import Result
 from rubricate.web.api.access import TokenRoute, TokenWork
 from rubricate.web.api.bodies import NewEssays, Page, Paged, ScoreChange, given
+from rubricate.web.limits import Turn
 from rubricate.workspace import EssaySummary, Upload
 
 router = APIRouter(prefix="/assignments/{assignment_id}", tags=["essays"], route_class=TokenRoute)
 
 
 @router.post("/essays", status_code=201)
-def add_essays(work: TokenWork, body: NewEssays) -> Upload:
+def add_essays(work: TokenWork, turn: Turn, body: NewEssays) -> Upload:
     """Safe to send twice: an essay with the same id and text is not added again, and no score is replaced."""
     return work.intake.add([essay.essay() for essay in body.essays])
 
@@ -42,7 +43,7 @@ def set_scores(work: TokenWork, essay_id: str, body: ScoreChange) -> EssaySummar
 
 
 @router.get("/results")
-def list_results(work: TokenWork, window: Paged) -> Page[Result]:
+def list_results(work: TokenWork, turn: Turn, window: Paged) -> Page[Result]:
     """In the order of arrival, with the teacher's scores in place of the model's wherever there are any."""
     page = window.of(work.reviews.entries())
     results = [work.reviews.get(entry.id).result for entry in page.items]

@@ -12,6 +12,7 @@ from rubricate.report import write_report
 from rubricate.result import Result
 from rubricate.web.dependencies import OwnClasswork, Work
 from rubricate.web.export_form import Choices
+from rubricate.web.limits import Turn
 from rubricate.web.refusals import status_of
 from rubricate.web.rendering import render
 from rubricate.web.transfers import attachment, written
@@ -45,7 +46,9 @@ def export(request: Request, classwork: OwnClasswork) -> Response:
 
 
 @router.post("")
-def grades(request: Request, workspace: Work, classwork: OwnClasswork, choices: Annotated[Choices, Form()]) -> Response:
+def grades(
+    request: Request, workspace: Work, classwork: OwnClasswork, turn: Turn, choices: Annotated[Choices, Form()]
+) -> Response:
     """Says who is graded and who is left out, or with `download` sends the file. The sheet is not kept."""
     assignment, (name, suffix, write) = classwork.get(), UPLOADS[choices.kind]
     try:
@@ -66,7 +69,7 @@ def grades(request: Request, workspace: Work, classwork: OwnClasswork, choices: 
 
 @router.get("/{file}")
 def results(
-    workspace: Work, classwork: OwnClasswork, file: Literal["scores.xlsx", "feedback.zip", "report.html"]
+    workspace: Work, classwork: OwnClasswork, turn: Turn, file: Literal["scores.xlsx", "feedback.zip", "report.html"]
 ) -> Response:
     assignment, (found, withdrawn), name = classwork.get(), _class(classwork), Path(file)
     rubric, agreement = assignment.rubric, classwork.learning().cross_validated

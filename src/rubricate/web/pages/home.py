@@ -6,6 +6,7 @@ from fastapi import APIRouter, Depends, Request, Response, UploadFile
 
 from rubricate.errors import Problem
 from rubricate.web.dependencies import OwnAssignments, Text
+from rubricate.web.limits import Turn
 from rubricate.web.refusals import status_of
 from rubricate.web.rendering import counted, redirect, render
 from rubricate.web.rubric_form import RubricFields, TopicFields, sent_rubric
@@ -59,7 +60,7 @@ def write(
 
 
 @router.post("/new/paste")
-def paste(request: Request, assignments: OwnAssignments, title: Text = "", text: Text = "") -> Response:
+def paste(request: Request, assignments: OwnAssignments, turn: Turn, title: Text = "", text: Text = "") -> Response:
     if form := RubricFields.from_list(text):
         notice = "Each line became a topic. Check them and their scores, then create the assignment."
         return _form(request, assignments, "write", title=title, form=form, notice=notice)
@@ -72,7 +73,7 @@ def paste(request: Request, assignments: OwnAssignments, title: Text = "", text:
 
 @router.post("/new/import")
 def import_file(
-    request: Request, assignments: OwnAssignments, title: Text = "", file: UploadFile | None = None
+    request: Request, assignments: OwnAssignments, turn: Turn, title: Text = "", file: UploadFile | None = None
 ) -> Response:
     notes: list[Problem] = []
     try:

@@ -5,6 +5,7 @@ from fastapi import APIRouter, Request, Response
 from rubricate.grading.scorecard import Scorecard, columns_of
 from rubricate.report.summary import Summary
 from rubricate.web.dependencies import OwnClasswork
+from rubricate.web.limits import Turn
 from rubricate.web.rendering import redirect, render
 from rubricate.workspace import Status
 
@@ -12,7 +13,7 @@ router = APIRouter(prefix="/assignments/{assignment_id}")
 
 
 @router.get("")
-def overview(request: Request, classwork: OwnClasswork) -> Response:
+def overview(request: Request, classwork: OwnClasswork, turn: Turn) -> Response:
     assignment, reviews = classwork.get(), classwork.reviews.all()
     rubric = reviews[0].rubric if reviews else assignment.rubric
     columns, summary = columns_of(rubric), Summary(rubric)

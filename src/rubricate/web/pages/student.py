@@ -8,6 +8,7 @@ from rubricate.languages import words_for
 from rubricate.report.comparison import Comparison
 from rubricate.report.handout import Handout
 from rubricate.web.dependencies import Work
+from rubricate.web.limits import Turn
 from rubricate.web.refusals import status_of
 from rubricate.web.rendering import redirect, render
 from rubricate.workspace import InputError, NotFoundError, StudentPage, Workspace
@@ -29,7 +30,7 @@ def drafts(request: Request, workspace: Work, token: str) -> Response:
 
 
 @router.post("/drafts")
-def submit(request: Request, workspace: Work, token: str, text: Annotated[str, Form()] = "") -> Response:
+def submit(request: Request, workspace: Work, token: str, turn: Turn, text: Annotated[str, Form()] = "") -> Response:
     try:
         workspace.student(token).submit(text.replace("\r\n", "\n"))
     except InputError as error:

@@ -10,6 +10,7 @@ from rubricate.formats.results import safe_cell
 from rubricate.grading.rule import Consent
 from rubricate.report.comparison import Comparison
 from rubricate.web.dependencies import Chosen, OwnClasswork, Ticked
+from rubricate.web.limits import Turn
 from rubricate.web.rendering import absolute, counted, redirect, render
 from rubricate.workspace import Classwork
 from rubricate.workspace.assignments.teacher import MOST_DRAFTS
@@ -31,6 +32,7 @@ def students(request: Request, classwork: OwnClasswork) -> Response:
 def release(
     request: Request,
     classwork: OwnClasswork,
+    turn: Turn,
     essay: Chosen = None,
     unchecked: Ticked = False,
     unproven: Ticked = False,

@@ -5,6 +5,7 @@ from typing import Annotated
 from fastapi import APIRouter, File, Request, Response, UploadFile
 
 from rubricate.web.dependencies import OwnClasswork, Text
+from rubricate.web.limits import Turn
 from rubricate.web.refusals import status_of
 from rubricate.web.rendering import redirect, render
 from rubricate.web.settings import MEGABYTE
@@ -36,6 +37,7 @@ def uploads(request: Request, classwork: OwnClasswork) -> Response:
 def upload(
     request: Request,
     classwork: OwnClasswork,
+    turn: Turn,
     files: Annotated[list[UploadFile], File(default_factory=list)],
     text_column: Text = "",
 ) -> Response:

@@ -1,9 +1,10 @@
 """Deleting for good: the rows, the cached vectors, the references taken from them, and the models that they taught."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
 
-from sqlalchemy import select
+from sqlalchemy import ColumnElement, delete, select
 from sqlalchemy.orm import Session
 
 from rubricate.encoders.cache import VectorCache
@@ -11,57 +12,87 @@ from rubricate.encoders.encoder import open_encoder
 from rubricate.rubric import Reference, Rubric
 from rubricate.text.document import segment, tidy
 from rubricate.workspace.assignments.rubrics import rubric_to_data
-from rubricate.workspace.storage.scope import Scope, discard_model, essay_of, essays_of, learners_from
+from rubricate.workspace.storage.scope import Scope, discard_model, essay_of, learners_from
 from rubricate.workspace.storage.tables import AssignmentRow, DraftRow, EssayRow, UploadRow
 
 
 def delete_student(scope: Scope, essay_id: str) -> None:
     """One essay, with its drafts and link. A second from the same student stays: it may be the one that counts."""
-    with scope.writing() as (db, assignment):
+    with _erasing(scope, EssayRow.id == essay_id) as (db, assignment):
         essay = essay_of(db, assignment, essay_id)
         for upload in db.scalars(select(UploadRow).filter_by(assignment_id=assignment.id)):
             _redact(upload, essay)
-        _erase(db, assignment, [essay])
-    scope.store.scrub()
 
 
 def delete_assignment(scope: Scope) -> None:
-    with scope.writing() as (db, assignment):
-        _erase(db, assignment, essays_of(db, assignment.id, texts=True))
+    with _erasing(scope) as (db, assignment):
         for learner in learners_from(db, assignment):
             learner.ancestors = [id for id in learner.ancestors if id != assignment.id]
-        db.flush()
-        db.delete(assignment)
-    scope.store.scrub()
 
 
 def forget_vectors(texts: Collection[str], languages: Collection[str]) -> None:
-    if texts:
-        cuts = ((text, segment(text, language)) for text in texts for language in languages)
-        sentences = {tidy(span.of(text)) for text, layout in cuts for paragraph in layout for span in paragraph}
-        VectorCache(open_encoder().id.digest).forget(sentences | {tidy(text) for text in texts})
+    _forget(_sentences(texts, languages))
 
 
-def _erase(db: Session, assignment: AssignmentRow, essays: Sequence[EssayRow]) -> None:
-    """The vectors go before the commit: after it, nothing would say which they were."""
-    drafts = db.scalars(select(DraftRow).where(DraftRow.essay_id.in_([essay.id for essay in essays])))
-    texts = [essay.text for essay in essays] + [draft.result["text"] for draft in drafts]
-    learners, languages = learners_from(db, assignment), set()
-    writing, keys = "\n".join(map(tidy, texts)), {essay.key for essay in essays}
-    for other in db.scalars(select(AssignmentRow).filter_by(teacher_id=assignment.teacher_id)).all():
-        rubric = Rubric.from_dict(other.rubric)
+@contextmanager
+def _erasing(scope: Scope, *which: ColumnElement[bool]) -> Iterator[tuple[Session, AssignmentRow]]:
+    """Some essays go when the block ends or, with no condition, the whole assignment.
+
+    The vectors go first, since after the commit nothing would say which they were. They go again after it, in case a
+    round put some back. The slow part of this is done before the write lock is taken.
+    """
+    with scope.reading() as (db, assignment):
+        texts, rubrics = _texts(db, assignment, which), [rubric for _, rubric in _rubrics(db, assignment)]
+    languages, writing = {rubric.language for rubric in rubrics}, "\n".join(map(tidy, texts))
+    _forget(sentences := _sentences(texts, languages))
+    with scope.writing() as (db, assignment):
+        late = _texts(db, assignment, which) - texts
+        own = (EssayRow.assignment_id == assignment.id, *which)
+        keys = set(db.scalars(select(EssayRow.key).where(*own)))
+        late |= _unlearn(db, assignment, "\n".join([writing, *map(tidy, late)]), keys)
+        _forget(more := _sentences(late, languages))
+        yield db, assignment
+        db.flush()
+        db.execute(delete(EssayRow).where(*own) if which else delete(AssignmentRow).filter_by(id=assignment.id))
+    _forget(sentences | more)
+    scope.store.scrub()
+
+
+def _texts(db: Session, assignment: AssignmentRow, which: Sequence[ColumnElement[bool]]) -> set[str]:
+    own = (EssayRow.assignment_id == assignment.id, *which)
+    drafts = db.scalars(select(DraftRow.result).join(EssayRow).where(*own))
+    return {*db.scalars(select(EssayRow.text).where(*own)), *(draft["text"] for draft in drafts)}
+
+
+def _rubrics(db: Session, assignment: AssignmentRow) -> list[tuple[AssignmentRow, Rubric]]:
+    rows = db.scalars(select(AssignmentRow).filter_by(teacher_id=assignment.teacher_id))
+    return [(row, Rubric.stored(row.rubric)) for row in rows]
+
+
+def _unlearn(db: Session, assignment: AssignmentRow, writing: str, keys: Collection[str]) -> set[str]:
+    """Discard the models that the essays taught, and the references that were taken from them, which it returns."""
+    learners, removed = learners_from(db, assignment), set()
+    for other, rubric in _rubrics(db, assignment):
         references = [own for topic in rubric.topics for own in topic.references if own.essay]
         taken = [r for r in references if tidy(r.text) in writing or (other is assignment and r.essay in keys)]
         if taken:
             other.rubric = rubric_to_data(_without(rubric, taken))
             other.version += 1  # or an open editor would put them back
-            texts += [reference.text for reference in taken]
+            removed |= {reference.text for reference in taken}
         if taken or other in learners:
             discard_model(db, other)
-            languages.add(rubric.language)
-    forget_vectors(texts, languages)
-    for essay in essays:
-        db.delete(essay)
+    return removed
+
+
+def _sentences(texts: Collection[str], languages: Collection[str]) -> set[str]:
+    cuts = ((text, segment(text, language)) for text in texts for language in languages)
+    found = {tidy(span.of(text)) for text, layout in cuts for paragraph in layout for span in paragraph}
+    return found | set(map(tidy, texts))
+
+
+def _forget(sentences: Collection[str]) -> None:
+    if sentences:
+        VectorCache(open_encoder().id.digest).forget(sentences)
 
 
 def _without(rubric: Rubric, taken: Collection[Reference]) -> Rubric:

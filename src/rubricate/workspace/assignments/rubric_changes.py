@@ -75,7 +75,7 @@ class RubricMigration:
         assignment.rubric, assignment.keys = rubric_to_data(new.rubric), self._keys | new.keys
         assignment.version += 1
         discard_model(self._db, assignment)
-        carry_suggestions(self._db, assignment, None if fresh else self._heirs)
+        carry_suggestions(self._db, assignment, None if fresh else self._heirs, bool(self.change.removed))
         ask_to_learn(self._db, assignment)
 
 

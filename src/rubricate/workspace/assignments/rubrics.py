@@ -7,7 +7,7 @@ from typing import Any
 from ruamel.yaml import YAML
 
 from rubricate.errors import InputError, Notify, warn
-from rubricate.formats import read_rubric
+from rubricate.formats.rubrics import read_rubric
 from rubricate.rubric import Rubric
 from rubricate.workspace.records import File, LimitError
 from rubricate.workspace.storage.columns import storable

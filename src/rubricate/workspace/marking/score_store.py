@@ -26,13 +26,13 @@ FLAGS, RESULT = TypeAdapter(tuple[Flag, ...]), TypeAdapter(Result)
 class ScoreStore:
     def __init__(self, rubric: Rubric, keys: Mapping[str, str]) -> None:
         columns = [*(topic.id for topic in rubric.topics), ORGANIZATION]
-        self.rubric, self.columns = rubric, columns_of(rubric)
+        self.rubric, self.columns, self._scales = rubric, columns_of(rubric), rubric.scales
         self.keys = {column: keys.get(column) or new_id() for column in columns}
         self.slots = {column: f"{self.keys[column]}: {scale}" for column, scale in rubric.scales.items()}
 
     @classmethod
     def of(cls, assignment: AssignmentRow) -> Self:
-        return cls(Rubric.from_dict(assignment.rubric), assignment.keys)
+        return cls(Rubric.stored(assignment.rubric), assignment.keys)
 
     def scores(self, filed: Mapping[str, float]) -> dict[str, float]:
         return _found(filed, self.slots)
@@ -46,7 +46,7 @@ class ScoreStore:
 
     def write(self, row: EssayRow, marks: Marks) -> None:
         self._check(marks, row.text)
-        scales = self.rubric.scales
+        scales = self._scales
         scores = {c: scales[c].nearest(s) if scales[c].levels else float(s) for c, s in marks.scores.items()}
         highlights = {
             column: [{"start": start, "end": end} for start, end in sorted({(s.start, s.end) for s in spans})]
@@ -65,7 +65,7 @@ class ScoreStore:
         return Essay(row.id, row.text, marks.scores, functions=functions, spans=spans if marks.highlights else None)
 
     def _check(self, marks: Marks, text: str) -> None:
-        scales, topics = self.rubric.scales, {topic.id: topic.name for topic in self.rubric.topics}
+        scales, topics = self._scales, {topic.id: topic.name for topic in self.rubric.topics}
         for given, known in ((marks.scores, scales), (marks.highlights, topics), (marks.feedback, self.keys)):
             if unknown := [column for column in given if column not in known]:
                 raise InputError(f"The rubric has no '{unknown[0]}'. It has {', '.join(known)}.")

@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from sqlalchemy import delete, exists, select
-from sqlalchemy.orm import Session
+from sqlalchemy import delete, exists, false, select
+from sqlalchemy.orm import Session, undefer
 
 from rubricate.grading.marks import scores_in
 from rubricate.result import Result
@@ -19,7 +19,7 @@ def filled(row: SuggestionRow, result: Result) -> SuggestionRow:
     return row
 
 
-def store_suggestions(db: Session, assignment: AssignmentRow, rows: Sequence[SuggestionRow]) -> None:
+def store_suggestions(db: Session, rows: Sequence[SuggestionRow]) -> None:
     own = SuggestionRow.essay_id.in_([row.essay_id for row in rows])
     unseen = ~SuggestionRow.kept & ~exists().where(ReleaseRow.essay_id == SuggestionRow.essay_id)
     old = delete(SuggestionRow).where(own, unseen).returning(SuggestionRow.essay_id, SuggestionRow.rank)
@@ -29,20 +29,22 @@ def store_suggestions(db: Session, assignment: AssignmentRow, rows: Sequence[Sug
         if row.essay_id not in kept:
             row.rank = ranks.get(row.essay_id)
             db.add(row)
-    assignment.round += 1
 
 
-def carry_suggestions(db: Session, assignment: AssignmentRow, heirs: Mapping[str, str] | None) -> None:
-    """Into a new rubric, the kept ones alone, and only if there are `heirs` from old column to new."""
+def carry_suggestions(db: Session, assignment: AssignmentRow, heirs: Mapping[str, str] | None, dropped: bool) -> None:
+    """Into a new rubric, the kept ones alone, and only if there are `heirs` from old column to new.
+
+    `dropped` says that some column has none.
+    """
 
     def renamed(found: Mapping[str, Any]) -> dict[str, Any]:
         return {heirs[column]: value for column, value in found.items() if heirs and column in heirs}
 
-    own = select(SuggestionRow, EssayRow.checked).join(EssayRow).where(EssayRow.assignment_id == assignment.id)
-    for row, checked in db.execute(own).all():
-        if heirs and row.kept and checked:
+    own = select(EssayRow.id).filter_by(assignment_id=assignment.id)
+    staying = SuggestionRow.kept & SuggestionRow.essay_id.in_(own.filter_by(checked=True)) if heirs else false()
+    db.execute(delete(SuggestionRow).where(SuggestionRow.essay_id.in_(own), ~staying))
+    if heirs and (any(old != new for old, new in heirs.items()) or dropped):
+        for row in db.scalars(select(SuggestionRow).where(staying).options(undefer(SuggestionRow.result))):
             result = RESULT.validate_python(row.result)
             sentences = tuple(replace(sentence, strength=renamed(sentence.strength)) for sentence in result.sentences)
             filled(row, replace(result, topics=renamed(result.topics), sentences=sentences))
-        else:
-            db.delete(row)

@@ -33,7 +33,7 @@ def assignment_of(db: Session, row: AssignmentRow) -> Assignment:
         func.count(ReleaseRow.essay_id),
     ).select_from(EssayRow)
     found = db.execute(counts.outerjoin(SuggestionRow).outerjoin(ReleaseRow).where(EssayRow.assignment_id == row.id))
-    rubric, reuses = Rubric.from_dict(row.rubric), next(iter(row.ancestors), None)
+    rubric, reuses = Rubric.stored(row.rubric), next(iter(row.ancestors), None)
     return Assignment(
         row.id,
         row.title,

@@ -1,12 +1,10 @@
 """The data folder, the database, and its transactions."""
 
-import shutil
 import sqlite3
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, closing, contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import TypeVar
 
 from alembic import command
@@ -18,11 +16,12 @@ from sqlalchemy.orm import Session
 
 from rubricate.errors import InputError
 from rubricate.files import explained
+from rubricate.workspace.storage.scratch import scratch_folder, sweep
 
 DATABASE_FILE = "rubricate.sqlite"
 PRAGMAS = ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "secure_delete=ON")
 MIGRATION_LOCK = 0x72756272
-ABANDONED_AFTER = 3600  # seconds
+MOST_TRIES = 100
 ROWS_IN_A_TURN = 100
 SECONDS_BETWEEN_TURNS = 0.11  # a waiting writer tries again at least every 0.1
 
@@ -53,10 +52,8 @@ class Store:
         with Session(self.writer, expire_on_commit=False) as db, db.begin():
             yield db
 
-    @contextmanager
-    def scratch(self) -> Iterator[Path]:
-        with TemporaryDirectory(dir=self.folder / "scratch") as folder:
-            yield Path(folder)
+    def scratch(self) -> AbstractContextManager[Path]:
+        return scratch_folder(self.folder / "scratch")
 
     def migrate(self, origin: Path | None = None) -> None:
         place = origin or self.engine.url.render_as_string(hide_password=True)
@@ -72,13 +69,16 @@ class Store:
 
     def scrub(self) -> None:
         """Deleted text would otherwise stay in SQLite's log, and in the scratch files of a process that was killed."""
-        for folder in (self.folder / "scratch").iterdir():
-            with suppress(OSError):
-                if time.time() - folder.stat().st_mtime > ABANDONED_AFTER:
-                    shutil.rmtree(folder)
-        if self.is_sqlite:
-            with self.engine.connect() as connection:
-                connection.connection.cursor().execute("PRAGMA wal_checkpoint(TRUNCATE)")
+        sweep(self.folder / "scratch")
+        if not self.is_sqlite:
+            return
+        with closing(sqlite3.connect(str(self.engine.url.database), timeout=SECONDS_BETWEEN_TURNS)) as database:
+            # Emptying the log keeps writers out while it waits for readers, so it waits briefly, and often.
+            for _ in range(MOST_TRIES):
+                database.execute("PRAGMA wal_checkpoint(PASSIVE)")
+                if not database.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
+                    return
+                time.sleep(2 * SECONDS_BETWEEN_TURNS)
 
 
 def in_turns(items: Sequence[Item]) -> Iterator[Sequence[Item]]:

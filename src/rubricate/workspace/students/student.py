@@ -36,7 +36,7 @@ class Student:
             essay = self._essay(db)
             if (release := db.get(ReleaseRow, essay.id)) is None:
                 return StudentPage(assignment.title, essay.name, None, None, None, (), 0)
-            rows, rubric = draft_rows(db, essay), Rubric.from_dict(release.rubric)
+            rows, rubric = draft_rows(db, essay), Rubric.stored(release.rubric)
             result = RESULT.validate_python(release.result)
             drafts, left = tuple(map(draft_of, rows)), max(assignment.draft_limit - len(rows), 0)
             return StudentPage(assignment.title, essay.name, rubric, result, release.created, drafts, left)
@@ -88,7 +88,7 @@ class Student:
 
 
 def _refusals(assignment: AssignmentRow) -> dict[str, str]:
-    return words_for(Rubric.from_dict(assignment.rubric).language, "refusal")
+    return words_for(Rubric.stored(assignment.rubric).language, "refusal")
 
 
 def draft_rows(db: Session, essay: EssayRow) -> list[DraftRow]:
@@ -96,5 +96,5 @@ def draft_rows(db: Session, essay: EssayRow) -> list[DraftRow]:
 
 
 def draft_of(row: DraftRow) -> Draft:
-    rubric, before, result = Rubric.from_dict(row.rubric), *map(RESULT.validate_python, (row.before, row.result))
+    rubric, before, result = Rubric.stored(row.rubric), *map(RESULT.validate_python, (row.before, row.result))
     return Draft(row.number, row.created, rubric, before, result, compare(before, result, rubric))

@@ -11,6 +11,7 @@ from sqlalchemy.orm import Session
 
 from rubricate.errors import InputError, Problem, ignore
 from rubricate.essay import Essay
+from rubricate.files import DISK_FULL, disk_is_full
 from rubricate.model import Model
 from rubricate.model.suggesting import suggest
 from rubricate.model.training import train
@@ -20,12 +21,13 @@ from rubricate.workspace.marking.score_store import FLAGS, ScoreStore
 from rubricate.workspace.marking.suggestions import filled, store_suggestions
 from rubricate.workspace.records import ConflictError, NotFoundError
 from rubricate.workspace.storage.scope import Scope, essays_of
-from rubricate.workspace.storage.store import Store
+from rubricate.workspace.storage.store import Store, in_turns
 from rubricate.workspace.storage.tables import AssignmentRow, EssayRow, ModelRow, SuggestionRow, new_id
 from rubricate.workspace.training.models import Models, to_bytes
 
 FIRST_PASS_BATCH = 15
 RANKED = 20
+MOST_ATTEMPTS = 3
 SECONDS_BETWEEN_REPORTS = 0.5
 
 log = logging.getLogger(__name__)
@@ -37,11 +39,28 @@ def work_once(store: Store, models: Models) -> bool:
         waiting = select(AssignmentRow.teacher_id, AssignmentRow.id).where(
             AssignmentRow.finished < AssignmentRow.wanted
         )
-        scopes = [Scope(store, *row) for row in db.execute(waiting.order_by(AssignmentRow.round))]
+        scopes = [
+            Scope(store, *row) for row in db.execute(waiting.order_by(AssignmentRow.attempts, AssignmentRow.round))
+        ]
     for scope in scopes:
         with suppress(NotFoundError, ConflictError):  # deleted, or changed so that it must start again
-            Round(scope, models).run()
+            _attempt(scope, models)
     return bool(scopes)
+
+
+def _attempt(scope: Scope, models: Models) -> None:
+    """A round that kills its process can report nothing, so it is counted before it begins."""
+    with scope.writing() as (_, assignment):
+        if assignment.attempts >= MOST_ATTEMPTS:
+            assignment.finished, assignment.progress, assignment.attempts = assignment.wanted, [], 0
+            assignment.error = "The work stopped each time it was tried, perhaps for lack of memory. Split the class."
+            return
+        assignment.attempts += 1
+    try:
+        Round(scope, models).run()
+    finally:
+        with scope.writing() as (_, assignment):
+            assignment.attempts = 0
 
 
 class Round:
@@ -68,9 +87,10 @@ class Round:
             raise
         except InputError as error:
             self._fail(str(error))
-        except Exception:
+        except Exception as error:
             log.exception("Learning failed for assignment %s", self._scope.assignment_id)
-            self._fail("Something went wrong while the model was learning. Your scores are safe. Try again.")
+            unknown = "Something went wrong while the model was learning. Your scores are safe. Try again."
+            self._fail(str(DISK_FULL) if disk_is_full(error) else unknown)
         finally:
             self._forget_deleted()
 
@@ -83,7 +103,8 @@ class Round:
             batch = fresh[start : start + FIRST_PASS_BATCH]
             rows = _suggestions(model, batch)
             with self._writing() as (db, assignment):
-                store_suggestions(db, assignment, rows)
+                store_suggestions(db, rows)
+                assignment.round += 1
                 assignment.progress = ["Reading the essays", start + len(batch), len(fresh)]
 
     def _learn(self) -> Model:
@@ -94,8 +115,11 @@ class Round:
         self._report("Updating the suggestions", 0, 0, surely=True)
         rows = _suggestions(model, self._own)
         file = to_bytes(self._scope.store, model)
+        for lot in in_turns(rows):
+            with self._writing() as (db, _):
+                store_suggestions(db, lot)
         with self._writing() as (db, assignment):
-            store_suggestions(db, assignment, rows)
+            assignment.round += 1
             learned = {"taught": len(self._scored), "agreement": model.agreement, "file": file}
             db.merge(
                 ModelRow(assignment_id=assignment.id, stamp=new_id(), notes=list(map(self._named, notes)), **learned)

@@ -2,6 +2,7 @@
 
 import json
 import logging
+import math
 import os
 import subprocess
 import sys
@@ -12,12 +13,14 @@ from threading import Event, Lock, Thread
 
 from sqlalchemy.exc import DBAPIError
 
+from rubricate.encoders.cache import VectorCache
 from rubricate.workspace.storage.store import Store
 from rubricate.workspace.training.models import Models
 from rubricate.workspace.training.rounds import work_once
 
 SECONDS_BETWEEN_LOOKS = 0.1
 SECONDS_BEFORE_RETRY = 2
+SECONDS_BETWEEN_EXPIRIES = 3600
 NICENESS = 10
 
 log = logging.getLogger(__name__)
@@ -65,12 +68,16 @@ def main() -> None:
     folder, database = json.loads(sys.stdin.readline())
     Thread(target=_leave_with_parent, daemon=True).start()
     store, models = Store(Path(folder), database), Models()
+    expired = -math.inf
     while True:
+        if time.monotonic() - expired > SECONDS_BETWEEN_EXPIRIES:  # an idle server's vectors must go too
+            expired = time.monotonic()
+            VectorCache("").expire()
         try:
             if not work_once(store, models):
                 time.sleep(SECONDS_BETWEEN_LOOKS)
         except DBAPIError as error:
-            log.warning("The background worker cannot reach the database: %s", error.orig)
+            log.warning("The background worker cannot use the database: %s", error.orig)
             time.sleep(SECONDS_BEFORE_RETRY)
 
 

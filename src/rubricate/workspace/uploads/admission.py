@@ -1,8 +1,9 @@
 """Taking essays in. None is lost, and neither an essay's text nor a teacher's score is ever replaced."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, replace
 from itertools import count
+from typing import Any, NamedTuple, Self
 
 from pydantic import TypeAdapter
 from sqlalchemy import select
@@ -16,11 +17,12 @@ from rubricate.workspace.marking.score_store import ScoreStore
 from rubricate.workspace.records import Arrival, ConflictError, File, LimitError, NotFoundError, Outcome, Upload
 from rubricate.workspace.storage.columns import LONGEST_NAME, digest, now, storable
 from rubricate.workspace.storage.scope import Scope, ask_to_learn, discard_model, essays_of
-from rubricate.workspace.storage.tables import AssignmentRow, EssayRow, SuggestionRow, UploadRow
+from rubricate.workspace.storage.tables import AssignmentRow, EssayRow, SuggestionRow, UploadRow, new_id
 from rubricate.workspace.uploads.files import MOST_ESSAYS, UploadContents, aliases, base_name, read_files, staged
 
 LARGEST_UPLOAD = 200_000_000  # bytes
 NAME_COLUMNS = ("student", "name", "full name", "student name", "group")
+NO_TEXT = digest("")
 ARRIVALS = TypeAdapter(tuple[Arrival, ...])
 
 
@@ -36,12 +38,13 @@ class Intake:
             raise InputError("Choose at least one file: a zip, documents or a sheet.")
         if len(files) > MOST_ESSAYS or sum(len(file.data) for file in files) > LARGEST_UPLOAD:
             raise LimitError(f"One upload may hold {MOST_ESSAYS:,} files and {LARGEST_UPLOAD // 10**6} MB. Split it.")
-        with staged(self._scope.store.folder / "scratch") as stage:
+        with staged(self._scope.store) as stage:
             contents = read_files(stage, files, rubric, text_column)
+            newcomers = list(map(_Newcomer.of, contents.essays))
             with self._scope.writing() as (db, assignment):
                 if assignment.version != version:
                     raise ConflictError("The rubric changed while the files were being read. Upload them again.")
-                row = _Admission(db, assignment).take(contents)
+                row = _Admission(db, assignment).take(newcomers, contents)
                 row.files = [base_name(file.name) for file in files]
                 row.problems = [problem.relocated(stage.plain) for problem in row.problems]
                 row.notes = stage.notes
@@ -49,8 +52,9 @@ class Intake:
 
     def add(self, essays: Sequence[Essay]) -> Upload:
         """Essays that need no reading, with any scores and spans."""
+        newcomers = list(map(_Newcomer.of, essays))
         with self._scope.writing() as (db, assignment):
-            row = _Admission(db, assignment).take(UploadContents(list(essays)))
+            row = _Admission(db, assignment).take(newcomers, UploadContents())
         return _upload(row)
 
     def uploads(self) -> list[Upload]:
@@ -65,19 +69,47 @@ class Intake:
         raise NotFoundError("There is no such upload.")
 
 
+class _Newcomer(NamedTuple):
+    """An essay with all that can be worked out before the write lock is taken."""
+
+    essay: Essay
+    text: str
+    digest: str
+
+    @classmethod
+    def of(cls, essay: Essay) -> Self:
+        return cls(essay, text := storable(essay.text), digest(tidy(text)))
+
+
+class _Namesakes:
+    """The essays under one id: "7", "7 (2)" and so on. Each is looked at once, however many come."""
+
+    def __init__(self, stem: str, rows: Mapping[str, EssayRow]) -> None:
+        self._rows, self._keys = rows, (f"{stem} ({n})" for n in count(2))
+        self._next, self._passed = stem, dict[str, str]()
+
+    def key_for(self, text: str) -> str:
+        """That of the same text, or else the first that has none."""
+        while text not in self._passed and (row := self._rows.get(self._next)) and row.digest != NO_TEXT:
+            self._passed.setdefault(row.text, row.key)
+            self._next = next(self._keys)
+        return self._passed.get(text, self._next)
+
+
 class _Admission:
     def __init__(self, db: Session, assignment: AssignmentRow) -> None:
         self._db, self._assignment, self._score_store = db, assignment, ScoreStore.of(assignment)
         self._rows = {row.key: row for row in essays_of(db, assignment.id, texts=True)}
         self._positions = count(max((row.position for row in self._rows.values()), default=0) + 1)
+        self._namesakes: dict[str, _Namesakes] = {}
         self._problems: list[Problem] = []
 
-    def take(self, contents: UploadContents) -> UploadRow:
-        admitted = [self._admit(essay) for essay in contents.essays]
+    def take(self, newcomers: Sequence[_Newcomer], contents: UploadContents) -> UploadRow:
+        admitted = list(map(self._admit, newcomers))
         for sheet in contents.sheets:
             seen = {row.id for row, _ in admitted}
             admitted += [(row, "unchanged") for row in self._join(sheet) if row.id not in seen]
-        arrivals = [asdict(self._arrival(row, outcome)) for row, outcome in admitted]
+        arrivals = [self._arrival(row, outcome) for row, outcome in admitted]
         if arrivals:
             ask_to_learn(self._db, self._assignment)
         row = UploadRow(
@@ -86,18 +118,22 @@ class _Admission:
         self._db.add(row)
         return row
 
-    def _admit(self, essay: Essay) -> tuple[EssayRow, Outcome]:
-        text, stem = storable(essay.text), storable(essay.id).strip()[:LONGEST_NAME] or "essay"
-        readable, key, numbers = bool(tidy(text)), stem, count(2)
-        while (row := self._rows.get(key)) and row.text != text and tidy(row.text):
-            key = f"{stem} ({next(numbers)})"
+    def _admit(self, new: _Newcomer) -> tuple[EssayRow, Outcome]:
+        essay, text, readable = new.essay, new.text, new.digest != NO_TEXT
+        stem = storable(essay.id).strip()[:LONGEST_NAME] or "essay"
+        key = self._namesakes.setdefault(stem, _Namesakes(stem, self._rows)).key_for(text)
+        row = self._rows.get(key)
         outcome: Outcome = "unreadable" if not readable else "added" if key == stem else "second"
         if row is None:
-            row = self._fill(EssayRow(key=key, position=next(self._positions)), essay, text)
+            blank: dict[str, Any] = {name: {} for name in ("scores", "highlights", "feedback", "baseline")}
+            row = EssayRow(
+                id=new_id(), key=key, position=next(self._positions), version=0, comment="", checked=False, **blank
+            )
+            self._fill(row, new)
         elif readable and row.text != text:
             outcome, row.checked, row.highlights = "repaired", False, {}
             row.version += 1
-            self._fill(row, essay, text)
+            self._fill(row, new)
             if stale := self._db.get(SuggestionRow, row.id):
                 self._db.delete(stale)
             discard_model(self._db, self._assignment)  # a round under way still has the empty text
@@ -106,18 +142,17 @@ class _Admission:
         self._mark(row, essay)
         return row, outcome
 
-    def _fill(self, row: EssayRow, essay: Essay, text: str) -> EssayRow:
+    def _fill(self, row: EssayRow, new: _Newcomer) -> None:
+        essay = new.essay
         cells = {name.casefold(): cell for name, cell in essay.extra.items()}
         names = (tidy(str(cells.get(column) or "")) for column in NAME_COLUMNS)
         row.assignment_id, row.name = self._assignment.id, next(filter(None, names), row.key)[:LONGEST_NAME]
-        row.text, row.digest, row.extra = text, digest(tidy(text)), dict(essay.extra)
+        row.text, row.digest, row.extra = new.text, new.digest, dict(essay.extra)
         row.flags, row.functions = [asdict(flag) for flag in essay.flags], [asdict(span) for span in essay.functions]
         self._rows[row.key] = row
         if len(self._rows) > MOST_ESSAYS:
             raise LimitError(f"An assignment may hold {MOST_ESSAYS:,} essays, so none were added. Split the class.")
         self._db.add(row)
-        self._db.flush()
-        return row
 
     def _join(self, sheet: ScoreSheet) -> list[EssayRow]:
         scored = []
@@ -132,6 +167,8 @@ class _Admission:
         return scored
 
     def _mark(self, row: EssayRow, essay: Essay) -> None:
+        if not essay.scores and essay.spans is None:
+            return
         score_store = self._score_store
         own = score_store.read(row)
         for column, score in essay.scores.items():

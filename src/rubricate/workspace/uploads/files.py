@@ -11,13 +11,14 @@ from tempfile import TemporaryDirectory
 
 from rubricate.errors import InputError, Problem
 from rubricate.essay import Essay
-from rubricate.formats import iter_essays
 from rubricate.formats.documents import DOCUMENTS
+from rubricate.formats.essays import iter_essays
 from rubricate.formats.readers import TABLES, read_table
 from rubricate.formats.rows import Columns
 from rubricate.formats.sheet import ScoreSheet
 from rubricate.rubric import Rubric
 from rubricate.workspace.records import File
+from rubricate.workspace.storage.store import Store
 
 MOST_ESSAYS = 2000  # in one assignment
 LONGEST_NAME = 240  # bytes
@@ -89,8 +90,8 @@ class UploadFolder:
 
 
 @contextmanager
-def staged(within: Path | None = None) -> Iterator[UploadFolder]:
-    with TemporaryDirectory(dir=within) as folder:
+def staged(store: Store | None = None) -> Iterator[UploadFolder]:
+    with store.scratch() if store else TemporaryDirectory() as folder:
         stage = UploadFolder(Path(folder))
         try:
             yield stage

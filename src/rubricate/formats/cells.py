@@ -1,27 +1,19 @@
-"""A script that prints a workbook's cells as JSON.
+"""A workbook's cells as text. The library fills in the whole rectangle of a sheet, so this runs in a capped process."""
 
-The library fills in the whole rectangle of a sheet, and aborts the process when it cannot: one stray cell in the far
-corner is enough. So it runs apart, with its memory capped. Nothing of rubricate is imported, to start quickly.
-"""
-
-import json
 import re
-import sys
 import zipfile
 import zlib
-from contextlib import suppress
 from datetime import date, time, timedelta
 from pathlib import Path
 from typing import Any
 
 MOST_CELLS = 5_000_000
 MOST_BYTES = 200_000_000  # of the file, of its parts unpacked, and of its cells' text
-MOST_MEMORY = 1_000_000_000
-UNREADABLE = 3  # the exit status; any other failure is a lack of room
 FORMULA = re.compile(rb'<c r="(\w+)"(?![^<>]*t="str")[^<>]*><f[^<>]*>[^<]*</f>(?:<v ?/>|<v>(0?)</v>)?</c>')
 
 
-def main(path: str) -> None:
+def read_cells(path: str) -> dict[str, Any] | None:
+    """None if it is not a workbook that can be read."""
     from python_calamine import CalamineError, SheetVisibleEnum, load_workbook
 
     sheets: list[dict[str, Any]] = []
@@ -46,8 +38,10 @@ def main(path: str) -> None:
             hidden = about.visible != SheetVisibleEnum.Visible
             sheets.append({"name": about.name, "hidden": hidden, "rows": rows, "altered": altered})
     except (CalamineError, zipfile.BadZipFile, zlib.error, OSError, EOFError, RuntimeError, ValueError) as error:
-        sys.exit(1 if "limit exceeded" in str(error) else UNREADABLE)  # the library's own, far higher, limit on cells
-    json.dump({"sheets": sheets, "uncalculated": uncalculated}, sys.stdout)
+        if "limit exceeded" in str(error):  # the library's own, far higher, limit on cells
+            raise MemoryError from error
+        return None
+    return {"sheets": sheets, "uncalculated": uncalculated}
 
 
 def _inspect(path: str) -> str | None:
@@ -75,13 +69,3 @@ def _is_altered(cell: object) -> bool:
     if isinstance(cell, str):
         return len(cell) == 32_767
     return abs(cell) >= 1e15 if isinstance(cell, int | float) else isinstance(cell, date | time | timedelta)
-
-
-if __name__ == "__main__":
-    if sys.platform != "win32":
-        import resource
-
-        with suppress(ValueError, OSError):  # a lower limit is in force, or the system has none
-            resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-            resource.setrlimit(resource.RLIMIT_AS, (MOST_MEMORY, MOST_MEMORY))
-    main(sys.argv[1])
