@@ -4,8 +4,9 @@ import difflib
 import json
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
+from itertools import filterfalse
 from os import PathLike
 from pathlib import Path
 from typing import Annotated, Any, Self
@@ -163,6 +164,10 @@ class Rubric(_Part):
         if twice := [id for id, n in Counter(topic.id.casefold() for topic in self.topics).items() if n > 1]:
             raise ValueError(f"two topics have the id '{twice[0]}'. Give each its own")
         return self
+
+    def without_references(self, dropped: Callable[[Reference], bool]) -> Self:
+        topics = (t.model_copy(update={"references": tuple(filterfalse(dropped, t.references))}) for t in self.topics)
+        return self.model_copy(update={"topics": tuple(topics)})
 
     @property
     def content_topics(self) -> tuple[Topic, ...]:

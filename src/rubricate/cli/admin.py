@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from rubricate.cli.console import counted, printable, say
+from rubricate.cli.console import printable, say
 from rubricate.cli.options import PATH
 from rubricate.errors import InputError
+from rubricate.languages import counted
 
 if TYPE_CHECKING:
     from rubricate.workspace import Workspace

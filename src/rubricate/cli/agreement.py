@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING
 
 import click
 
-from rubricate.cli.console import counted, say
+from rubricate.cli.console import say
 from rubricate.cli.options import PATH, protect_inputs
 from rubricate.errors import InputError
+from rubricate.languages import counted
 
 if TYPE_CHECKING:
     from rubricate.evaluation.validity import Validity

@@ -8,16 +8,17 @@ from typing import TYPE_CHECKING
 import click
 
 import rubricate
-from rubricate.cli.console import counted, progress_bar, say
+from rubricate.cli.console import progress_bar, say
 from rubricate.cli.export import Exports, export_options
 from rubricate.cli.options import (
+    Reading,
     chosen_model,
-    column_options,
     encoder_option,
     model_options,
     protect_inputs,
-    scores_option,
+    reading_options,
 )
+from rubricate.languages import counted
 from rubricate.runtime import Progress
 
 if TYPE_CHECKING:
@@ -44,8 +45,7 @@ FEWEST_RESUMED = 200  # essays; a smaller run is soon repeated
     "--workers", type=click.IntRange(min=1), metavar="N", help="Processes for a fast model.  [default: all cores]"
 )
 @click.option("--cluster", metavar="ADDRESS", help="A Dask scheduler, whose workers read ESSAYS and write OUT.")
-@scores_option
-@column_options
+@reading_options()
 @encoder_option
 @export_options
 def assess(
@@ -55,9 +55,7 @@ def assess(
     outputs: tuple[str, ...],
     workers: int | None,
     cluster: str | None,
-    scores: Path | None,
-    id_column: str | None,
-    text_column: str | None,
+    reading: Reading,
     encoder: str | None,
     exports: Exports,
 ) -> None:
@@ -74,13 +72,16 @@ def assess(
     sources = [Path(source) for source in essays]
     paths = [Path(output) for output in outputs] if outputs or exports.paths else [STANDARD_OUTPUT]
     files = [path for path in (*paths, *exports.paths) if path != STANDARD_OUTPUT]
+    columns = {name: header for name, header in reading.items() if name != "scores"}
     check_suffixes(paths)
-    if cluster and (scores or workers or exports.paths or len(paths) > 1 or paths[0].suffix.lower() not in SINKS):
+    if cluster and (
+        reading["scores"] or workers or exports.paths or len(paths) > 1 or paths[0].suffix.lower() not in SINKS
+    ):
         raise click.UsageError(
             "--cluster needs one -o, ending in .jsonl or .parquet, and takes no --scores, --workers or LMS options."
         )
     inputs = sources if cluster else essay_files(sources)
-    protect_inputs([*paths, *exports.at_risk], [*inputs, model_path, rubric_path, scores, exports.gradebook])
+    protect_inputs([*paths, *exports.at_risk], [*inputs, model_path, rubric_path, reading["scores"], exports.gradebook])
     exports.check(paths, sources)
     with progress_bar() as progress:
         model = chosen_model(model_path, rubric_path, encoder, progress)
@@ -88,22 +89,13 @@ def assess(
         from rubricate import cluster as dask
 
         with dask.connect(cluster) as client, progress_bar() as progress:
-            tally = dask.assess(
-                client,
-                essays,
-                model,
-                outputs[0],
-                id_column=id_column,
-                text_column=text_column,
-                encoder=encoder,
-                progress=progress,
-            )
+            tally = dask.assess(client, essays, model, outputs[0], encoder=encoder, progress=progress, **columns)
         _summarize(tally, model)
         say(f"Wrote {outputs[0]}.")
         return
-    tally, total = Tally(), count_essays(sources, id_column=id_column, text_column=text_column)
+    tally, total = Tally(), count_essays(sources, **columns)
     resumable = files if total is None or total >= FEWEST_RESUMED else []
-    read = rubricate.iter_essays(sources, model.rubric, scores=scores, id_column=id_column, text_column=text_column)
+    read = rubricate.iter_essays(sources, model.rubric, **reading)
     with _checkpoint(resumable, model, model_path) as checkpoint:
         with dispatcher_for(model, total, workers) as dispatcher, progress_bar() as progress:
             parts = _watched(dispatcher.assess(read, checkpoint), tally, total or 0, progress, sources)

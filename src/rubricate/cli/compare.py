@@ -2,13 +2,20 @@
 
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 import click
 
 import rubricate
 from rubricate.cli.console import printable, progress_bar, say
-from rubricate.cli.options import PATH, chosen_model, column_options, encoder_option, model_options, protect_inputs
+from rubricate.cli.options import (
+    PATH,
+    Reading,
+    chosen_model,
+    encoder_option,
+    model_options,
+    protect_inputs,
+    reading_options,
+)
 
 
 @click.command(short_help="Show what a second draft gained.")
@@ -24,7 +31,7 @@ from rubricate.cli.options import PATH, chosen_model, column_options, encoder_op
     metavar="OUT",
     help="A .html or .json file; may repeat. Without it, a summary goes to standard output.",
 )
-@column_options
+@reading_options(scores=False)
 @encoder_option
 def compare(
     first: Path,
@@ -33,7 +40,7 @@ def compare(
     rubric_path: Path | None,
     outputs: tuple[Path, ...],
     encoder: str | None,
-    **columns: str | None,
+    reading: Reading,
 ) -> None:
     """Put two drafts side by side: what changed, which topics were gained or lost, and which advice was met.
 
@@ -49,7 +56,7 @@ def compare(
     protect_inputs(outputs, [*essay_files([first, second]), model_path, rubric_path])
     with progress_bar() as progress:
         model = chosen_model(model_path, rubric_path, encoder, progress)
-        before, after = (_assess(path, model, columns) for path in (first, second))
+        before, after = (_assess(path, model, reading) for path in (first, second))
     comparison = Comparison.of(before, after, model.rubric)
     for path in outputs:
         with replacing(path) as scratch:
@@ -60,8 +67,8 @@ def compare(
         click.echo(printable("\n".join(comparison.lines())))
 
 
-def _assess(path: Path, model: "rubricate.Model", columns: dict[str, Any]) -> "rubricate.Result":
-    essays = rubricate.read_essays(path, model.rubric, **columns)
+def _assess(path: Path, model: "rubricate.Model", reading: Reading) -> "rubricate.Result":
+    essays = rubricate.read_essays(path, model.rubric, **reading)
     if len(essays) != 1:
         raise rubricate.InputError(f"{path} holds {len(essays):,} essays. Give a file with one draft in it.")
     manual = {topic.id for topic in model.rubric.topics if topic.manual}  # the rest must be one judge's on both drafts

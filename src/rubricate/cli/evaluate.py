@@ -12,14 +12,15 @@ from rubricate.cli.options import (
     CONTENT_HELP,
     ORGANIZATION_HELP,
     PATH,
-    RUBRIC_HELP,
-    column_options,
-    content_settings,
+    Reading,
     encoder_option,
     knn_options,
     known_method,
     protect_inputs,
-    scores_option,
+    read_background,
+    reading_options,
+    rubric_option,
+    wrong_call,
 )
 from rubricate.files import replacing
 
@@ -35,12 +36,11 @@ def _organization_methods(context: click.Context, option: click.Parameter, names
 
 @click.command(short_help="Measure how far the scores can be trusted.")
 @click.argument("scored", nargs=-1, required=True, type=PATH)
-@click.option("--rubric", "rubric_path", type=PATH, required=True, help=RUBRIC_HELP)
+@rubric_option
 @click.option(
     "-o", "--output", "outputs", type=PATH, multiple=True, metavar="OUT", help="A .html or .json file; may repeat."
 )
-@scores_option
-@column_options
+@reading_options()
 @click.option("--fairness-by", multiple=True, metavar="COLUMN", help="Compare this column's groups; may repeat.")
 @click.option("--group-by", metavar="COLUMN", help="Keep essays that share this column's value on one side of a split.")
 @click.option("--folds", type=click.IntRange(2), metavar="K", help="Cross-validate with K folds.  [default: 5]")
@@ -76,9 +76,7 @@ def evaluate(
     scored: tuple[Path, ...],
     rubric_path: Path,
     outputs: tuple[Path, ...],
-    scores: Path | None,
-    id_column: str | None,
-    text_column: str | None,
+    reading: Reading,
     content: tuple[str, ...],
     background: tuple[Path, ...],
     **options: Any,
@@ -99,23 +97,14 @@ def evaluate(
         raise click.UsageError(f"Cannot tell which format {stray[0]} should have. End it in .html or .json.")
     if sum(options[way] is not None for way in ("folds", "splits", "fold_column")) > 1:
         raise click.UsageError("Give only one of --folds, --splits and --fold-column.")
-    protect_inputs(outputs, [*essay_files([*scored, *background]), rubric_path, scores])
-    texts = content_settings("knn-mil", "lsa", None, "max", "combined", background).background
-    shared = {name: options.pop(name) for name in SPOKEN} | {"background": texts}
-    try:
+    protect_inputs(outputs, [*essay_files([*scored, *background]), rubric_path, reading["scores"]])
+    shared = {name: options.pop(name) for name in SPOKEN} | {"background": read_background(background)}
+    with wrong_call():
         methods = parse_content([name for name in content if name != NONE], shared)
-    except rubricate.InputError as error:
-        raise click.UsageError(str(error)) from error
     rubric = rubricate.read_rubric(rubric_path)
-    essays = rubricate.read_essays(scored, rubric, scores=scores, id_column=id_column, text_column=text_column)
+    essays = rubricate.read_essays(scored, rubric, **reading)
     with progress_bar() as progress:
-        found = rubricate.evaluate(
-            essays,
-            rubric,
-            content=methods,
-            progress=progress,
-            **options,
-        )
+        found = rubricate.evaluate(essays, rubric, content=methods, progress=progress, **options)
     title = f"rubricate on {', '.join(path.name for path in scored)}"
     for path in dict.fromkeys(outputs):
         if path.suffix.lower() in REPORTS:

@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from rubricate.cli.console import counted, say
+from rubricate.cli.console import say
 from rubricate.cli.options import PATH
 from rubricate.cli.wording import FIXES
+from rubricate.languages import counted
 
 if TYPE_CHECKING:
     from rubricate.exports import Consent, Gradebook, Omission

@@ -1,8 +1,10 @@
 """Arguments and checks that several commands share."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from functools import wraps
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import click
 
@@ -20,8 +22,9 @@ encoder_option = click.option(
     metavar="NAME|FOLDER|none",
     help="The sentence encoder: OWNER/NAME[@REVISION] on Hugging Face, a folder, or `none` for n-grams alone.",
 )
-scores_option = click.option("--scores", type=PATH, metavar="SHEET", help="A score sheet to join to the essays by id.")
 RUBRIC_HELP = "The rubric: YAML, JSON, a spreadsheet or Canvas's rubric CSV."
+rubric_option = click.option("--rubric", "rubric_path", type=PATH, required=True, help=RUBRIC_HELP)
+Reading = Mapping[str, Any]
 
 
 def model_options(command: Command) -> Command:
@@ -31,11 +34,29 @@ def model_options(command: Command) -> Command:
     return model(rubric(command))
 
 
-def column_options(command: Command) -> Command:
-    """Adds id_column and text_column."""
-    ids = click.option("--id-column", metavar="HEADER", help="A table's column of ids. Its first words are enough.")
-    texts = click.option("--text-column", metavar="HEADER", help="A table's column of essays, likewise.")
-    return ids(texts(command))
+def reading_options(*, scores: bool = True) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    """Hands the command one argument, `reading`, with the keywords for `read_essays`."""
+    options = {
+        "text_column": click.option("--text-column", metavar="HEADER", help="A table's column of essays, likewise."),
+        "id_column": click.option(
+            "--id-column", metavar="HEADER", help="A table's column of ids. Its first words are enough."
+        ),
+    }
+    if scores:
+        options["scores"] = click.option(
+            "--scores", type=PATH, metavar="SHEET", help="A score sheet to join to the essays by id."
+        )
+
+    def decorate(command: Callable[..., None]) -> Callable[..., None]:
+        @wraps(command)
+        def gathered(**given: Any) -> None:
+            command(reading={name: given.pop(name) for name in options}, **given)
+
+        for option in options.values():
+            option(gathered)
+        return gathered
+
+    return decorate
 
 
 def _choice(flag: str, setting: str, help: str) -> Callable[[Command], Command]:
@@ -57,15 +78,17 @@ def knn_options(command: Command) -> Command:
     return space_option(k_option(aggregate_option(references_option(background_option(command)))))
 
 
-def content_settings(
-    method: str, space: str, k: int | None, aggregate: str, references: str, background: Sequence[Path]
-) -> ContentSettings:
-    """Options that do not go together are a wrong call, where an unreadable background is bad input."""
-    texts = [essay.text for essay in rubricate.read_essays(background)]
-    if background and not texts:
-        raise rubricate.InputError(f"There are no texts in {', '.join(map(str, background))}. Check the file.")
+def read_background(paths: Sequence[Path]) -> tuple[str, ...]:
+    if not (texts := tuple(essay.text for essay in rubricate.read_essays(paths))) and paths:
+        raise rubricate.InputError(f"There are no texts in {', '.join(map(str, paths))}. Check the file.")
+    return texts
+
+
+@contextmanager
+def wrong_call() -> Iterator[None]:
+    """Options that do not go together are a wrong call, and not bad input."""
     try:
-        return ContentSettings(method, space, k, aggregate, references, texts)
+        yield
     except rubricate.InputError as error:
         raise click.UsageError(str(error)) from error
 
@@ -76,10 +99,8 @@ ORGANIZATION_HELP = "default, or one of Persing et al.'s: avg, hp, hs, rl, rs, r
 
 def known_method(context: click.Context, option: click.Parameter, name: str) -> str:
     """The option's name is the kind of topic."""
-    try:
+    with wrong_call():
         find_method(str(option.name), name)
-    except rubricate.InputError as error:
-        raise click.BadParameter(str(error)) from error
     return name
 
 

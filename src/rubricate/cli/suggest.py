@@ -9,7 +9,15 @@ import click
 
 import rubricate
 from rubricate.cli.console import note, printable, progress_bar, say
-from rubricate.cli.options import PATH, RUBRIC_HELP, chosen_model, column_options, encoder_option, scores_option
+from rubricate.cli.options import (
+    PATH,
+    RUBRIC_HELP,
+    Reading,
+    chosen_model,
+    encoder_option,
+    reading_options,
+    rubric_option,
+)
 from rubricate.errors import Problem
 
 
@@ -23,17 +31,14 @@ def _note_but_no_scores(problem: Problem) -> None:
 @click.option("--rubric", "rubric_path", type=PATH, help=RUBRIC_HELP)
 @click.option("--model", "model_path", type=PATH, help="A trained model, in place of learning from ESSAYS.")
 @click.option("--count", type=click.IntRange(min=1), default=10, show_default=True)
-@scores_option
-@column_options
+@reading_options()
 @encoder_option
 def suggest(
     essays: tuple[Path, ...],
     rubric_path: Path | None,
     model_path: Path | None,
     count: int,
-    scores: Path | None,
-    id_column: str | None,
-    text_column: str | None,
+    reading: Reading,
     encoder: str | None,
 ) -> None:
     """Print the ids of the unscored essays that would teach the model most, best first.
@@ -42,7 +47,7 @@ def suggest(
     """
     with progress_bar() as progress:
         model = chosen_model(model_path, rubric_path, encoder, progress)
-        read = rubricate.read_essays(essays, model.rubric, scores=scores, id_column=id_column, text_column=text_column)
+        read = rubricate.read_essays(essays, model.rubric, **reading)
         if rubric_path:
             model = rubricate.train(read, model.rubric, encoder=encoder, progress=progress, notify=_note_but_no_scores)
         chosen = rubricate.suggest(model, read, count)
@@ -53,18 +58,15 @@ def suggest(
 
 @click.command(short_help="Suggest reference sentences from the best essays.")
 @click.argument("scored", nargs=-1, required=True, type=PATH)
-@click.option("--rubric", "rubric_path", type=PATH, required=True, help=RUBRIC_HELP)
+@rubric_option
 @click.option("--count", type=click.IntRange(min=1), default=3, show_default=True, help="The most for one topic.")
-@scores_option
-@column_options
+@reading_options()
 @encoder_option
 def references(
     scored: tuple[Path, ...],
     rubric_path: Path,
     count: int,
-    scores: Path | None,
-    id_column: str | None,
-    text_column: str | None,
+    reading: Reading,
     encoder: str | None,
 ) -> None:
     """Print, as YAML, varied sentences from the top-scored essays of each topic. The rubric is not changed.
@@ -74,7 +76,7 @@ def references(
     from ruamel.yaml import YAML
 
     rubric = rubricate.read_rubric(rubric_path)
-    essays = rubricate.read_essays(scored, rubric, scores=scores, id_column=id_column, text_column=text_column)
+    essays = rubricate.read_essays(scored, rubric, **reading)
     with progress_bar() as progress:
         found = rubricate.suggest_references(essays, rubric, count, encoder=encoder, progress=progress)
     yaml = YAML(pure=True)

@@ -1,25 +1,28 @@
 """`rubricate train`"""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
 import rubricate
-from rubricate.cli.console import counted, print_table, progress_bar, say
+from rubricate.cli.console import print_table, progress_bar, say
 from rubricate.cli.options import (
     CONTENT_HELP,
     ORGANIZATION_HELP,
     PATH,
-    RUBRIC_HELP,
-    column_options,
-    content_settings,
+    Reading,
     encoder_option,
     knn_options,
     known_method,
     protect_inputs,
-    scores_option,
+    read_background,
+    reading_options,
+    rubric_option,
+    wrong_call,
 )
+from rubricate.content.methods import CHOICES, ContentSettings
+from rubricate.languages import counted
 
 if TYPE_CHECKING:
     from rubricate.model import Model
@@ -27,10 +30,9 @@ if TYPE_CHECKING:
 
 @click.command(short_help="Learn from scored essays.")
 @click.argument("scored", nargs=-1, type=PATH)
-@click.option("--rubric", "rubric_path", type=PATH, required=True, help=RUBRIC_HELP)
+@rubric_option
 @click.option("-o", "--output", type=PATH, required=True, metavar="MODEL", help="The model file to write.")
-@scores_option
-@column_options
+@reading_options()
 @click.option("--content", default="default", metavar="METHOD", callback=known_method, help=CONTENT_HELP)
 @knn_options
 @click.option("--organization", default="default", metavar="METHOD", callback=known_method, help=ORGANIZATION_HELP)
@@ -42,18 +44,9 @@ def train(
     scored: tuple[Path, ...],
     rubric_path: Path,
     output: Path,
-    scores: Path | None,
-    id_column: str | None,
-    text_column: str | None,
-    content: str,
-    space: str,
-    k: int | None,
-    aggregate: str,
-    references: str,
+    reading: Reading,
     background: tuple[Path, ...],
-    organization: str,
-    encoder: str | None,
-    fast: bool,
+    **options: Any,
 ) -> None:
     """Learn from essays and their scores, and say how far to trust the result.
 
@@ -61,27 +54,16 @@ def train(
     """
     from rubricate.formats.sources import essay_files
 
-    protect_inputs([output], [*essay_files([*scored, *background]), rubric_path, scores])
-    settings = content_settings(content, space, k, aggregate, references, background)
+    protect_inputs([output], [*essay_files([*scored, *background]), rubric_path, reading["scores"]])
+    texts = read_background(background)
+    with wrong_call():
+        ContentSettings(options["content"], background=texts, **{name: options[name] for name in ("k", *CHOICES)})
     rubric = rubricate.read_rubric(rubric_path)
-    essays = rubricate.read_essays(scored, rubric, scores=scores, id_column=id_column, text_column=text_column)
+    essays = rubricate.read_essays(scored, rubric, **reading)
     if scored and not essays:
         raise rubricate.InputError(f"There are no essays in {', '.join(map(str, scored))}. Check the file.")
     with progress_bar() as progress:
-        model = rubricate.train(
-            essays,
-            rubric,
-            content=content,
-            space=space,
-            k=k,
-            aggregate=aggregate,
-            references=references,
-            background=settings.background,
-            organization=organization,
-            encoder=encoder,
-            fast=fast,
-            progress=progress,
-        )
+        model = rubricate.train(essays, rubric, background=texts, progress=progress, **options)
     model.save(output)
     say(f"Read {counted(len(essays), 'essay')}, and wrote the model to {output}.")
     print_agreement(model)

@@ -150,11 +150,7 @@ def training_side(corpus: Corpus, split: Split) -> Corpus:
     training = corpus.take(split.train.tolist())
     hidden = {essay.id for essay in corpus.essays} - {essay.id for essay in training.essays}
     hidden |= {corpus.essays[n].id for n in split.test}
-    topics = tuple(
-        topic.model_copy(update={"references": tuple(own for own in topic.references if own.essay not in hidden)})
-        for topic in corpus.rubric.topics
-    )
-    return replace(training, rubric=corpus.rubric.model_copy(update={"topics": topics}), progress=silent)
+    return replace(training, rubric=corpus.rubric.without_references(lambda own: own.essay in hidden), progress=silent)
 
 
 def _annotators(corpus: Corpus, topics: Sequence[Topic]) -> tuple[Annotator, Annotator]:

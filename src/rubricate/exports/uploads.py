@@ -9,8 +9,8 @@ from textwrap import shorten
 from rubricate.errors import InputError, Problem
 from rubricate.exports.releasing import Omission, Release
 from rubricate.exports.students import FORMATS, file_name, write_zip
-from rubricate.files import replacing
-from rubricate.formats.results import UNWRITABLE, safe_cell
+from rubricate.files import UNWRITABLE, replacing
+from rubricate.formats.results import safe_cell
 from rubricate.grading.scorecard import Score
 from rubricate.report.handout import Handout
 from rubricate.report.rendering import number

@@ -34,13 +34,13 @@ class _Writer:
         kind = STRENGTH if score >= scale.max else PARTIAL if score > scale.min else MISSING
         gain = topic.weight * (scale.max - score)
         reach = ((score if found.expected is None else found.expected) - scale.min) / scale.width
-        for n, slip in enumerate(found.misconceptions, 1):
-            which = "known" if slip.label else "reversed"
+        for n, claim in enumerate(found.misconceptions, 1):
+            which = "known" if claim.label else "reversed"
             message = self._phrases[f"misconception.{which if n == 1 else 'again'}"].format(topic=self._name(topic))
             if n == 1:
                 own = _own_words(topic, score) if kind == MISSING else None
                 message += f" {own or self._phrases['misconception.action']}"
-            item = Feedback(MISCONCEPTION, message, topic.id, slip.start, slip.end, topic.example)
+            item = Feedback(MISCONCEPTION, message, topic.id, claim.start, claim.end, topic.example)
             yield Remark(item, max(gain, topic.weight * scale.width / 2) / n, 1)
         if kind == MISSING and found.misconceptions:
             return  # the student did write about it

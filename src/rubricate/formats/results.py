@@ -12,6 +12,7 @@ from operator import attrgetter
 from typing import Any, TextIO
 
 from rubricate.errors import Problem
+from rubricate.files import UNWRITABLE
 from rubricate.formats.names import distinct
 from rubricate.grading.marks import as_it_counts
 from rubricate.grading.rule import UNASKED, Consent, held_back
@@ -25,7 +26,6 @@ STANDING = ("scored by you", "not checked", "model's scores, not counted", "held
 
 # Where the list separator is a semicolon, Excel ignores our quoting and starts a cell after one, or after a line end.
 FORMULA = re.compile(r'^(?=\s*[-=+@－＝＋＠]|[\t\r])|(?<=[;\t\r\n])(?="*[-=+@－＝＋＠])')
-UNWRITABLE = re.compile(r"[\x00\ud800-\udfff]")
 
 
 class JsonLinesWriter:

@@ -44,3 +44,8 @@ def words_for(language: str, *tables: str) -> dict[str, str]:
     """The phrases of these tables, under their keys alone. A later table's take precedence."""
     phrases = [(*name.split(".", 1), phrase) for name, phrase in phrases_for(language).items()]
     return {key: phrase for wanted in tables for table, key, phrase in phrases if table == wanted}
+
+
+def counted(count: int, noun: str) -> str:
+    """For the teacher's messages, which are in English."""
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -31,10 +31,10 @@ class Rounding:
     shift: float = 0
 
     @classmethod
-    def fit(cls, scale: Scale, held_out: Floats, scores: Floats, doubt: float = 0) -> Self:
-        """`held_out` are estimates of essays not learned from. `doubt` counts as essays that need no stretch."""
+    def fit(cls, scale: Scale, held_out: Floats, scores: Floats, prior: float = 0) -> Self:
+        """`held_out` are estimates of essays not learned from. `prior` counts as essays that need no stretch."""
         stretch = np.clip(scores.std() / max(held_out.std(), 1e-9), 1, MOST_STRETCH)
-        trust = len(scores) / (len(scores) + doubt)
+        trust = len(scores) / (len(scores) + prior)
         shift = SHIFT * trust * (scores.mean() - held_out.mean())
         return cls(scale, float(scores.mean()), float(1 + trust * (stretch - 1)), float(shift))
 
@@ -65,8 +65,8 @@ class ConfidenceModel:
         trust = LEAST_TRUST + (1 - LEAST_TRUST) * count / (count + HALF_TRUSTED_AT)
         plain, estimates = cls(scale, usual, float(usual @ levels), trust), held_out[known]
 
-        def implied(doubt: "ConfidenceModel") -> Floats:
-            shares: Floats = (count * doubt.chances(estimates).mean(axis=0) + PSEUDO_ESSAYS * usual) / (
+        def implied(model: "ConfidenceModel") -> Floats:
+            shares: Floats = (count * model.chances(estimates).mean(axis=0) + PSEUDO_ESSAYS * usual) / (
                 count + PSEUDO_ESSAYS
             )
             return shares
@@ -75,10 +75,10 @@ class ConfidenceModel:
             return plain
         # The spread is matched first, because iterative scaling finds it only slowly on a long scale.
         narrowed = (replace(plain, habits=usual * np.exp(-bend * (levels - 0.5) ** 2)) for bend in BENDS)
-        doubt = min(narrowed, key=lambda own: abs((implied(own) - usual) @ (levels - plain.mean) ** 2))
+        model = min(narrowed, key=lambda own: abs((implied(own) - usual) @ (levels - plain.mean) ** 2))
         for _ in range(10):
-            doubt = replace(doubt, habits=doubt.habits * usual / implied(doubt))
-        return doubt
+            model = replace(model, habits=model.habits * usual / implied(model))
+        return model
 
     def chances(self, expected: Floats) -> Floats:
         """Essays x levels."""

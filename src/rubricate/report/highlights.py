@@ -31,13 +31,13 @@ def highlight(result: Result, columns: Sequence[Column], entries: Sequence[Outli
     """The pieces of each paragraph. Only the white space between paragraphs is left out."""
     found = {n: result.topics[column.id] for n, column in enumerate(columns) if column.id in result.topics}
     evidence = [(span, n) for n, topic in found.items() for span in topic.evidence]
-    slips = [(span, n) for n, topic in found.items() for span in topic.misconceptions]
+    wrong = [(span, n) for n, topic in found.items() for span in topic.misconceptions]
     flagged = [
         (Span(flag.start, flag.end), n)
         for n, flag in enumerate(result.flags, 1)
         if flag.start is not None and flag.end is not None
     ]
-    edges = {edge for span, _ in (*evidence, *flagged, *slips) for edge in (span.start, span.end)}
+    edges = {edge for span, _ in (*evidence, *flagged, *wrong) for edge in (span.start, span.end)}
     beginning: dict[int, tuple[OutlineItem, ...]] = defaultdict(tuple)
     for entry in entries:
         if entry.span:
@@ -49,7 +49,7 @@ def highlight(result: Result, columns: Sequence[Column], entries: Sequence[Outli
         for block in _blocks(result)
     ]
     cuts = [cut for paragraph in paragraphs for cut in paragraph]
-    topics, flags, mistaken = _covering(cuts, evidence), _covering(cuts, flagged), _covering(cuts, slips)
+    topics, flags, mistaken = _covering(cuts, evidence), _covering(cuts, flagged), _covering(cuts, wrong)
     return [
         [
             Piece(

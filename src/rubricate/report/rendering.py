@@ -2,7 +2,6 @@
 
 import base64
 import hashlib
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from importlib.resources import files
@@ -11,10 +10,8 @@ from typing import Self
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from rubricate.feedback.advice import first_steps
+from rubricate.files import UNWRITABLE
 from rubricate.report.authors import label
-
-# Browsers drop a NUL without a trace, and UTF-8 cannot hold a lone surrogate.
-UNSHOWABLE = re.compile("[\x00\ud800-\udfff]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,10 +57,10 @@ environment.filters.update(number=number, percent=percent, signed=signed, label=
 
 
 def render(template: str, **context: object) -> str:
-    return UNSHOWABLE.sub("\ufffd", environment.get_template(template).render(context))
+    return UNWRITABLE.sub("\ufffd", environment.get_template(template).render(context))
 
 
 def stream(template: str, **context: object) -> Iterator[str]:
     """Slower than `render`, but never holds the whole page."""
     for chunk in environment.get_template(template).generate(context):
-        yield UNSHOWABLE.sub("\ufffd", chunk)
+        yield UNWRITABLE.sub("\ufffd", chunk)

@@ -7,13 +7,11 @@ from fastapi import Request
 from fastapi.responses import HTMLResponse, RedirectResponse
 from jinja2 import ChoiceLoader, PackageLoader, PrefixLoader
 
-from rubricate.report.rendering import UNSHOWABLE, environment
+from rubricate.files import UNWRITABLE
+from rubricate.languages import counted
+from rubricate.report.rendering import environment
 from rubricate.web.cookies import CSRF, NOTICE, token_for
 from rubricate.web.wording import columns_offered, for_page
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def day(moment: datetime) -> str:
@@ -35,7 +33,7 @@ def render(request: Request, template: str, status: int = 200, **context: object
     teacher = getattr(request.state, "teacher", None)
     common = {"request": request, "csrf_token": token, "notice": notice, "error": None, "teacher": teacher}
     page = templates.get_template(template).render(common | context)
-    response = HTMLResponse(UNSHOWABLE.sub("\ufffd", page), status)
+    response = HTMLResponse(UNWRITABLE.sub("\ufffd", page), status)
     if not CSRF.read(request):
         CSRF.write(request, response, token)
     if notice:

@@ -27,11 +27,8 @@ from rubricate.workspace.assignments.teacher import Assignments, Classwork
 from rubricate.workspace.records import (
     AgreementHistory,
     AgreementRate,
-    ApiToken,
-    Arrival,
     Assignment,
     ConflictError,
-    Draft,
     EssaySummary,
     File,
     Learning,
@@ -39,20 +36,16 @@ from rubricate.workspace.records import (
     Marks,
     NotFoundError,
     Review,
-    RubricChange,
-    ScoreSummary,
     Status,
-    StudentLink,
     StudentPage,
     Teacher,
     Upload,
 )
-from rubricate.workspace.students.student import Student
 from rubricate.workspace.workspace import Workspace
 
 __all__ = [
-    "Accounts", "AgreementHistory", "AgreementRate", "ApiToken", "Arrival", "Assignment", "Assignments", "Classwork",
-    "ConflictError", "Draft", "EssaySummary", "File", "InputError", "Learning", "LimitError", "Marks", "NotFoundError",
-    "Review", "RubricChange", "ScoreSummary", "Status", "Student", "StudentLink", "StudentPage", "Teacher", "Upload",
-    "Workspace", "example_essays", "example_rubric", "rubric_from_file", "rubric_from_text", "rubric_to_text",
+    "Accounts", "AgreementHistory", "AgreementRate", "Assignment", "Assignments", "Classwork", "ConflictError",
+    "EssaySummary", "File", "InputError", "Learning", "LimitError", "Marks", "NotFoundError", "Review", "Status",
+    "StudentPage", "Teacher", "Upload", "Workspace", "example_essays", "example_rubric", "rubric_from_file",
+    "rubric_from_text", "rubric_to_text",
 ]  # fmt: skip

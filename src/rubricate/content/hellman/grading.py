@@ -10,7 +10,7 @@ from rubricate.numeric.calibration import Rounding
 from rubricate.scale import Scale
 
 EVIDENCE = 0.6  # a sentence is shown when it gets this far from an ordinary sentence toward the strongest
-DOUBT = 5  # essays' worth of belief in the uncalibrated line
+PRIOR_ESSAYS = 5  # essays' worth of belief in the uncalibrated line
 LEAST_SLOPE = 0.1  # stronger evidence always means a higher score
 
 
@@ -30,9 +30,11 @@ class LinearLink:
             return cls(Rounding(scale), plain_slope)
         theta, wanted = held_out[known], (scores[known] - scale.min) / scale.width
         fitted = np.mean((theta - theta.mean()) * wanted) / max(theta.var(), 1e-9)
-        slope = float(max((len(theta) * fitted + DOUBT * plain_slope) / (len(theta) + DOUBT), LEAST_SLOPE))
+        slope = float(
+            max((len(theta) * fitted + PRIOR_ESSAYS * plain_slope) / (len(theta) + PRIOR_ESSAYS), LEAST_SLOPE)
+        )
         line = cls(Rounding(scale), slope, float(wanted.mean() - slope * theta.mean()))
-        return cls(Rounding.fit(scale, line.expected(theta), scores[known], DOUBT), line.slope, line.shift)
+        return cls(Rounding.fit(scale, line.expected(theta), scores[known], PRIOR_ESSAYS), line.slope, line.shift)
 
     def expected(self, theta: Floats) -> Floats:
         scale = self.rounding.scale

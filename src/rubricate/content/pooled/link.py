@@ -11,7 +11,7 @@ from rubricate.scale import Scale
 
 STIFFNESS = (25.0, 5.0)  # how firmly the slope stays at 1 and the shift at 0: few scores must not bend them far
 LEAST_SLOPE = 0.25  # stronger evidence always means a higher score
-DOUBT = 2
+PRIOR_ESSAYS = 2
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ class LogisticLink:
             line = line - bound @ (worth * inputs.T @ (sigmoid(inputs @ line) - wanted) + STIFFNESS * (line - neutral))
         slope = max(line[0], LEAST_SLOPE)
         link = cls(Rounding(scale), float(slope), float(line[1] + (line[0] - slope) * inputs[:, 0].mean()))
-        return cls(Rounding.fit(scale, link.expected(held_out), scores[known], DOUBT), link.slope, link.shift)
+        return cls(Rounding.fit(scale, link.expected(held_out), scores[known], PRIOR_ESSAYS), link.slope, link.shift)
 
     def expected(self, pooled: Floats) -> Floats:
         scale = self.rounding.scale

@@ -1,11 +1,14 @@
 """All the evidence on one topic's scores."""
 
+import math
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields, is_dataclass
 from itertools import compress
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
+from pydantic import BaseModel
 
 from rubricate.evaluation.validity.agreement import (
     AgreementFigures,
@@ -134,3 +137,21 @@ def on_figures(trimmed: AgreementFigures, truth: TrueScore | None, length: Lengt
         yield "PRMSE is above 1, which means that too few essays are double-scored to estimate it well."
     if length and length.partial.value is None:
         yield "A correlation with length is undefined: lengths or scores do not vary, or match each other exactly."
+
+
+def as_json(record: object) -> Any:
+    """Records, mappings and arrays, nested to any depth, as dicts and lists. NaN and infinity become None."""
+    match record:
+        case np.ndarray() | np.generic():
+            return as_json(record.tolist())
+        case float():
+            return record if math.isfinite(record) else None
+        case BaseModel():
+            return as_json(record.model_dump())
+        case Mapping():
+            return {str(key): as_json(value) for key, value in record.items()}
+        case list() | tuple():
+            return [as_json(item) for item in record]
+        case _ if is_dataclass(record):
+            return {field.name: as_json(getattr(record, field.name)) for field in fields(record)}
+    return record

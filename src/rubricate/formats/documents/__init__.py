@@ -15,7 +15,7 @@ DOCUMENTS = {
     ".htm": "html.read_html",
     ".md": "html.read_markdown",
     ".markdown": "html.read_markdown",
-    ".txt": "text.read_plain",
+    ".txt": "extraction.read_plain",
 }
 
 

@@ -76,3 +76,10 @@ def numeral(number: int, style: str) -> str:
         repeats, number = divmod(number, worth)
         text += letters * repeats
     return text.upper() if style == "I" else text
+
+
+def read_plain(data: bytes, place: str) -> Extraction:
+    limits.within(len(data), limits.MOST_MARKUP_BYTES, "bytes", place)
+    plain = Extraction.decoded(data, place)
+    limits.within(len(plain.text), limits.MOST_CHARACTERS, "characters", place)
+    return plain

@@ -22,7 +22,7 @@ from rubricate.text.document import Document
 STEPS = 80
 DISORDERS = ("order", "flow")  # of paragraphs, and of sentences
 COST_OF_DISORDER = (0.6, 0.7)  # at most, in standard deviations of the teacher's scores
-DOUBT = 10
+PRIOR_ESSAYS = 10
 TUNING = Tuning()
 
 
@@ -83,7 +83,7 @@ class Coherence(Scorer):
         description, rows = EssayFeatures.fit(documents, coded)
         weights, held_out = _ridge(rows, scores + lost.sum(axis=1), training.folds)
         held_out = np.clip(held_out - lost.sum(axis=1), scale.min, scale.max)
-        rounding = Rounding.fit(scale, held_out, scores, DOUBT)
+        rounding = Rounding.fit(scale, held_out, scores, PRIOR_ESSAYS)
         usual = _parts(description, rows, weights, lost).mean(axis=0)
         training.progress("Learning organization", 3, 3)
         scorer = cls(description, weights, places, order, costs, usual, rounding)

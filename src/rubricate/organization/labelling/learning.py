@@ -17,7 +17,7 @@ HEAD_START = 2.5  # the logit of the rules' label when all weights are zero
 PENALTY = 30.0
 BALANCE = 0.5  # a label weighs its frequency to the power of minus this, or the rare ones would seldom be given
 STEPS = 60
-DOUBT = 2.0  # the logits that it takes to overrule the rules on whether there is a thesis or a conclusion at all
+MARGIN = 2.0  # the logits that it takes to overrule the rules on whether there is a thesis or a conclusion at all
 
 # What a marker who does not use the finer label would have written.
 BROADER = {
@@ -82,7 +82,7 @@ class Corrections:
         logits += self.opening_weights[openings(argument)].sum(axis=1, dtype=np.float64)
         self._favour_one_thesis(logits, ruled)
         if "conclusion" in self.labels and "conclusion" not in ruled:
-            logits[:, self.labels.index("conclusion")] -= DOUBT
+            logits[:, self.labels.index("conclusion")] -= MARGIN
         chosen = [self.labels[n] for n in logits.argmax(axis=1)]
         return [
             label if _as_marked(label, self.labels) in (None, choice) else choice
@@ -94,7 +94,7 @@ class Corrections:
         if "thesis" in self.labels and "thesis" in ruled:
             thesis = logits[:, self.labels.index("thesis")]
             margins = thesis - np.logaddexp.reduce(logits, axis=1)
-            thesis[margins.argmax()] += DOUBT
+            thesis[margins.argmax()] += MARGIN
 
 
 def marked_labels(sentences: Sequence[Span], marks: Sequence[LabelledSpan]) -> list[str | None]:

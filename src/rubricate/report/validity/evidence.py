@@ -1,12 +1,16 @@
 """One topic's figures, as sections that say how to read them."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
 
 from rubricate.evaluation.validity import Validity
 from rubricate.evaluation.validity.agreement import AgreementFigures, Confusion, Length
 from rubricate.evaluation.validity.checks import DSM, Check
 from rubricate.evaluation.validity.fairness import Fairness
 from rubricate.evaluation.validity.raters import SecondRater, TrueScore
+from rubricate.files import replacing
+from rubricate.report.rendering import Asset, render
+from rubricate.report.validity import drawing
 from rubricate.report.validity.drawing import figure
 from rubricate.report.validity.sections import Cell, Exhibit, HeatMap, IntervalPlot, Section, Table
 
@@ -157,3 +161,16 @@ def _confusion(confusion: Confusion | None, other: str) -> Iterator[Exhibit]:
     if confusion and len(confusion.levels) <= MOST_LEVELS:
         levels = [f"{level:g}" for level in confusion.levels]
         yield HeatMap("Essays with each pair of scores", levels, levels, confusion.counts, "First rater", other)
+
+
+STYLE = Asset.join("base.css", "validity.css")
+
+
+def write_validity_report(
+    path: Path, validities: Mapping[str, Validity], *, title: str, sections: Sequence[Section] = ()
+) -> None:
+    """Write a verdict for each topic, then the evidence for each, then `sections`."""
+    topics = [(name, validity, list(evidence(validity))) for name, validity in validities.items()]
+    page = render("validity/page.html", title=title, topics=topics, draw=drawing, sections=sections, style=STYLE)
+    with replacing(path) as scratch:
+        scratch.write_text(page, encoding="utf-8")

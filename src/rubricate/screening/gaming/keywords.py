@@ -5,8 +5,7 @@ from itertools import pairwise
 import numpy as np
 
 from rubricate.numeric import Bools, Floats
-from rubricate.screening.gaming.lexicon import BatchLexicon, IndexedEssay, weigh
-from rubricate.screening.gaming.runs import passages
+from rubricate.screening.gaming.lexicon import BatchLexicon, IndexedEssay, passages, weigh
 
 
 class Keywords:

@@ -6,8 +6,7 @@ import numpy as np
 import regex
 
 from rubricate.numeric import Bools
-from rubricate.screening.gaming.lexicon import BatchLexicon, IndexedEssay, criteria
-from rubricate.screening.gaming.runs import stretches
+from rubricate.screening.gaming.lexicon import BatchLexicon, IndexedEssay, criteria, stretches
 from rubricate.text.document import segment, tidy
 from rubricate.text.words import split_words
 

@@ -7,8 +7,7 @@ from rapidfuzz.distance import Indel
 from rapidfuzz.process import cdist
 
 from rubricate.numeric import Bools, Floats, Ints
-from rubricate.screening.gaming.lexicon import BatchLexicon, IndexedEssay
-from rubricate.screening.gaming.runs import stretches
+from rubricate.screening.gaming.lexicon import BatchLexicon, IndexedEssay, stretches
 
 
 class Repetition:

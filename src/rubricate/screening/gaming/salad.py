@@ -3,8 +3,7 @@
 import numpy as np
 
 from rubricate.numeric import Bools, Floats, Ints
-from rubricate.screening.gaming.lexicon import BatchLexicon, IndexedEssay, weigh
-from rubricate.screening.gaming.runs import passages
+from rubricate.screening.gaming.lexicon import BatchLexicon, IndexedEssay, passages, weigh
 from rubricate.screening.gaming.usage import EDGE
 
 # The log odds of shuffled words, for a word of the row's class before one of the column's.

@@ -11,16 +11,14 @@ from rubricate.essay import Flag
 from rubricate.numeric import Bools
 from rubricate.rubric import Rubric
 from rubricate.screening.gaming.disguise import Disguise
-from rubricate.screening.gaming.foreign import Foreign
-from rubricate.screening.gaming.gibberish import Gibberish
 from rubricate.screening.gaming.keywords import Keywords
-from rubricate.screening.gaming.lexicon import BatchLexicon, IndexedEssay, Thresholds
+from rubricate.screening.gaming.lexicon import BatchLexicon, IndexedEssay, Thresholds, stretches
 from rubricate.screening.gaming.pasting import PastedPrompt, PastedRubric, PastedSource
 from rubricate.screening.gaming.repetition import Repetition
-from rubricate.screening.gaming.runs import stretches
 from rubricate.screening.gaming.salad import WordSalad
 from rubricate.screening.gaming.topic import OffTopic
 from rubricate.screening.gaming.usage import Usage
+from rubricate.screening.gaming.wordless import Foreign, Gibberish
 from rubricate.text.document import Document
 
 BATCH = 1000  # essays whose word vectors are held at once

@@ -5,8 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from rubricate.numeric import Bools, Floats
-from rubricate.screening.gaming.lexicon import BatchLexicon, IndexedEssay, nearest
-from rubricate.screening.gaming.runs import passages, stretches
+from rubricate.screening.gaming.lexicon import BatchLexicon, IndexedEssay, nearest, passages, stretches
 
 
 class OffTopic:

@@ -5,10 +5,11 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, Depends, Request, Response, UploadFile
 
 from rubricate.errors import Problem
+from rubricate.languages import counted
 from rubricate.web.dependencies import OwnAssignments, Text
 from rubricate.web.limits import Turn
 from rubricate.web.refusals import status_of
-from rubricate.web.rendering import counted, redirect, render
+from rubricate.web.rendering import redirect, render
 from rubricate.web.rubric_form import RubricFields, TopicFields, sent_rubric
 from rubricate.web.transfers import received
 from rubricate.workspace import (

@@ -2,10 +2,11 @@
 
 from fastapi import APIRouter, Request, Response
 
+from rubricate.languages import counted
 from rubricate.report.authors import plain_id
 from rubricate.web.dependencies import Chosen, OwnClasswork, Text, Ticked
 from rubricate.web.refusals import status_of
-from rubricate.web.rendering import counted, redirect, render
+from rubricate.web.rendering import redirect, render
 from rubricate.workspace import Classwork, EssaySummary, InputError
 
 UNCONFIRMED = "Nothing was deleted. Tick the box if you mean it."

@@ -5,9 +5,10 @@ from typing import Annotated
 from fastapi import APIRouter, Depends, Form, Request, Response
 
 from rubricate.grading.scorecard import columns_of
+from rubricate.languages import counted
 from rubricate.web.dependencies import OwnClasswork
 from rubricate.web.refusals import status_of
-from rubricate.web.rendering import counted, redirect, render
+from rubricate.web.rendering import redirect, render
 from rubricate.web.rubric_form import RubricFields, TopicFields, sent_rubric
 from rubricate.web.transfers import attachment
 from rubricate.workspace import Assignment, ConflictError, InputError, rubric_to_text

@@ -8,10 +8,11 @@ from fastapi import APIRouter, Form, Request, Response
 
 from rubricate.formats.results import safe_cell
 from rubricate.grading.rule import Consent
+from rubricate.languages import counted
 from rubricate.report.comparison import Comparison
 from rubricate.web.dependencies import Chosen, OwnClasswork, Ticked
 from rubricate.web.limits import Turn
-from rubricate.web.rendering import absolute, counted, redirect, render
+from rubricate.web.rendering import absolute, redirect, render
 from rubricate.workspace import Classwork
 from rubricate.workspace.assignments.teacher import MOST_DRAFTS
 

@@ -9,7 +9,7 @@ from sqlalchemy.orm import Session
 
 from rubricate.encoders.cache import VectorCache
 from rubricate.encoders.encoder import open_encoder
-from rubricate.rubric import Reference, Rubric
+from rubricate.rubric import Rubric
 from rubricate.text.document import segment, tidy
 from rubricate.workspace.assignments.rubrics import rubric_to_data
 from rubricate.workspace.storage.scope import Scope, discard_model, essay_of, learners_from
@@ -76,7 +76,7 @@ def _unlearn(db: Session, assignment: AssignmentRow, writing: str, keys: Collect
         references = [own for topic in rubric.topics for own in topic.references if own.essay]
         taken = [r for r in references if tidy(r.text) in writing or (other is assignment and r.essay in keys)]
         if taken:
-            other.rubric = rubric_to_data(_without(rubric, taken))
+            other.rubric = rubric_to_data(rubric.without_references(taken.__contains__))
             other.version += 1  # or an open editor would put them back
             removed |= {reference.text for reference in taken}
         if taken or other in learners:
@@ -93,14 +93,6 @@ def _sentences(texts: Collection[str], languages: Collection[str]) -> set[str]:
 def _forget(sentences: Collection[str]) -> None:
     if sentences:
         VectorCache(open_encoder().id.digest).forget(sentences)
-
-
-def _without(rubric: Rubric, taken: Collection[Reference]) -> Rubric:
-    topics = tuple(
-        topic.model_copy(update={"references": tuple(own for own in topic.references if own not in taken)})
-        for topic in rubric.topics
-    )
-    return rubric.model_copy(update={"topics": topics})
 
 
 def _redact(upload: UploadRow, essay: EssayRow) -> None:

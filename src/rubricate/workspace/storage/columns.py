@@ -10,7 +10,7 @@ from typing import Any
 from sqlalchemy import DateTime, Dialect, Text, TypeDecorator
 
 from rubricate.errors import InputError, Problem
-from rubricate.formats.results import UNWRITABLE
+from rubricate.files import UNWRITABLE
 from rubricate.text.document import tidy
 
 LONGEST_NAME = 200

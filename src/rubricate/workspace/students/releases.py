@@ -93,8 +93,7 @@ class Releases:
 
 def students_rubric(rubric: Rubric) -> dict[str, Any]:
     """Without the references, which are the answers and may be other students' words."""
-    topics = tuple(topic.model_copy(update={"references": ()}) for topic in rubric.topics)
-    return rubric_to_data(rubric.model_copy(update={"topics": topics, "sources": ()}))
+    return rubric_to_data(rubric.without_references(lambda _: True).model_copy(update={"sources": ()}))
 
 
 def students_result(result: Result) -> Result:
