@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import rubricate
-from rubricate.content.pooled.hyperparameters import holism
+from rubricate.content.pooled.prior import holism
 from rubricate.essay import LabelledSpan
 from rubricate.numeric.lbfgs import minimize_columns
 from rubricate.numeric.metrics import Moments

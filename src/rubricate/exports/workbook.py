@@ -14,8 +14,7 @@ from rubricate.grading.rule import UNASKED, WITHDRAWN, Consent, held_back
 from rubricate.grading.scorecard import columns_of
 from rubricate.report.authors import author
 from rubricate.report.handout import Handout
-from rubricate.report.insights import HEADER, insight_rows
-from rubricate.report.summary import Summary
+from rubricate.report.summary import HEADER, Summary, insight_rows
 from rubricate.result import Result, TopicResult
 from rubricate.rubric import Rubric
 

@@ -45,12 +45,11 @@ class CsvWriter:
     def __init__(self, stream: TextIO, rubric: Rubric, consent: Consent = UNASKED) -> None:
         self._rows = csv.writer(stream)
         self._rubric, self._columns, self._consent = rubric, columns_of(rubric), consent
-        self._scored = list(rubric.scales)
         self._evidenced = [topic.id for topic in rubric.content_topics]
         evidence = [f"{topic} evidence" for topic in self._evidenced]
         confidence = [f"{topic} confidence" for topic in self._evidenced]
         review = ["priority", *confidence, "misconceptions", "feedback", *STANDING]
-        self._header = distinct(["id", *self._scored, "total", "provisional", "flags", *evidence, *review])
+        self._header = distinct(["id", *rubric.scales, "total", "provisional", "flags", *evidence, *review])
         self._extra: list[str] | None = None
         # The header is left open for the extra columns; a file with no results still has it.
         line = io.StringIO()

@@ -9,8 +9,7 @@ from typing import Any
 from rubricate.errors import InputError, Notify, Problem, warn
 from rubricate.essay import SENTENCE_FUNCTIONS, Essay, Flag
 from rubricate.formats.names import MOST_NAMED, Headers, listed, pick, quoted, words
-from rubricate.formats.scores import parse_score
-from rubricate.formats.spans import parse_spans
+from rubricate.formats.scores import parse_score, parse_spans
 from rubricate.rubric import ORGANIZATION, Rubric
 
 UNREADABLE = "unreadable"

@@ -1,11 +1,10 @@
-"""Which essays to score next: those whose scores would most reduce the model's doubt about all the others."""
+"""Which essays to score next: those whose scores would most reduce the model's uncertainty about all the others."""
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from rubricate.content.pooled.features import DesignMatrix
-from rubricate.content.pooled.hyperparameters import PENALTY
-from rubricate.content.pooled.prior import SIZE_OF_RELEVANCE
+from rubricate.content.pooled.prior import PENALTY, SIZE_OF_RELEVANCE
 from rubricate.numeric import Bools, Floats, sigmoid
 
 TEMPERATURE = 1.5  # the model is surer than it should be of essays unlike those it has seen

@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from rubricate.content.pooled.hyperparameters import Hyperparameters, holism
-from rubricate.content.pooled.prior import Prior
+from rubricate.content.pooled.prior import Hyperparameters, Prior, holism
 from rubricate.numeric import Floats, Ints, sigmoid
 from rubricate.numeric.lbfgs import minimize_columns
 from rubricate.scoring import TrainingSet

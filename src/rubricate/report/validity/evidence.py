@@ -1,4 +1,4 @@
-"""One topic's figures, as sections that say how to read them."""
+"""One topic's figures, as sections that say how to read them, and the page that holds them."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""The words of a batch of essays. What the checks need to know of a word is worked out once, and from it alone."""
+"""The words of a batch of essays, each looked at once and alone, and the passages where evidence piles up."""
 
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
