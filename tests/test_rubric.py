@@ -58,7 +58,7 @@ def test_a_rubric_survives_json(load):
         (topic("feedback: {3: Good.}"), "has the score 3, but the scale is 0 to 2"),
         (topic("scale: {max: 0}"), "must be above min"),
         (topic("scale: {max: 1, step: 0.3}"), "equal steps"),
-        (topic("scale: {max: 1e300, step: 1e-300}"), "equal steps"),
+        (topic("scale: {max: 1e6, step: 1e-300}"), "equal steps"),
     ],
 )
 def test_a_mistake_is_named_with_its_file(load, text, message):

@@ -41,6 +41,8 @@ def release(
 ) -> Response:
     count = classwork.releases.publish(essay, Consent(unchecked=unchecked, provisional=unproven, unseen=unseen))
     notice = f"Feedback is released for {counted(count, 'essay')}." if count else "Nothing was ready to release."
+    if essay and not count:
+        notice = "The essay is not checked yet. It will be included the next time that you release the class."
     if unchecked and not essay and (left := classwork.get().essays - count):
         why = "flagged, withdrawn or not scored yet" + (
             "" if unproven else ", or the model is not yet Fair on every topic"

@@ -32,40 +32,37 @@ class Releases:
     def publish(self, essay_ids: Collection[str] | None = None, consent: Consent = ONLY_CHECKED) -> int:
         """Release what may go out, as it stands, and say how many. Later changes wait for the next release.
 
-        A student who was withdrawn by name is released again only by name.
+        A student who was withdrawn by name is left out until they are named here.
         """
+        if essay_ids is not None:
+            with self._scope.writing() as (db, assignment):
+                for essay in _chosen(db, assignment, essay_ids):
+                    essay.withdrawn = False
         with self._scope.reading() as (db, assignment):
             score_store = ScoreStore.of(assignment)
             chosen = EssayRow.id.in_([essay.id for essay in _chosen(db, assignment, essay_ids)])
             reviews = [review_of(score_store, rows) for rows in joined(db, assignment, chosen, whole=True)]
-        rubric, named = score_store.rubric, essay_ids is not None
+        rubric = score_store.rubric
         ready = [
             review
             for review in reviews
-            if (named or not review.withdrawn)
+            if not review.withdrawn
             and (review.checked or review.suggestion)
             and not held_back(review.result, rubric, consent, total=False)
         ]
         # One that is up to date is left alone, so that a second click takes nothing back.
         fresh = [review for review in ready if consent.unseen or review.outdated or not review.released]
-        shown = students_rubric(rubric)
+        shown, versions = students_rubric(rubric), {review.id: review.version for review in fresh}
         for batch in in_turns(fresh):
             results = {own.id: students_result(for_student(own.result, rubric, consent)) for own in batch}
             with self._scope.writing() as (db, _):
-                essays = {row.id: row for row in db.scalars(select(EssayRow).where(EssayRow.id.in_(results)))}
+                still = set(db.scalars(select(EssayRow.id).where(EssayRow.id.in_(results), ~EssayRow.withdrawn)))
                 db.execute(delete(ReleaseRow).where(ReleaseRow.essay_id.in_(results)))
-                for own in batch:
-                    if own.id in essays and (named or not essays[own.id].withdrawn):
-                        essays[own.id].withdrawn, result = False, results[own.id]
-                        db.add(
-                            ReleaseRow(
-                                essay_id=own.id,
-                                version=own.version,
-                                rubric=shown,
-                                result=result,
-                                scores=scores_in(result),
-                            )
-                        )
+                db.add_all(
+                    ReleaseRow(essay_id=id, version=versions[id], rubric=shown, result=result, scores=scores_in(result))
+                    for id, result in results.items()
+                    if id in still
+                )
         return len(ready)
 
     def withdraw(self, essay_ids: Collection[str] | None = None) -> None:
