@@ -12,7 +12,8 @@ from rubricate import Essay, scoring
 from rubricate.content.methods import ContentSettings
 from rubricate.encoders.encoder import open_encoder
 from rubricate.essay import LabelledSpan
-from rubricate.methods import CONTENT, ORGANIZATION, methods_for
+from rubricate.kinds import CONTENT
+from rubricate.methods import ORGANIZATION, methods_for
 from rubricate.model.routing import Scoring
 from rubricate.model.stages import Labelling, Screening
 from rubricate.model.training import read_corpus

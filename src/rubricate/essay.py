@@ -34,6 +34,15 @@ class LabelledSpan(Span):
 
 
 @dataclass(frozen=True, slots=True)
+class Correction(Span):
+    """A slip in the writing. One that is not `sure` counts a little toward a score, and is never shown."""
+
+    kind: str  # spelling, capitals, punctuation, grammar, run_on or fragment
+    replacement: str | None = None
+    sure: bool = True
+
+
+@dataclass(frozen=True, slots=True)
 class Flag:
     """Something wrong with an essay or its file. It has offsets when it concerns one passage."""
 

@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from rubricate.scoring import Method
 
 DEFAULT = "default"
-CONTENT, ORGANIZATION = "content", "organization"  # the kinds of topic that have methods
+ORGANIZATION = "organization"  # a skill, but with methods of its own
 MODULES = [
     "rubricate.content.pooled.model",
     "rubricate.organization.coherence.model",

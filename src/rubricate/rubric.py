@@ -26,7 +26,7 @@ from pydantic import (
 
 from rubricate.errors import InputError, Notify, Problem, warn
 from rubricate.files import read_text, unique_keys
-from rubricate.methods import CONTENT
+from rubricate.kinds import CONTENT, MANUAL, Kind, Nature
 from rubricate.methods import ORGANIZATION as ORGANIZATION
 from rubricate.scale import LARGEST, STORED, Scale
 
@@ -85,6 +85,8 @@ class Topic(_Part):
     feedback: dict[float, Text] = {}
     example: Text | None = None
     manual: bool = False
+    kind: Kind | None = None
+    aspects: tuple[str, ...] = ()
 
     @model_validator(mode="before")
     @classmethod
@@ -112,6 +114,10 @@ class Topic(_Part):
             if stray := [score for score in scores if score not in self.scale]:
                 raise ValueError(f"{kind} has the score {stray[0]:g}, but the scale is {self.scale}")
         return self
+
+    @property
+    def nature(self) -> Nature:
+        return Nature(MANUAL) if self.manual else Nature(self.kind or CONTENT, self.aspects)
 
     @property
     def name(self) -> str:
@@ -171,8 +177,12 @@ class Rubric(_Part):
 
     @property
     def content_topics(self) -> tuple[Topic, ...]:
+        return tuple(topic for topic in self.topics if topic.nature.kind == CONTENT)
+
+    @property
+    def scored_topics(self) -> tuple[Topic, ...]:
         """The topics that a model scores: all but the manual ones."""
-        return tuple(topic for topic in self.topics if not topic.manual)
+        return tuple(topic for topic in self.topics if topic.nature.kind != MANUAL)
 
     @property
     def criteria(self) -> tuple[Topic, ...]:
@@ -189,8 +199,10 @@ class Rubric(_Part):
     @property
     def kinds(self) -> dict[str, tuple[Topic, ...]]:
         """What it asks a model for: each kind of topic, with those that are to be scored."""
-        content = {CONTENT: self.content_topics} if self.content_topics else {}
-        return content | ({ORGANIZATION: self.criteria[len(self.topics) :]} if self.organization else {})
+        groups: dict[str, tuple[Topic, ...]] = {}
+        for topic in self.scored_topics:
+            groups[topic.nature.kind] = (*groups.get(topic.nature.kind, ()), topic)
+        return groups | ({ORGANIZATION: self.criteria[len(self.topics) :]} if self.organization else {})
 
 
 def _parse(path: Path, notify: Notify) -> object:

@@ -6,7 +6,8 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from rubricate.errors import InputError
-from rubricate.methods import CONTENT, DEFAULT, find_method, methods_for
+from rubricate.kinds import CONTENT
+from rubricate.methods import DEFAULT, find_method, methods_for
 
 if TYPE_CHECKING:
     from rubricate.scoring import Method

@@ -20,7 +20,8 @@ from rubricate.evaluation.naming import name_of, parse_content
 from rubricate.evaluation.splits import Splitting, column_values
 from rubricate.evaluation.sweep import sweep_k, sweepable
 from rubricate.evaluation.validity import Validity, judge
-from rubricate.methods import CONTENT, DEFAULT, ORGANIZATION, find_method
+from rubricate.kinds import CONTENT
+from rubricate.methods import DEFAULT, ORGANIZATION, find_method
 from rubricate.model.training import read_corpus
 from rubricate.rubric import Rubric
 from rubricate.runtime import Progress, silent

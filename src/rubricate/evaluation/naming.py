@@ -5,7 +5,8 @@ from typing import Any
 
 from rubricate.content.methods import ContentSettings
 from rubricate.errors import InputError
-from rubricate.methods import CONTENT, find_method
+from rubricate.kinds import CONTENT
+from rubricate.methods import find_method
 
 SPOKEN = ("space", "k", "aggregate", "references")  # a background is too long to be part of a name
 

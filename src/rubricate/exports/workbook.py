@@ -42,7 +42,7 @@ def write_workbook(
                 ("provisional (*)", 24),
                 ("flags", 60),
                 ("priority", 10),
-                *((f"{topic.name} confidence", 14) for topic in rubric.content_topics),
+                *((f"{topic.name} confidence", 14) for topic in rubric.scored_topics),
                 ("grade", 10),
                 *((name, 30) for name in STANDING),
             ],

@@ -45,7 +45,7 @@ class CsvWriter:
     def __init__(self, stream: TextIO, rubric: Rubric, consent: Consent = UNASKED) -> None:
         self._rows = csv.writer(stream)
         self._rubric, self._columns, self._consent = rubric, columns_of(rubric), consent
-        self._evidenced = [topic.id for topic in rubric.content_topics]
+        self._evidenced = [topic.id for topic in rubric.scored_topics]
         evidence = [f"{topic} evidence" for topic in self._evidenced]
         confidence = [f"{topic} confidence" for topic in self._evidenced]
         review = ["priority", *confidence, "misconceptions", "feedback", *STANDING]
@@ -101,7 +101,7 @@ def standing(card: Scorecard, held: Problem | None, name: Callable[[Column], str
 
 def confidences(result: Result, rubric: Rubric) -> list[float | None]:
     """One cell for each content topic."""
-    found = (result.topics.get(topic.id, TopicResult()).confidence for topic in rubric.content_topics)
+    found = (result.topics.get(topic.id, TopicResult()).confidence for topic in rubric.scored_topics)
     return [None if confidence is None else round(confidence, 2) for confidence in found]
 
 

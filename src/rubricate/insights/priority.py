@@ -43,7 +43,7 @@ class Queue:
 
 def review_reasons(result: Result, rubric: Rubric) -> Iterator[str]:
     yield from list(dict.fromkeys(flag.message for flag in result.flags))[:MOST_NAMED]
-    topics = [(topic.name, result.topics[topic.id]) for topic in rubric.content_topics if topic.id in result.topics]
+    topics = [(topic.name, result.topics[topic.id]) for topic in rubric.scored_topics if topic.id in result.topics]
     if mistaken := [name for name, found in topics if found.misconceptions]:
         yield f"Possible misconception: {', '.join(mistaken[:MOST_NAMED])}."
     doubts = sorted((found.confidence, name) for name, found in topics if found.confidence is not None)

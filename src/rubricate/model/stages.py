@@ -6,7 +6,7 @@ from typing import Protocol, Self
 
 from threadpoolctl import threadpool_limits
 
-from rubricate.methods import CONTENT
+from rubricate.kinds import CONTENT
 from rubricate.model.routing import Scoring
 from rubricate.organization.labelling import RuleLabeller
 from rubricate.scoring import Config, Corpus, Labeller

@@ -9,7 +9,8 @@ import numpy as np
 from rubricate.content.hellman.suggestions import pick_references
 from rubricate.errors import InputError, Notify, Problem, warn
 from rubricate.essay import Essay
-from rubricate.methods import CONTENT, find_method
+from rubricate.kinds import CONTENT
+from rubricate.methods import find_method
 from rubricate.model.model import Model, obstacle
 from rubricate.model.routing import training_set
 from rubricate.model.stages import fit_stages, run_stages

@@ -9,6 +9,7 @@ from rubricate.encoders.encoder import NONE, Encoder, open_encoder
 from rubricate.encoders.static import StaticEncoder
 from rubricate.errors import InputError, Notify, Problem, warn
 from rubricate.essay import Essay
+from rubricate.kinds import CONTENT
 from rubricate.methods import DEFAULT, ORGANIZATION, find_method
 from rubricate.model.model import Model, obstacle
 from rubricate.model.stages import fit_stages
@@ -42,7 +43,8 @@ def train(
     `notify` takes each problem that does not stop the training; left out, they become warnings.
     """
     settings = ContentSettings(content, space, k, aggregate, references, background)
-    config = Config([settings.configured(), find_method(ORGANIZATION, organization)])
+    chosen = {CONTENT: settings.configured(), ORGANIZATION: find_method(ORGANIZATION, organization)}
+    config = Config([*chosen.values(), *(find_method(kind) for kind in rubric.kinds if kind not in chosen)])
     source = encoder or config.default_encoder(rubric)
     corpus = read_corpus(essays, rubric, StaticEncoder.open(source) if fast else source, progress, notify)
     return Model(rubric, corpus.encoder, fit_stages(corpus, config))

@@ -40,6 +40,7 @@ class Document:
     words: tuple[tuple[str, ...], ...]
     vectors: Floats
     paragraphs: tuple[range, ...]
+    text: str = ""  # as it came in, which is what the spans count in
     structure: Structure = Structure()  # empty until it is labelled
 
     def __len__(self) -> int:
@@ -57,6 +58,7 @@ class Document:
             tuple(compress(self.words, kept)),
             self.vectors[~dropped],
             consecutive(list(filter(None, paragraphs))),
+            self.text,
             Structure(
                 tuple(compress(structure.sentences, kept)),
                 tuple(compress(structure.paragraphs, paragraphs)),
@@ -91,6 +93,7 @@ def read_documents(
             tuple(map(split_words, sentences[n])),
             vectors[rows.start : rows.stop],
             consecutive(layouts[n]),
+            texts[n],
         )
         for n, rows in enumerate(consecutive(spans))
     ]

@@ -13,7 +13,7 @@ from rubricate.content.hellman.sweep import by_topic, index_of, pool
 from rubricate.content.hellman.tuning import tune
 from rubricate.content.methods import ContentSettings
 from rubricate.encoders.encoder import Encoder
-from rubricate.methods import CONTENT
+from rubricate.kinds import CONTENT
 from rubricate.numeric import Floats, Ints
 from rubricate.result import DECIMALS, Neighbour
 from rubricate.scoring import Fit, Method, Prediction, Scorer, TrainingSet

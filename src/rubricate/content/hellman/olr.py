@@ -10,7 +10,7 @@ from rubricate.content.hellman.grading import EVIDENCE, evidence
 from rubricate.content.hellman.ngrams import Ngrams
 from rubricate.content.hellman.ordinal import Ordinal, fit_ordinals
 from rubricate.encoders.encoder import Encoder
-from rubricate.methods import CONTENT
+from rubricate.kinds import CONTENT
 from rubricate.numeric import Floats, Ints
 from rubricate.scoring import Fit, Method, Prediction, Scorer, TrainingSet
 from rubricate.text.document import Document, consecutive

@@ -13,7 +13,8 @@ from rubricate.content.pooled.link import LogisticLink
 from rubricate.content.pooled.prior import Prior
 from rubricate.content.pooled.wording import Wording
 from rubricate.encoders.encoder import Encoder
-from rubricate.methods import CONTENT, DEFAULT
+from rubricate.kinds import CONTENT
+from rubricate.methods import DEFAULT
 from rubricate.numeric import Bools, Floats, sigmoid
 from rubricate.scoring import Fit, Method, Prediction, Scorer, TrainingSet, marked_sentences
 from rubricate.text.document import Document
