@@ -14,6 +14,7 @@ ORGANIZATION = "organization"  # a skill, but with methods of its own
 MODULES = [
     "rubricate.content.pooled.model",
     "rubricate.organization.coherence.model",
+    "rubricate.moves.model",
     "rubricate.content.hellman.knn",
     "rubricate.content.hellman.olr",
     "rubricate.organization.persing.methods",

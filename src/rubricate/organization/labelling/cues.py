@@ -63,12 +63,12 @@ def has_cues(language: str) -> bool:
 
 
 @cache
-def load_cues(language: str) -> Cues:
-    if not (table := word_lists(language, "cues")):
+def load_cues(language: str, name: str = "cues") -> Cues:
+    if not (table := word_lists(language, name)):
         return Cues()
-    cues = Cues(frozenset(table["fillers"]))
-    for kind in KINDS:
-        for pattern in table["cues"][kind]:
+    cues = Cues(frozenset(word_lists(language, "cues")["fillers"]))
+    for kind, patterns in table["cues"].items():
+        for pattern in patterns:
             root = cues.opening if pattern.startswith("^") else cues.anywhere
             for phrase in _spellings(pattern.removeprefix("^")):
                 root.add(split_words(phrase), kind)
