@@ -1,0 +1,45 @@
+"""Runs every check on an essay, and settles which marks are shown."""
+
+from bisect import bisect_right
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import replace
+
+from rubricate.essay import Correction
+from rubricate.languages import language_code, word_lists
+from rubricate.proofreading.mechanics import check_capitals, check_spacing
+from rubricate.proofreading.spelling import check_spelling
+from rubricate.proofreading.tokens import read_sentences
+from rubricate.text.document import Document
+
+
+def checked_kinds(language: str) -> frozenset[str]:
+    """The kinds of Correction that can be found in this language."""
+    return frozenset(word_lists(language, "proofreading").get("kinds", ()))
+
+
+def proofread(document: Document, language: str, terms: Collection[str] = ()) -> tuple[Correction, ...]:
+    """The slips in order, each within a sentence. `terms` are lower-case words that are not to be corrected."""
+    if not (kinds := checked_kinds(language)):
+        return ()
+    code, sentences = language_code(language), read_sentences(document)
+    found = [
+        *check_spelling(sentences, code, frozenset(terms)),
+        *check_capitals(sentences, code),
+        *check_spacing(sentences, document.text),
+    ]
+    settled = _settled((slip for slip in found if slip.kind in kinds), document)
+    return tuple(sorted(settled, key=lambda slip: (slip.start, slip.end)))
+
+
+def _settled(slips: Iterable[Correction], document: Document) -> Iterator[Correction]:
+    """Where sure marks overlap, the first found is shown. The others still count."""
+    starts = [span.start for span in document.spans]
+    shown = bytearray(len(document.text))
+    for slip in slips:
+        if slip.end > document.spans[bisect_right(starts, slip.start) - 1].end:
+            continue
+        if slip.sure and not any(shown[slip.start : slip.end]):
+            shown[slip.start : slip.end] = b"\1" * (slip.end - slip.start)
+            yield slip
+        else:
+            yield replace(slip, sure=False, replacement=None)
