@@ -5,6 +5,7 @@ import pytest
 
 from rubricate.errors import InputError
 from rubricate.grading.scorecard import Scorecard, columns_of
+from rubricate.kinds import Nature
 from rubricate.rubric import Rubric
 from rubricate.scale import Scale
 
@@ -56,6 +57,14 @@ def test_a_rubric_survives_json(load):
         (topic("levels: {Low: 0, High: .inf}"), "levels, High: this should be a finite number"),
         (topic("levels: {Low: 0, low: 1}"), "two levels have the same name"),
         (topic("feedback: {3: Good.}"), "has the score 3, but the scale is 0 to 2"),
+        (topic("kind: skil"), "kind: 'skil' is not a kind. Use one of content, move, skill, manual"),
+        (topic("aspects: [wit]"), "aspects: 'wit' is not a move or a skill. Use one of hook, .*length"),
+        (topic("aspects: {a: b}"), "aspects: this should be a list"),
+        (topic("kind: move, aspects: tone"), "'tone' is a skill, but this is a move topic. Use hook, thesis"),
+        (topic("aspects: [thesis, tone]"), "'tone' is a skill, but this is a move topic"),
+        (topic("manual: true, aspects: tone"), "this is a manual topic. Remove the aspects"),
+        (topic("manual: true, kind: skill"), "it is manual, but its kind is skill"),
+        (topic("kind: move"), "does not say which move it is. Name one of hook, .*citations"),
         (topic("scale: {max: 0}"), "must be above min"),
         (topic("scale: {max: 1, step: 0.3}"), "equal steps"),
         (topic("scale: {max: 1e6, step: 1e-300}"), "equal steps"),
@@ -64,6 +73,34 @@ def test_a_rubric_survives_json(load):
 def test_a_mistake_is_named_with_its_file(load, text, message):
     with pytest.raises(InputError, match=f"rubric.yaml.*{message}"):
         load(text)
+
+
+@pytest.mark.parametrize(
+    ("keys", "kind", "aspects"),
+    [
+        ("manual: true", "manual", ()),
+        ("manual: true, kind: manual", "manual", ()),
+        ("title: Spelling, kind: Content", "content", ()),
+        ("aspects: thesis", "move", ("thesis",)),
+        ("title: Spelling, aspects: 'Tone, grammar, tone'", "skill", ("tone", "grammar")),
+        ("title: Evidence for evolution and its sources, kind: move, aspects: [evidence]", "move", ("evidence",)),
+        ("title: Evidence for evolution, kind: move", "move", ("evidence",)),
+        ("title: Spelling, kind: skill", "skill", ("spelling",)),
+        ("kind: skill", "skill", ()),
+    ],
+)
+def test_what_the_rubric_says_of_a_kind_holds(load, keys, kind, aspects):
+    rubric = load(topic(keys))
+    [pinned] = Rubric.stored(rubric.pinned().model_dump(mode="json")).topics
+    assert rubric.topics[0].nature == pinned.nature == Nature(kind, aspects)
+    assert (pinned.kind, pinned.aspects, pinned.manual) == (kind, aspects, kind == "manual")
+
+
+def test_the_organization_key_is_a_skill_in_a_group_of_its_own(load):
+    rubric = load(topic("aspects: organization") + "\norganization: {scale: {max: 4}}")
+    assert {criterion.nature.label for criterion in rubric.criteria} == {"a skill: organization"}
+    groups = {kind: [own.id for own in topics] for kind, topics in rubric.kinds.items()}
+    assert groups == {"skill": ["heat"], "organization": ["organization"]}
 
 
 def test_json_may_not_give_a_key_twice(load):

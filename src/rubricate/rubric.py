@@ -4,7 +4,7 @@ import difflib
 import json
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from contextlib import suppress
 from itertools import filterfalse
 from os import PathLike
@@ -14,6 +14,7 @@ from typing import Annotated, Any, Self
 from pydantic import (
     AfterValidator,
     BaseModel,
+    BeforeValidator,
     ConfigDict,
     Field,
     FiniteFloat,
@@ -26,7 +27,7 @@ from pydantic import (
 
 from rubricate.errors import InputError, Notify, Problem, warn
 from rubricate.files import read_text, unique_keys
-from rubricate.kinds import CONTENT, MANUAL, Kind, Nature
+from rubricate.kinds import ASPECTS, CONTENT, KIND_OF, KINDS, MANUAL, MOVE, SKILL, Kind, Nature, infer_nature
 from rubricate.methods import ORGANIZATION as ORGANIZATION
 from rubricate.scale import LARGEST, STORED, Scale
 
@@ -38,6 +39,24 @@ def _bounded(weight: float, info: ValidationInfo) -> float:
     if info.context != STORED and weight and not 1 / LARGEST <= weight <= LARGEST:
         raise ValueError(f"this should be 0, or from {1 / LARGEST:f} to {LARGEST:,.0f}")
     return weight
+
+
+def _one_of(given: object, known: Collection[str], what: str) -> str:
+    if (name := str(given).strip().lower()) not in known:
+        raise ValueError(f"'{given}' is not {what}. Use one of {', '.join(known)}")
+    return name
+
+
+def _kind(given: object) -> str:
+    return _one_of(given, KINDS, "a kind")
+
+
+def _aspects(given: object) -> object:
+    """A list, or text such as "spelling, grammar"."""
+    names = re.findall(r"[^\s,;]+", given) if isinstance(given, str) else given
+    if not isinstance(names, list | tuple):
+        return given
+    return tuple(dict.fromkeys(_one_of(name, KIND_OF, "a move or a skill") for name in names))
 
 
 Weight = Annotated[float, Field(ge=0), AfterValidator(_bounded)]
@@ -85,8 +104,8 @@ class Topic(_Part):
     feedback: dict[float, Text] = {}
     example: Text | None = None
     manual: bool = False
-    kind: Kind | None = None
-    aspects: tuple[str, ...] = ()
+    kind: Annotated[Kind, BeforeValidator(_kind)] | None = None
+    aspects: Annotated[tuple[str, ...], BeforeValidator(_aspects)] = ()
 
     @model_validator(mode="before")
     @classmethod
@@ -115,9 +134,31 @@ class Topic(_Part):
                 raise ValueError(f"{kind} has the score {stray[0]:g}, but the scale is {self.scale}")
         return self
 
+    @model_validator(mode="after")
+    def _check_kind(self) -> Self:
+        if self.manual and self.kind not in (None, MANUAL):
+            raise ValueError(f"it is manual, but its kind is {self.kind}. Remove one of the two")
+        kind = self.given_kind
+        if kind and (stray := [aspect for aspect in self.aspects if KIND_OF[aspect] != kind]):
+            fix = f"Use {', '.join(ASPECTS[kind])}" if kind in ASPECTS else "Remove the aspects, or change the kind"
+            raise ValueError(f"'{stray[0]}' is a {KIND_OF[stray[0]]}, but this is a {kind} topic. {fix}")
+        if kind == MOVE and not self.nature.aspects:
+            raise ValueError(f"its wording does not say which move it is. Name one of {', '.join(ASPECTS[MOVE])}")
+        return self
+
+    @property
+    def given_kind(self) -> Kind | None:
+        """None leaves it to be inferred."""
+        return MANUAL if self.manual else self.kind or next((KIND_OF[aspect] for aspect in self.aspects), None)
+
     @property
     def nature(self) -> Nature:
-        return Nature(MANUAL) if self.manual else Nature(self.kind or CONTENT, self.aspects)
+        """Its kind and aspects: as the rubric sets them, or else as its wording suggests."""
+        kind = self.given_kind or CONTENT
+        if kind and (self.aspects or kind not in ASPECTS):
+            return Nature(kind, self.aspects)
+        best_first = (self.descriptors[score] for score in sorted(self.descriptors, reverse=True))
+        return infer_nature(self.name, (self.description, *best_first), kind)
 
     @property
     def name(self) -> str:
@@ -125,7 +166,7 @@ class Topic(_Part):
         return self.title or self.id
 
 
-_BLANK_TOPIC = Topic(id="-", description="-")
+_ORGANIZATION = Topic(id="-", description="-", title="Organization", kind=SKILL, aspects=(ORGANIZATION,))
 
 
 class Organization(_Part):
@@ -175,6 +216,11 @@ class Rubric(_Part):
         topics = (t.model_copy(update={"references": tuple(filterfalse(dropped, t.references))}) for t in self.topics)
         return self.model_copy(update={"topics": tuple(topics)})
 
+    def pinned(self) -> Self:
+        """With every topic's kind and aspects written in, so that a change in how they are inferred leaves it alone."""
+        topics = (t.model_copy(update=t.nature._asdict() | {"manual": t.nature.kind == MANUAL}) for t in self.topics)
+        return self.model_copy(update={"topics": tuple(topics)})
+
     @property
     def content_topics(self) -> tuple[Topic, ...]:
         return tuple(topic for topic in self.topics if topic.nature.kind == CONTENT)
@@ -189,8 +235,8 @@ class Rubric(_Part):
         """Every score column: the topics, then organization if it has a scale."""
         if not (own := self.organization) or not own.scale:
             return self.topics
-        named = {"id": ORGANIZATION, "title": "Organization", "description": ""}
-        return *self.topics, _BLANK_TOPIC.model_copy(update=named | {"scale": own.scale, "weight": own.weight})
+        keys = {"id": ORGANIZATION, "description": "", "scale": own.scale, "weight": own.weight}
+        return *self.topics, _ORGANIZATION.model_copy(update=keys)
 
     @property
     def scales(self) -> dict[str, Scale]:

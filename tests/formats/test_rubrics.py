@@ -43,6 +43,20 @@ def test_named_columns(save):
     )
 
 
+def test_a_kind_column(save):
+    cells = ["", "Manual", "thesis", "A skill: sentence variety and tone"]
+    rows = "".join(f"Topic {n},Heat rises.,{cell}\n" for n, cell in enumerate(cells))
+    topics = read_rubric(save("r.csv", f"Criterion,Description,Kind\n{rows}")).topics
+    assert [topic.nature for topic in topics] == [
+        ("content", ()),
+        ("manual", ()),
+        ("move", ("thesis",)),
+        ("skill", ("variety", "tone")),
+    ]
+    with pytest.raises(InputError, match=r"row 2: kind is 'essay'.*content, move, skill, manual"):
+        read_rubric(save("r.csv", "Criterion,Description,Kind\nHeat,It rises.,essay\n"))
+
+
 def test_percentages_are_shares_of_the_total(save):
     rubric = read_rubric(save("r.csv", "Topic,Description,Points,Weight\nA,One.,10,25%\nB,Two.,2,75%\n"))
     assert Scorecard.add_up({}, {"a": 10, "b": 0}, columns_of(rubric)).total == pytest.approx(0.25)

@@ -23,6 +23,12 @@ topics:
     description: The coral expels the algae that feed it and give it its colour.
     # weight: 2                          # counts double in the total
 
-  # - id: citations
-  #   description: Sources are cited correctly.
-  #   manual: true                       # you score it yourself, and it counts toward the total
+  # A topic's kind is inferred from its wording. Set it where that goes wrong.
+  # - id: conventions
+  #   description: Spelling and punctuation are correct.
+  #   kind: skill                        # content, move, skill or manual
+  #   aspects: [spelling, punctuation]   # which moves or skills, the main one first
+
+  # - id: deadline
+  #   description: Handed in on time.
+  #   kind: manual                       # you score it yourself, and it counts toward the total

@@ -11,6 +11,7 @@ from starlette.datastructures import FormData
 
 from rubricate.errors import InputError
 from rubricate.formats.names import quoted, words
+from rubricate.kinds import ASPECTS, CONTENT, KINDS, MANUAL, MOVE, SKILL, Kind, Nature
 from rubricate.report.rendering import number
 from rubricate.rubric import RESERVED_COLUMNS, Rubric, Topic
 from rubricate.scale import Scale
@@ -18,10 +19,25 @@ from rubricate.scale import Scale
 SCORED_LINE = re.compile(r"(-?\d+(?:\.\d+)?)\s*[:=]\s*(.+)")
 LISTED_TOPIC = re.compile(r"(?:(?:[-*•]|\d+[.)])\s+)?(?:([^:]{1,60}):\s+)?(.+)")
 STRUCTURED = re.compile(r"\A\s*[{\[]|^(?:topics|organization) *:(?: *$| *[{\[#])", re.MULTILINE)
+GROUPS = {
+    CONTENT: "Something to be said about the subject",
+    MOVE: "A part of an argument",
+    SKILL: "A quality of the writing",
+    MANUAL: "What the text cannot show",
+}
+USUAL_SETS = (
+    Nature(MOVE, ("hook", "thesis")),
+    Nature(MOVE, ("evidence", "reasoning")),
+    Nature(MOVE, ("counterclaim", "rebuttal")),
+    Nature(SKILL, ("vocabulary", "variety", "tone")),
+    Nature(SKILL, ("spelling", "punctuation", "grammar")),
+)
 
 
 @dataclass(frozen=True, slots=True)
 class TopicFields:
+    """`kind` is a kind and then its aspects, apart by spaces. Empty leaves them to be inferred."""
+
     id: str = ""
     title: str = ""
     description: str = ""
@@ -29,7 +45,7 @@ class TopicFields:
     max: str = "2"
     step: str = "1"
     weight: str = "1"
-    manual: str = "no"
+    kind: str = ""
     references: str = ""
     misconceptions: str = ""
     levels: str = ""
@@ -44,7 +60,7 @@ class TopicFields:
             "\n".join(topic.description.splitlines()),
             *_scale_text(topic.scale),
             number(topic.weight, 9),
-            "yes" if topic.manual else "no",
+            _kind_text(Nature(topic.given_kind, topic.aspects)) if topic.given_kind else "",
             _joined(reference.text for reference in topic.references),
             _joined(topic.misconceptions),
             _scored((score, name) for name, score in topic.levels.items()),
@@ -56,7 +72,31 @@ class TopicFields:
     def blank(self) -> bool:
         return not (self.id or self.title or self.description or self.references or self.misconceptions)
 
+    @property
+    def inferred(self) -> Nature | None:
+        """What the wording as it stands would be taken for."""
+        if self.blank:
+            return None
+        lines = filter(None, map(SCORED_LINE.fullmatch, _lines(self.descriptors)))
+        descriptors = {float(found[1]): found[2] for found in lines}
+        worded = Topic.model_construct(
+            id=self.id, title=self.title, description=self.description, descriptors=descriptors
+        )
+        return worded.nature
+
+    @property
+    def kind_options(self) -> dict[str, dict[str, str]]:
+        """In groups. They include the present choice, which a rubric file may have set to any aspects."""
+        kind, *aspects = self.kind.split() or [""]
+        present = [Nature(own, tuple(aspects)) for own in KINDS if own == kind]
+        natures = [*(single for own in KINDS for single in _singles(own)), *USUAL_SETS, *present]
+        return {
+            group: {_kind_text(nature): nature.label.capitalize() for nature in natures if nature.kind == own}
+            for own, group in GROUPS.items()
+        }
+
     def parsed(self, id: str, before: Topic | None) -> dict[str, Any]:
+        kind, *aspects = self.kind.split() or [""]
         students = {_joined([each.text]): each.essay for each in before.references} if before else {}
         return {
             "id": id,
@@ -64,7 +104,9 @@ class TopicFields:
             "description": self.description,
             "scale": None if self.levels and not self.step else _scale(self.min, self.max, self.step),
             "weight": self.weight or None,
-            "manual": self.manual == "yes",
+            "manual": kind == MANUAL,
+            "kind": kind or None,
+            "aspects": aspects,
             "references": [{"text": text, "essay": students.get(text)} for text in _lines(self.references)],
             "misconceptions": _lines(self.misconceptions),
             "levels": {name: score for score, name in self._pairs(self.levels)},
@@ -78,7 +120,11 @@ class TopicFields:
             return typed
         untouched = TopicFields.of(before).parsed(id, before)
         changed = {key: value for key, value in typed.items() if value != untouched[key]}
-        return before.model_dump() | changed | ({"scale": typed["scale"]} if "levels" in changed else {})
+        if "levels" in changed:
+            changed["scale"] = typed["scale"]
+        if self.kind != TopicFields.of(before).kind:
+            changed |= {key: typed[key] for key in ("manual", "kind", "aspects")}
+        return before.model_dump() | changed
 
     def _pairs(self, text: str) -> Iterator[tuple[float, str]]:
         for line in _lines(text):
@@ -172,6 +218,14 @@ def _new_id(title: str, taken: set[str]) -> str:
     stem = words(title)[:40].strip().replace(" ", "_") or "topic"
     numbered = (f"{stem}{n}" for n in count(2))  # not stem_2, which names a second rater's column
     return next(id for id in chain([stem], numbered) if id not in taken)
+
+
+def _singles(kind: Kind) -> list[Nature]:
+    return [Nature(kind, (aspect,)) for aspect in ASPECTS.get(kind, ())] or [Nature(kind)]
+
+
+def _kind_text(nature: Nature) -> str:
+    return " ".join((nature.kind, *nature.aspects))
 
 
 def _scale(low: str, high: str, step: str) -> dict[str, str | None]:

@@ -21,6 +21,7 @@ HEADERS = {
     "levels": r"levels",
     "weight": r"weight(ing)?",
     "manual": r"manual",
+    "kind": r"kind|scored as",
     "references": r"(reference|example|model answer)s?( \d+)?",
     "misconceptions": r"misconceptions?( \d+)?",
     "feedback": r"feedback (for )?\d[\d ]*",

@@ -12,6 +12,7 @@ from rubricate.formats.levels import NUMBER, Level, level_keys, parse_level
 from rubricate.formats.names import quoted, words
 from rubricate.formats.scores import parse_number
 from rubricate.formats.table import SPREADSHEET_ERROR, Record
+from rubricate.kinds import KIND_OF, KINDS
 from rubricate.rubric import RESERVED_COLUMNS
 from rubricate.scale import Scale
 
@@ -78,6 +79,7 @@ def read_topic(
         "description": cell("description") or (descriptors.get(topic["scale"].max) if levels else None) or name,
         "weight": _number(weight, "weight") if weight else None,
         "manual": _yes(cell("manual"), "manual"),
+        **_kind(cell("kind")),
         "feedback": feedback,
         **{key: [line for line in cell(key).splitlines() if line.strip()] for key in ("references", "misconceptions")},
     }
@@ -119,6 +121,18 @@ def _number(text: str, what: str) -> float:
     if (number := parse_number(re.sub(r"(?i)\s*(points?|pts?|marks?)$", "", text))) is None:
         raise ValueError(f"{what} is {quoted(text)}. Give a number, as in 2 or 0.5")
     return number
+
+
+def _kind(text: str) -> dict[str, Any]:
+    """A kind, its aspects or both, as in "skill", "thesis" or "skill: spelling and grammar"."""
+    names = [name for name in words(text).split() if name not in ("a", "and", "sentence", "automatic")]
+    kind = names.pop(0) if names and names[0] in KINDS else None
+    if any(name not in KIND_OF for name in names):
+        raise ValueError(
+            f"kind is {quoted(text)}. Leave it empty, write one of {', '.join(KINDS)}, "
+            f"or name moves or skills: {', '.join(KIND_OF)}"
+        )
+    return {"kind": kind, "aspects": names}
 
 
 def _yes(text: str, what: str) -> bool:

@@ -16,3 +16,9 @@ topics.addEventListener("click", ({ target }) => {
   card.remove();
   addTopic.focus();
 });
+
+// What was inferred from the old wording may not hold for the new.
+topics.addEventListener("input", ({ target }) => {
+  if (!["topic_title", "topic_description", "topic_descriptors"].includes(target.name)) return;
+  target.closest("li").querySelector("[name=topic_kind]").options[0].text = "Automatic";
+});

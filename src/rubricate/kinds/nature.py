@@ -1,4 +1,4 @@
-"""What a criterion asks for: something said, a part of an argument, a quality of the text, or what no text shows."""
+"""The kinds of topic, and the moves and skills that there are."""
 
 from typing import Final, Literal, NamedTuple
 
@@ -7,6 +7,7 @@ CONTENT: Final = "content"
 MOVE: Final = "move"
 SKILL: Final = "skill"
 MANUAL: Final = "manual"
+KINDS: tuple[Kind, ...] = (CONTENT, MOVE, SKILL, MANUAL)
 ASPECTS: dict[str, tuple[str, ...]] = {
     MOVE: ("hook", "thesis", "reasons", "evidence", "reasoning", "counterclaim", "rebuttal", "conclusion", "citations"),
     SKILL: (
@@ -21,6 +22,7 @@ ASPECTS: dict[str, tuple[str, ...]] = {
         "length",
     ),
 }
+KIND_OF: dict[str, Kind] = {aspect: kind for kind in KINDS for aspect in ASPECTS.get(kind, ())}
 
 
 class Nature(NamedTuple):
@@ -28,3 +30,10 @@ class Nature(NamedTuple):
 
     kind: Kind
     aspects: tuple[str, ...] = ()
+
+    @property
+    def label(self) -> str:
+        """For the teacher, as in "a move: thesis"."""
+        name = {CONTENT: "content", MOVE: "a move", SKILL: "a skill", MANUAL: "yours to score"}[self.kind]
+        aspects = ", ".join("sentence variety" if aspect == "variety" else aspect for aspect in self.aspects)
+        return f"{name}: {aspects}" if aspects else name

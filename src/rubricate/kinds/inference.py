@@ -1,0 +1,66 @@
+"""A criterion's kind and aspects, from its wording.
+
+A criterion about writing is worded in the few words that all rubrics share, and one about content brings in its
+subject's own. So its heading and its wording each share out a vote among the kinds, by their cues.
+"""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+from rubricate.kinds.cues import SURE, Cue, find_cues
+from rubricate.kinds.nature import CONTENT, MOVE, SKILL, Kind, Nature
+
+# Points that go to no kind, so that a lone loose cue has less than a whole vote. A heading needs fewer words.
+HEADING_DOUBT, WORDING_DOUBT = 0.4, 1.0
+# Moves mention each other ("explains how the evidence supports the claim"), so only these are asked for together.
+COMPANIONS = {
+    "hook": ("thesis",),
+    "thesis": ("evidence",),
+    "reasons": ("evidence",),
+    "evidence": ("reasoning", "citations"),
+    "counterclaim": ("rebuttal",),
+}
+
+
+@lru_cache(maxsize=4096)
+def infer_nature(heading: str, wording: tuple[str, ...], kind: Kind | None = None) -> Nature:
+    """`wording` is the description and then the descriptors, the best first. A given `kind` is kept."""
+    texts = [text for text in dict.fromkeys(wording) if text != heading]
+    named, described = find_cues(heading), find_cues("\n".join(texts))
+    kind = kind or _vote(named, described)
+    if kind not in (MOVE, SKILL):
+        return Nature(kind)
+    asked = find_cues("\n".join(texts[:1]))
+    named, asked, described = ([cue for cue in cues if cue.nature.kind == kind] for cues in (named, asked, described))
+    return Nature(kind, _aspects(named, asked or described, kind))
+
+
+def _vote(named: Sequence[Cue], described: Sequence[Cue]) -> Kind:
+    """Content wins unless the other kinds together outvote it."""
+    votes: dict[Kind, float] = {}
+    for cues, doubt in ((named, HEADING_DOUBT), (described, WORDING_DOUBT)):
+        total = doubt + sum(cue.weight for cue in cues)
+        for cue in cues:
+            votes[cue.kind] = votes.get(cue.kind, 0) + cue.weight / total
+    content = votes.pop(CONTENT, 0)
+    return max(votes, key=votes.__getitem__) if sum(votes.values()) > content + 1e-9 else CONTENT
+
+
+def _aspects(named: Sequence[Cue], described: Sequence[Cue], kind: Kind) -> tuple[str, ...]:
+    """The heading's come first. The wording narrows a broad heading such as "Style", and may add to any."""
+    exact = [cue for cue in described if len(cue.nature.aspects) == 1] or described
+    mentioned = _listed(exact)
+    sure = _listed([cue for cue in exact if cue.weight == SURE])
+    main: list[str] = []
+    for cue in named:
+        own = cue.nature.aspects
+        main += own if len(own) == 1 or not mentioned else [aspect for aspect in own if aspect in mentioned]
+    if kind == SKILL:
+        return tuple(dict.fromkeys([*main, *(sure if main else sure or mentioned)]))
+    main = main or _listed(named) or (sure or mentioned)[:1]
+    companions = [other for aspect in main for other in COMPANIONS.get(aspect, ()) if other in sure]
+    return tuple(dict.fromkeys([*main, *companions]))
+
+
+def _listed(cues: Sequence[Cue]) -> list[str]:
+    return list(dict.fromkeys(aspect for cue in cues for aspect in cue.nature.aspects))
