@@ -4,14 +4,21 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Protocol, Self
 
+import numpy as np
 from threadpoolctl import threadpool_limits
 
+from rubricate.essay import Flag
 from rubricate.kinds import CONTENT
 from rubricate.model.routing import Scoring
+from rubricate.organization.frames import with_apparatus
 from rubricate.organization.labelling import RuleLabeller
 from rubricate.scoring import Config, Corpus, Labeller
 from rubricate.screening.gaming import Screen
 from rubricate.screening.misconceptions import SYNONYMOUS, find_misconceptions
+from rubricate.text.document import Document
+from rubricate.text.matter import find_apparatus
+
+NO_ESSAY = Flag("no_essay", "There is no essay, only a name, notes or references. Check what was handed in.")
 
 
 class Stage(Protocol):
@@ -22,6 +29,23 @@ class Stage(Protocol):
         """The stage, if anything needs it, and the training essays as the later stages should see them."""
 
     def apply(self, corpus: Corpus) -> Corpus: ...
+
+
+@dataclass(frozen=True)
+class SettingAside:
+    """Finds the front and back matter. The later stages read each essay as if it were not there."""
+
+    @classmethod
+    def fit(cls, corpus: Corpus, config: Config) -> tuple[Self | None, Corpus]:
+        return cls(), cls().apply(corpus)
+
+    def apply(self, corpus: Corpus) -> Corpus:
+        documents = [replace(document, apparatus=find_apparatus(document.text)) for document in corpus.documents]
+        essays = [
+            replace(essay, flags=(*essay.flags, NO_ESSAY)) if own.apparatus and all(own.matter) else essay
+            for essay, own in zip(corpus.essays, documents, strict=True)
+        ]
+        return replace(corpus, essays=essays, documents=documents)
 
 
 @dataclass(frozen=True)
@@ -57,12 +81,14 @@ class ClaimCheck:
 
     def apply(self, corpus: Corpus) -> Corpus:
         topics = corpus.rubric.content_topics
-        found = find_misconceptions(corpus.rubric, corpus.documents, corpus.encoder, self.synonymous)
+        proper = [document.essay_proper() for document in corpus.documents]
+        found = find_misconceptions(corpus.rubric, proper, corpus.encoder, self.synonymous)
         wrong: list[dict[str, dict[int, str]]] = [{} for _ in found]
-        for own, claims, void in zip(wrong, found, corpus.void, strict=True):
+        for own, claims, void, document in zip(wrong, found, corpus.void, corpus.documents, strict=True):
+            rows = np.flatnonzero(~document.set_aside).tolist() if claims else []
             for claim in claims:
-                if not void[claim.sentence]:
-                    own.setdefault(topics[claim.topic].id, {})[claim.sentence] = claim.misconception
+                if not void[row := rows[claim.sentence]]:
+                    own.setdefault(topics[claim.topic].id, {})[row] = claim.misconception
         return replace(corpus, wrong_claims=wrong)
 
 
@@ -71,21 +97,28 @@ class Labelling:
     """Gives each sentence and paragraph its function."""
 
     labeller: Labeller
+    screened: bool = True  # it reads each essay without its apparatus
 
     @classmethod
     def fit(cls, corpus: Corpus, config: Config) -> tuple[Self | None, Corpus]:
         needed = next((method.labeller for method in config.methods if method.labeller), None)
         if config.scores_only and not needed:
             return None, corpus
-        stage = cls((needed or RuleLabeller).fit(corpus))
+        screened = all(method.screened for method in config.methods if method.labeller)
+        stage = cls((needed or RuleLabeller).fit(replace(corpus, documents=_read(corpus, screened))), screened)
         return stage, stage.apply(corpus) if needed else corpus
 
     def apply(self, corpus: Corpus) -> Corpus:
-        pairs = zip(corpus.documents, self.labeller.label(corpus.documents), strict=True)
-        return replace(corpus, documents=[replace(document, structure=own) for document, own in pairs])
+        pairs = zip(corpus.documents, self.labeller.label(_read(corpus, self.screened)), strict=True)
+        return replace(corpus, documents=[replace(own, structure=with_apparatus(own, found)) for own, found in pairs])
 
 
-STAGES: tuple[type[Stage], ...] = (Screening, ClaimCheck, Labelling, Scoring)
+def _read(corpus: Corpus, screened: bool) -> list[Document]:
+    """A labeller needs a sentence, so a document that is all apparatus is read whole."""
+    return [(screened and document.essay_proper()) or document for document in corpus.documents]
+
+
+STAGES: tuple[type[Stage], ...] = (SettingAside, Screening, ClaimCheck, Labelling, Scoring)
 
 
 def fit_stages(corpus: Corpus, config: Config) -> tuple[Stage, ...]:

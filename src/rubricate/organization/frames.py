@@ -1,9 +1,12 @@
 """Paragraphs that stand outside the argument. They are known mostly by their shape, so in any language."""
 
+from dataclasses import replace
+from itertools import accumulate
+
 import regex
 
 from rubricate.languages import in_any_language
-from rubricate.text.document import Document
+from rubricate.text.document import Document, Structure
 from rubricate.text.paragraphs import LIST_MARKER
 
 LONGEST_TITLE, LONGEST_HEADING, LONGEST_NAME = 14, 6, 4  # in words
@@ -49,6 +52,20 @@ def find_frames(document: Document) -> tuple[str | None, ...]:
         if short and leads and not listed:
             frames[n] = "heading"
     return (None,) * len(frames) if all(frames) else tuple(frames)
+
+
+def with_apparatus(document: Document, found: Structure) -> Structure:
+    """The whole document's structure, from that of the essay proper. Apparatus takes its labels as other frames do."""
+    matter = document.matter
+    if len(found.paragraphs) == len(matter):
+        return replace(found, frames=tuple(kind or frame for kind, frame in zip(matter, found.frames, strict=True)))
+    functions = iter(found.sentences)
+    places = [min(n, len(found.paragraphs) - 1) for n in accumulate((not kind for kind in matter[:-1]), initial=0)]
+    return Structure(
+        tuple("transition" if aside else next(functions) for aside in document.set_aside),
+        tuple(found.paragraphs[n] for n in places),
+        tuple(kind or found.frames[n] for kind, n in zip(matter, places, strict=True)),
+    )
 
 
 def _capitalized(line: str) -> bool:

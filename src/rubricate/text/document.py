@@ -2,9 +2,10 @@
 
 import unicodedata
 from collections.abc import Sequence, Sized
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import accumulate, compress, pairwise
 
+import numpy as np
 import regex
 
 from rubricate.encoders.encoder import Encoder
@@ -12,8 +13,9 @@ from rubricate.essay import Span
 from rubricate.languages import language_code
 from rubricate.numeric import Bools, Floats
 from rubricate.runtime import Progress, silent
+from rubricate.text.matter import Apparatus, find_apparatus
 from rubricate.text.paragraphs import find_paragraphs
-from rubricate.text.sentences import find_sentences
+from rubricate.text.sentences import find_sentences, without_mark
 from rubricate.text.words import split_words
 
 _UNSEEN = regex.compile(r"[[\p{Cf}\p{Cs}\p{Cc}]--\s]", regex.VERSION1)
@@ -23,7 +25,8 @@ _UNSEEN = regex.compile(r"[[\p{Cf}\p{Cs}\p{Cc}]--\s]", regex.VERSION1)
 class Structure:
     """What each of a document's sentences and paragraphs does in the argument.
 
-    `frames` marks each paragraph that stands outside it: a title, greeting, heading or sign_off.
+    `frames` marks each paragraph that stands outside it: a title, greeting, heading or sign_off, or a kind of
+    Apparatus.
     """
 
     sentences: tuple[str, ...] = ()
@@ -42,9 +45,25 @@ class Document:
     paragraphs: tuple[range, ...]
     text: str = ""  # as it came in, which is what the spans count in
     structure: Structure = Structure()  # empty until it is labelled
+    apparatus: tuple[Apparatus, ...] = ()  # front and back matter, which stays here when its sentences are dropped
 
     def __len__(self) -> int:
         return len(self.spans)
+
+    @property
+    def matter(self) -> list[str | None]:
+        """For each paragraph, the kind of apparatus that it is, if any."""
+        kinds = {part.end: part.kind for part in self.apparatus}
+        return [kinds.get(self.spans[rows[-1]].end) for rows in self.paragraphs]
+
+    @property
+    def set_aside(self) -> Bools:
+        """The sentences of the apparatus."""
+        return np.repeat(np.array(self.matter, dtype=bool), list(map(len, self.paragraphs)))
+
+    def essay_proper(self) -> "Document":
+        """Without its apparatus, which may leave nothing."""
+        return self.without(self.set_aside) if self.apparatus else self
 
     def without(self, dropped: Bools) -> "Document":
         """As if these sentences had never been written. The others keep their offsets."""
@@ -52,14 +71,14 @@ class Document:
             return self
         kept, structure = (~dropped).tolist(), self.structure
         paragraphs = [[n for n in rows if kept[n]] for rows in self.paragraphs]
-        return Document(
-            tuple(compress(self.spans, kept)),
-            tuple(compress(self.sentences, kept)),
-            tuple(compress(self.words, kept)),
-            self.vectors[~dropped],
-            consecutive(list(filter(None, paragraphs))),
-            self.text,
-            Structure(
+        return replace(
+            self,
+            spans=tuple(compress(self.spans, kept)),
+            sentences=tuple(compress(self.sentences, kept)),
+            words=tuple(compress(self.words, kept)),
+            vectors=self.vectors[~dropped],
+            paragraphs=consecutive(list(filter(None, paragraphs))),
+            structure=Structure(
                 tuple(compress(structure.sentences, kept)),
                 tuple(compress(structure.paragraphs, paragraphs)),
                 tuple(compress(structure.frames, paragraphs)),
@@ -76,7 +95,16 @@ def tidy(text: str) -> str:
 def segment(text: str, language: str) -> list[list[Span]]:
     """The sentences of each paragraph."""
     code = language_code(language)
-    return [found for paragraph in find_paragraphs(text) if (found := find_sentences(text, paragraph, code))]
+    return [found for paragraph in _paragraphs(text) if (found := find_sentences(text, paragraph, code))]
+
+
+def _paragraphs(text: str) -> list[Span]:
+    """The essay's lines are joined with its apparatus blanked out, so that the one has no bearing on the other."""
+    apparatus = find_apparatus(text)
+    bounds = [0, *(bound for part in apparatus for bound in (part.start, part.end)), len(text)]
+    pieces = [text[start:end] for start, end in pairwise(bounds)]
+    pieces[1::2] = ["\n" * len(piece) for piece in pieces[1::2]]
+    return sorted([*find_paragraphs("".join(pieces)), *apparatus], key=lambda paragraph: paragraph.start)
 
 
 def read_documents(
@@ -84,7 +112,7 @@ def read_documents(
 ) -> list[Document]:
     layouts = [segment(text, language) for text in texts]
     spans = [tuple(span for paragraph in layout for span in paragraph) for layout in layouts]
-    sentences = [tuple(tidy(span.of(text)) for span in own) for text, own in zip(texts, spans, strict=True)]
+    sentences = [tuple(tidy(without_mark(span.of(text))) for span in own) for text, own in zip(texts, spans, strict=True)]
     vectors = encoder.encode([sentence for own in sentences for sentence in own], progress)
     return [
         Document(

@@ -16,8 +16,12 @@ _FINISHED = regex.compile(r"(?r)[\p{Sentence_Terminal}…:][\"'”’»)\]]*$")
 _WRAP_WIDTHS = range(30, 131)
 
 
+def find_lines(text: str) -> list[Span]:
+    return [Span(*found.span()) for found in _LINE.finditer(text)]
+
+
 def find_paragraphs(text: str) -> list[Span]:
-    lines = [Span(*found.span()) for found in _LINE.finditer(text)]
+    lines = find_lines(text)
     gaps = [len(_BREAK.findall(text, line.end, following.start)) for line, following in pairwise(lines)]
     texts = [line.of(text) for line in lines]
     width = _wrap_width(texts, gaps)

@@ -10,6 +10,13 @@ from rubricate.essay import Span
 from rubricate.text.paragraphs import LIST_MARKER
 
 LONGEST_SENTENCE = 400  # characters; a longer run-on is cut at its clauses, so that evidence stays readable
+RAISED = "[⁰¹²³⁴-⁹]"
+# After the end of a sentence. Bare digits must follow a word, or they are a decimal, a version or a section's number.
+NOTE_MARK = (
+    rf"""(?:(?<=[.!?]["”’')]?)(?:{RAISED}+(?:,{RAISED}+)*|(?:\[\^?\d{{1,3}}(?:[,–-]\s?\d{{1,3}})*\])+)"""
+    r"""|(?<=(?:\p{L}{3}(?<!\b(?i:figs?|eqns?|vol|ver|sec|art|tab|approx))["”)]?|[\d%]\)|%|\s\d{4}(?=\.\d+\s+\p{Lu}\p{Ll}))"""
+    r"""[.!?]["”’']?)[1-9]\d?(?:,\d\d?)*(?=\s+["“¿¡]?(?:\p{Lu}\p{Ll}|[IA]\s)|\s*$))"""
+)
 
 # sentencex never splits inside quotation marks or brackets, even unclosed ones. Only a short aside keeps its own.
 _HIDDEN = regex.compile(
@@ -27,6 +34,7 @@ _MISSED_END = regex.compile(
     regex.VERBOSE,
 )
 _CLOSERS = regex.compile(r"""[\p{Sentence_Terminal}"'”’»)\]」]*+(?!\w)|[”’»)\]」]*""")
+_MARKED_END = regex.compile(rf"""[.!?]["”’')]?({NOTE_MARK})(?=\s+[^\s\p{{Ll}}]|\s*$)""")
 _WORD = regex.compile(r"[\p{L}\p{N}]")
 _MARKER = regex.compile(rf"\s*{LIST_MARKER}\s*")
 _CONTINUES = regex.compile(
@@ -54,6 +62,9 @@ def find_sentences(text: str, paragraph: Span, language: str) -> list[Span]:
     found = sentencex.get_sentence_boundaries(language, _HIDDEN.sub(" ", body))
     ends = {sentence["start_index"] + len(sentence["text"].rstrip()) for sentence in found}
     ends.update(missed.end() for missed in _MISSED_END.finditer(body))
+    for marked in _MARKED_END.finditer(body):
+        ends.difference_update(range(*marked.span()))
+        ends.add(marked.end())
     cuts = [0]
     for end in sorted(ends):
         end += len(closers[0]) if (closers := _CLOSERS.match(body, end)) else 0
@@ -67,6 +78,12 @@ def find_sentences(text: str, paragraph: Span, language: str) -> list[Span]:
         cuts.pop()
     bounds = pairwise(paragraph.start + cut for cut in [*cuts, len(body)])
     return [clause for start, end in bounds for clause in _clauses(text, start, end)]
+
+
+def without_mark(sentence: str) -> str:
+    """Without the mark of a note at its end."""
+    marked = _MARKED_END.search(sentence) if sentence[-1] == "]" or sentence[-1].isdigit() else None
+    return sentence[: marked.start(1)] if marked and marked.end() == len(sentence) else sentence
 
 
 def _clauses(text: str, start: int, end: int) -> Iterator[Span]:

@@ -59,6 +59,7 @@ class Screen:
     @classmethod
     def fit(cls, rubric: Rubric, documents: Sequence[Document], encoder: Encoder) -> Self:
         """The training essays may be gamed too, so usage is learned again from what a first screening leaves."""
+        documents = list(filter(None, map(Document.essay_proper, documents)))
         step = -(-len(documents) // BATCH) or 1
         sample = documents[::step]
         findings = cls(_learn(rubric, sample, encoder)).inspect(rubric, [""] * len(sample), sample, encoder)
@@ -72,11 +73,12 @@ class Screen:
         findings = []
         for start in range(0, len(documents), BATCH):
             batch = slice(start, start + BATCH)
-            lexicon = BatchLexicon(rubric, self.usage, documents[batch], encoder, self.limits)
+            proper = [document.essay_proper() for document in documents[batch]]
+            lexicon = BatchLexicon(rubric, self.usage, proper, encoder, self.limits)
             checks = [make(lexicon) for make in CHECKS]
-            drafts = map(lexicon.draft, texts[batch], documents[batch])
+            drafts = map(lexicon.draft, texts[batch], proper)
             findings += [self._examine(draft, checks) for draft in drafts]
-        return findings
+        return list(map(_with_apparatus, documents, findings))
 
     def _examine(self, whole: IndexedEssay, checks: Sequence[Detector]) -> Finding:
         draft, void = whole, np.zeros(len(whole), dtype=bool)
@@ -90,6 +92,15 @@ class Screen:
                     flags += _flags(check, marked, whole.document)
                 draft, void = draft.without(found), void | marked
         return Finding(tuple(sorted(flags, key=lambda flag: flag.start or 0)), void)
+
+
+def _with_apparatus(document: Document, found: Finding) -> Finding:
+    """No check has seen it, and it earns nothing."""
+    if not document.apparatus:
+        return found
+    void = document.set_aside
+    void[~void] = found.void
+    return Finding(found.flags, void)
 
 
 def _learn(rubric: Rubric, documents: Sequence[Document], encoder: Encoder) -> Usage:

@@ -1,0 +1,35 @@
+"""Front and back matter: what stands around an essay and is no part of it. It is known by its form alone."""
+
+from dataclasses import dataclass
+
+from rubricate.essay import Span
+from rubricate.text.matter.front import find_front
+from rubricate.text.matter.margins import find_margins
+from rubricate.text.matter.notes import find_notes
+from rubricate.text.matter.references import cut_run_ons, find_references
+from rubricate.text.paragraphs import find_lines
+
+
+@dataclass(frozen=True, slots=True)
+class Apparatus(Span):
+    """One paragraph of front or back matter, as it was written. The heading of a list is one too."""
+
+    kind: str  # name_block, title_page, running_head, word_count, footnote or references
+    text: str
+
+
+def find_apparatus(text: str) -> tuple[Apparatus, ...]:
+    """In the order of the text. It goes by lines, since joining wrapped ones would run the matter into the essay."""
+    spans = find_lines(text)
+    spans[-1:] = [piece for last in spans[-1:] for piece in cut_run_ons(text, last)]
+    lines = [span.of(text) for span in spans]
+    front = find_front(lines)
+    names = [lines[rows.start] for _, rows in front]
+    taken: set[int] = set()
+    found = []
+    for kind, rows in (*find_margins(lines, names), *front, *find_notes(lines), *find_references(lines)):
+        if taken.isdisjoint(rows):
+            taken.update(rows)
+            start, end = spans[rows[0]].start, spans[rows[-1]].end
+            found.append(Apparatus(start, end, kind, text[start:end]))
+    return tuple(sorted(found, key=lambda part: part.start))
