@@ -2,12 +2,13 @@
 
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import Self
 
 from rubricate.essay import Span
 from rubricate.result import Gap, Paragraph, Reason, Result, Sentence
+from rubricate.text.matter import KINDS
 
 KEY_FUNCTIONS = ("thesis", "main_idea", "rebuttal", "conclusion")
 LONGEST_EXCERPT = 120
@@ -15,6 +16,7 @@ MOST_REASONS = 4
 LEAST_POINTS = 0.005  # less would be shown as 0.00
 NAMES = {
     "sign_off": "Sign-off",
+    "footnote": "Notes",
     "no_thesis": "No clear thesis",
     "no_introduction": "No clear introduction",
     "no_conclusion": "No clear conclusion",
@@ -75,12 +77,20 @@ def _sections(result: Result) -> Iterator[OutlineSection]:
     starts = [sentence.start for sentence in result.sentences]
     # A lone paragraph does every job, so its one label would mislead.
     lone = sum(paragraph.frame is None for paragraph in result.paragraphs) == 1
-    for n, paragraph in enumerate(result.paragraphs, 1):
+    for n, paragraph in _with_matter_joined(result.paragraphs):
         if paragraph.frame or paragraph.function:
             name = name_of(paragraph.frame or ("single_paragraph" if lone else str(paragraph.function)))
             rows = range(bisect_left(starts, paragraph.start), bisect_left(starts, paragraph.end))
             points = () if paragraph.frame else tuple(_points(result.text, result.sentences, rows))
             yield OutlineSection(_heading(n, name, paragraph), points, len(rows), bool(paragraph.frame))
+
+
+def _with_matter_joined(paragraphs: Sequence[Paragraph]) -> Iterator[tuple[int, Paragraph]]:
+    """Each with its number. The lines of a name block, or of a list of notes or references, are listed once."""
+    for _, group in groupby(enumerate(paragraphs, 1), lambda pair: pair[1].frame if pair[1].frame in KINDS else pair):
+        run = list(group)
+        number, first = run[0]
+        yield number, replace(first, end=run[-1][1].end)
 
 
 def _heading(number: int, name: str, paragraph: Paragraph) -> OutlineItem:

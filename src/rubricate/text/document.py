@@ -1,6 +1,7 @@
 """An essay, segmented once and encoded once, as every method sees it."""
 
 import unicodedata
+from bisect import bisect_right
 from collections.abc import Sequence, Sized
 from dataclasses import dataclass, replace
 from itertools import accumulate, compress, pairwise
@@ -53,8 +54,9 @@ class Document:
     @property
     def matter(self) -> list[str | None]:
         """For each paragraph, the kind of apparatus that it is, if any."""
-        kinds = {part.end: part.kind for part in self.apparatus}
-        return [kinds.get(self.spans[rows[-1]].end) for rows in self.paragraphs]
+        bounds = [bound for part in self.apparatus for bound in (part.start, part.end)]
+        places = (bisect_right(bounds, self.spans[rows.start].start) for rows in self.paragraphs)
+        return [self.apparatus[place // 2].kind if place % 2 else None for place in places]
 
     @property
     def set_aside(self) -> Bools:
@@ -112,7 +114,9 @@ def read_documents(
 ) -> list[Document]:
     layouts = [segment(text, language) for text in texts]
     spans = [tuple(span for paragraph in layout for span in paragraph) for layout in layouts]
-    sentences = [tuple(tidy(without_mark(span.of(text))) for span in own) for text, own in zip(texts, spans, strict=True)]
+    sentences = [
+        tuple(tidy(without_mark(span.of(text))) for span in own) for text, own in zip(texts, spans, strict=True)
+    ]
     vectors = encoder.encode([sentence for own in sentences for sentence in own], progress)
     return [
         Document(

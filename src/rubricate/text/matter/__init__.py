@@ -9,12 +9,14 @@ from rubricate.text.matter.notes import find_notes
 from rubricate.text.matter.references import cut_run_ons, find_references
 from rubricate.text.paragraphs import find_lines
 
+KINDS = ("name_block", "title_page", "running_head", "word_count", "footnote", "references")
+
 
 @dataclass(frozen=True, slots=True)
 class Apparatus(Span):
     """One paragraph of front or back matter, as it was written. The heading of a list is one too."""
 
-    kind: str  # name_block, title_page, running_head, word_count, footnote or references
+    kind: str  # one of KINDS
     text: str
 
 
