@@ -22,6 +22,7 @@ from rubricate.workspace.assignments.rubrics import (
     rubric_from_file,
     rubric_from_text,
     rubric_to_text,
+    starter_rubric,
 )
 from rubricate.workspace.assignments.teacher import Assignments, Classwork
 from rubricate.workspace.records import (
@@ -47,5 +48,5 @@ __all__ = [
     "Accounts", "AgreementHistory", "AgreementRate", "Assignment", "Assignments", "Classwork", "ConflictError",
     "EssaySummary", "File", "InputError", "Learning", "LimitError", "Marks", "NotFoundError", "Review", "Status",
     "StudentPage", "Teacher", "Upload", "Workspace", "example_essays", "example_rubric", "rubric_from_file",
-    "rubric_from_text", "rubric_to_text",
+    "rubric_from_text", "rubric_to_text", "starter_rubric",
 ]  # fmt: skip

@@ -4,9 +4,10 @@ from typing import Annotated, Literal
 
 from fastapi import APIRouter, Depends, Request, Response, UploadFile
 
+from rubricate.bundles import DEFAULT_EXAMPLE, EXAMPLES, STARTERS, how_to_adapt
 from rubricate.errors import Problem
 from rubricate.languages import counted
-from rubricate.web.dependencies import OwnAssignments, Text
+from rubricate.web.dependencies import OwnAssignments, SignedIn, Text
 from rubricate.web.limits import Turn
 from rubricate.web.refusals import status_of
 from rubricate.web.rendering import redirect, render
@@ -20,6 +21,7 @@ from rubricate.workspace import (
     example_rubric,
     rubric_from_file,
     rubric_from_text,
+    starter_rubric,
 )
 
 Way = Literal["write", "paste", "import", "reuse"]
@@ -29,7 +31,7 @@ router = APIRouter()
 
 @router.get("/")
 def home(request: Request, assignments: OwnAssignments) -> Response:
-    return render(request, "home.html", assignments=assignments.all())
+    return render(request, "home.html", assignments=assignments.all(), examples=EXAMPLES)
 
 
 def _form(
@@ -46,8 +48,20 @@ def _created(request: Request, assignment: Assignment) -> Response:
 
 
 @router.get("/new")
-def new(request: Request, assignments: OwnAssignments, way: Way = "write", earlier: str = "") -> Response:
-    return _form(request, assignments, way, earlier=earlier)
+def new(
+    request: Request, assignments: OwnAssignments, way: Way = "write", earlier: str = "", starter: str = ""
+) -> Response:
+    if not starter:
+        return _form(request, assignments, way, earlier=earlier)
+    rubric = starter_rubric(starter)
+    notice = f"This starter is not saved yet. {how_to_adapt(rubric)} Then create the assignment."
+    return _form(request, assignments, "write", form=RubricFields.of(rubric), notice=notice)
+
+
+@router.get("/new/starters")
+def starters(request: Request, teacher: SignedIn) -> Response:
+    rubrics = {name: starter_rubric(name) for name in STARTERS}
+    return render(request, "starters.html", starters=STARTERS, rubrics=rubrics, examples=EXAMPLES)
 
 
 @router.post("/new/write")
@@ -94,9 +108,10 @@ def reuse(request: Request, assignments: OwnAssignments, title: Text = "", earli
 
 
 @router.post("/new/example")
-def example(request: Request, assignments: OwnAssignments) -> Response:
-    classwork = assignments.open(assignments.create("Example: why cities are hotter", example_rubric()).id)
-    classwork.intake.upload([example_essays(), example_essays(scored=True)])
+def example(request: Request, assignments: OwnAssignments, name: Text = DEFAULT_EXAMPLE) -> Response:
+    rubric = example_rubric(name)
+    classwork = assignments.open(assignments.create(f"Example: {EXAMPLES[name].title}", rubric).id)
+    classwork.intake.upload([example_essays(name), example_essays(name, scored=True)])
     notice = (
         "The example's essays are model-written. Most come with model-labelled scores, which stand in for yours. "
         "The rest wait for your review."

@@ -1,19 +1,21 @@
-"""Rubrics as a teacher hands them over, and the bundled example."""
+"""Rubrics as a teacher hands them over, and the bundled examples and starters."""
 
-from importlib.resources import files
+from collections.abc import Mapping
 from io import StringIO
-from typing import Any
+from typing import Any, TypeVar
 
 from ruamel.yaml import YAML
 
+from rubricate.bundles import DEFAULT_EXAMPLE, EXAMPLES, STARTERS
 from rubricate.errors import InputError, Notify, warn
 from rubricate.formats.rubrics import read_rubric
 from rubricate.rubric import Rubric
-from rubricate.workspace.records import File, LimitError
+from rubricate.workspace.records import File, LimitError, NotFoundError
 from rubricate.workspace.storage.columns import storable
 from rubricate.workspace.uploads.files import staged
 
 LARGEST_RUBRIC = 5_000_000  # bytes
+Bundle = TypeVar("Bundle")
 
 
 def rubric_from_file(file: File, notify: Notify = warn) -> Rubric:
@@ -53,14 +55,21 @@ def rubric_to_data(rubric: Rubric) -> dict[str, Any]:
     return rubric.model_dump(mode="json")
 
 
-def example_rubric() -> Rubric:
-    return rubric_from_file(_example("rubric.yaml"))
+def starter_rubric(name: str) -> Rubric:
+    return Rubric.load(_named(STARTERS, name).path)
 
 
-def example_essays(*, scored: bool = False) -> File:
-    """A sheet of model-written essays for the example rubric; the scored ones are model-labelled."""
-    return _example("scored.csv" if scored else "new.csv")
+def example_rubric(name: str = DEFAULT_EXAMPLE) -> Rubric:
+    return Rubric.load(_named(EXAMPLES, name).folder / "rubric.yaml")
 
 
-def _example(name: str) -> File:
-    return File(name, files("rubricate").joinpath("example", name).read_bytes())
+def example_essays(name: str = DEFAULT_EXAMPLE, *, scored: bool = False) -> File:
+    """A sheet of model-written essays for the example's rubric; the scored ones are model-labelled."""
+    sheet = _named(EXAMPLES, name).folder / ("scored.csv" if scored else "new.csv")
+    return File(sheet.name, sheet.read_bytes())
+
+
+def _named(bundles: Mapping[str, Bundle], name: str) -> Bundle:
+    if name not in bundles:
+        raise NotFoundError(f"There is none of that name. Choose from {', '.join(bundles)}.")
+    return bundles[name]
