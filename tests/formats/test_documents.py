@@ -49,7 +49,7 @@ def test_docx_lists_and_footnotes():
     item = paragraph("Ice.", '<w:numPr><w:numId w:val="1"/></w:numPr>')
     notes = "".join(f'<w:footnote w:id="{n}">{paragraph(f"Note {n}.")}</w:footnote>' for n in (1, 2))
     data = docx('<w:p><w:footnoteReference w:id="2"/></w:p>' + item * 2, numbering=numbering, footnotes=notes)
-    assert read(data, ".docx") == ["i) Ice.", "ii) Ice.", "Note 2."]
+    assert read(data, ".docx") == ["i) Ice.", "ii) Ice.", "¹ Note 2."]
 
 
 def test_odt():
@@ -61,7 +61,7 @@ def test_odt():
         '</text:note>.</text:p><text:list text:style-name="L"><text:list-item><text:p>Tin.</text:p></text:list-item>'
         "</text:list>"
     )
-    assert read(odt(body, styles), ".odt") == ["Ice melts.", "1. Tin.", "Note."]
+    assert read(odt(body, styles), ".odt") == ["Ice melts.", "1. Tin.", "¹ Note."]
 
 
 @pytest.mark.parametrize(

@@ -14,7 +14,7 @@ RAISED = "[⁰¹²³⁴-⁹]"
 # After the end of a sentence. Bare digits must follow a word, or they are a decimal, a version or a section's number.
 NOTE_MARK = (
     rf"""(?:(?<=[.!?]["”’')]?)(?:{RAISED}+(?:,{RAISED}+)*|(?:\[\^?\d{{1,3}}(?:[,–-]\s?\d{{1,3}})*\])+)"""
-    r"""|(?<=(?:\p{L}{3}(?<!\b(?i:figs?|eqns?|vol|ver|sec|art|tab|approx))["”)]?|[\d%]\)|%|\s\d{4}(?=\.\d+\s+\p{Lu}\p{Ll}))"""
+    r"""|(?<=(?:\p{L}{3}(?<!\b(?i:figs?|eqns?|vol|ver|sec|art|tab|approx))["”)]?|[\d%]\)|%|\b(?i:in|en)\s\d{4})"""
     r"""[.!?]["”’']?)[1-9]\d?(?:,\d\d?)*(?=\s+["“¿¡]?(?:\p{Lu}\p{Ll}|[IA]\s)|\s*$))"""
 )
 

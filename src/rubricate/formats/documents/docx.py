@@ -41,7 +41,8 @@ class _DocxWalk:
             for kind in {kind for kind, _ in self._cited}
             for note in self._package.part(f"word/{kind}s.xml")
         }
-        for note in [notes[key] for key in self._cited if key in notes]:
+        for number, note in enumerate([notes[key] for key in self._cited if key in notes], 1):
+            self._flow.note = number
             self._children(note, None)
         return self._flow.text()
 

@@ -13,6 +13,7 @@ DAMAGED_TEXT = "damaged_text"
 PARTLY_READ = "partly_read"
 BULLET = "•"
 
+_RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _ROMAN = (("c", 100), ("xc", 90), ("l", 50), ("xl", 40), ("x", 10), ("ix", 9), ("v", 5), ("iv", 4), ("i", 1))
 
 
@@ -29,10 +30,14 @@ class Extraction:
 
 
 class Flow:
-    """Gathers pieces of text into paragraphs. `marker` is put before the next paragraph that has any text."""
+    """Gathers pieces of text into paragraphs. `marker` is put before the next paragraph that has any text.
+
+    While `note` is set, each line starts with that number raised, which is how a footnote is told from the essay.
+    """
 
     def __init__(self, place: str) -> None:
         self.marker = ""
+        self.note = 0
         self._place = place
         self._pieces: list[str] = []
         self._paragraphs: list[str] = []
@@ -47,7 +52,9 @@ class Flow:
         lines = re.sub(" +", " ", "".join(self._pieces)).split("\n")
         self._pieces.clear()
         if text := "\n".join(line.strip() for line in lines).strip():
-            self._paragraphs.append(f"{self.marker} {text}".lstrip())
+            text = f"{self.marker} {text}".lstrip()
+            raised = str(self.note).translate(_RAISED)
+            self._paragraphs.append(re.sub("(?m)^(?=.)", f"{raised} ", text) if self.note else text)
             self.marker = ""
 
     def text(self) -> str:

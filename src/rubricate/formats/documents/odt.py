@@ -40,7 +40,8 @@ class _OdtWalk:
 
     def text(self, body: Element) -> str:
         self._children(body)
-        for note in self._notes:
+        for number, note in enumerate(self._notes, 1):
+            self._flow.note = number
             self._children(note)
         return self._flow.text()
 

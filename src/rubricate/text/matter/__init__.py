@@ -1,6 +1,7 @@
 """Front and back matter: what stands around an essay and is no part of it. It is known by its form alone."""
 
 from dataclasses import dataclass
+from itertools import takewhile
 
 from rubricate.essay import Span
 from rubricate.text.matter.front import find_front
@@ -29,8 +30,8 @@ def find_apparatus(text: str) -> tuple[Apparatus, ...]:
     names = [lines[rows.start] for _, rows in front]
     taken: set[int] = set()
     found = []
-    for kind, rows in (*find_margins(lines, names), *front, *find_notes(lines), *find_references(lines)):
-        if taken.isdisjoint(rows):
+    for kind, stretch in (*find_margins(lines, names), *front, *find_notes(lines), *find_references(lines)):
+        if rows := list(takewhile(lambda row: row not in taken, stretch)):
             taken.update(rows)
             start, end = spans[rows[0]].start, spans[rows[-1]].end
             found.append(Apparatus(start, end, kind, text[start:end]))

@@ -20,11 +20,11 @@ _MONTH, _OF, _YEAR = rf"{any_of('month')}\b\.?", rf"(?:{any_of('of')}\s)?", r"20
 _LEVEL = rf"(?:\d{{1,4}}{any_of('ordinal')}?[A-Za-z]?|I{{1,3}}|IV|[A-H])(?!\w)"
 _TITLED = rf"(?:{CAPITALIZED}\.?\s(?:(?:{_LINK}|&)\s)?)"
 _LABEL = any_of("name_label", "teacher_label", "date_label", "other_label")
-_VALUE = rf"\s?(?::|\s-|_)[\s_]*+(?:(?!{_LABEL}:)[^\s:]++\s*+){{0,{LONGEST_FIELD}}}"
+_VALUE = rf"\s?(?::|\s-|_)(?:\s*+(?!{_LABEL}:)[^\s:]++){{0,{LONGEST_FIELD}}}"
 _FIELD = regex.compile(
     rf"""(?<!\w) (?:
         (?P<student> {any_of("name_label")}{_VALUE} )
-      | (?P<teacher> {any_of("teacher_label")}{_VALUE} | {any_of("honorific")}(?:\.\s?|\s){_NAME} )
+      | (?P<teacher> {any_of("teacher_label")}{_VALUE} | {any_of("honorific")}(?:\.\s?|\s)(?:{_NAME}|\p{{Ll}}+) )
       | (?P<date> {any_of("date_label")}{_VALUE} | (?:{any_of("weekday")},?\s)? (?:
             {_DAY}\s{_OF}{_MONTH}(?:,?\s{_OF}{_YEAR})? | {_MONTH}\s{_DAY}(?:,?\s?{_YEAR})?
           | (?:{_MONTH}|{any_of("term")}),?\s{_OF}{_YEAR}
@@ -35,6 +35,7 @@ _FIELD = regex.compile(
       | (?P<course> {any_of("other_label")}{_VALUE} | \p{{Lu}}{{2,4}}[\s-]?\d{{3,4}}\w?(?:[-.]\d+)?(?::[^,|]+)?
           | {_TITLED}{{0,3}}{any_of("subject")}(?:\s(?:(?:{_LINK}|&)\s)?{CAPITALIZED}){{0,2}}(?::?\s{_LEVEL})? )
       | (?P<school> {_TITLED}{{0,4}}{any_of("institution")}(?:\s(?:{_LINK}\s){{0,2}}{CAPITALIZED}){{0,4}} )
+      | (?P<head> {any_of("running_head")}:.* )
       | (?P<address> [\w.+-]++@[\w.-]++ | \d{{6,10}} )
     ) (?!\w)""",
     regex.VERBOSE,
@@ -43,7 +44,8 @@ _BESIDE = regex.compile(rf"[\W_]*+(?P<name>{_NAME}(?:(?:,|\s(?:and|y|&))\s{_NAME
 _PERSON = regex.compile(rf"(?!{_LINK}\s)(?=\S+\s\S){_NAME}")
 _GREETING = regex.compile(rf"(?i)¡?({'|'.join(in_any_language('greeting'))})\b")
 _LABELLED = regex.compile(r"[^:]{1,30}:\s*\S")
-_NAMED = {"course", "school", "name"}  # known by a word that a title may have too
+# "The History of Rome" has a subject's name in it, and is a title where it stands right above the essay.
+_NAMED, _TITLE = {"course", "name"}, regex.compile(r"(?!AP\s)(?:[\p{L}'’]+\s){2,}\p{L}{4,}")
 
 
 def find_front(lines: Sequence[str]) -> list[Stretch]:
@@ -56,8 +58,8 @@ def find_front(lines: Sequence[str]) -> list[Stretch]:
         if not own and (line.endswith((".", ",", ":")) or (len(fields) > 2 and not any(fields[-3:]))):
             break
         fields.append(own)
-    if fields and fields[-1] <= _NAMED and len(title := lines[len(fields) - 1].split()) > 2 and title[-1].isalpha():
-        fields[-1] = fields[-1] if _LABELLED.match(title[0] + "_") else set()  # "The History of Rome"
+    if fields and fields[-1] <= _NAMED and _TITLE.fullmatch(lines[len(fields) - 1]):
+        fields[-1] = set()
     if not (rows := [n for n, own in enumerate(fields) if own]):
         return []
     first, last = rows[0], rows[-1]
@@ -69,7 +71,7 @@ def find_front(lines: Sequence[str]) -> list[Stretch]:
         elif not between and last + 1 < len(fields) and _PERSON.fullmatch(lines[last + 1]):
             last += 1
     block = {first, *rows, *between, last}
-    if not _is_sure(kinds, len(block), lines[last + 1 :]):
+    if not _is_sure(kinds, lines[first : last + 1], lines[last + 1 :]):
         return []
     titles = range(last) if len(block) >= TITLE_PAGE and first else ()
     return [Stretch("name_block" if n in block else "title_page", range(n, n + 1)) for n in sorted({*block, *titles})]
@@ -88,13 +90,13 @@ def _may_be_name(line: str) -> bool:
     return bool(_BESIDE.fullmatch(line)) or (len(line.split()) <= 3 and line.replace(" ", "").isalpha())
 
 
-def _is_sure(kinds: set[str], size: int, rest: Sequence[str]) -> bool:
+def _is_sure(kinds: set[str], block: Sequence[str], rest: Sequence[str]) -> bool:
     """Alone, "Mrs. Dalloway" or "World History" is a title, and "Name: lion" above "Diet: meat" is an answer."""
-    if len(kinds & {"student", "teacher", "date", "group", "address"}) > 1 or len(kinds - {"name"}) > 2:
+    if len(kinds & {"student", "teacher", "date", "group", "head", "address"}) > 1 or len(kinds - {"name"}) > 2:
         return True
     if rest and _LABELLED.match(rest[0]) and len(rest[0]) <= SHORT_LINE and not is_finished(rest[0]):
         return False
-    if "student" in kinds:
+    if "student" in kinds and _BESIDE.fullmatch(block[0].partition(":")[2]):
         return bool(rest)
-    company = size > 1 or len(kinds - {"name"}) > 1 or kinds & {"byline", "date", "group"}
+    company = len(block) > 1 or len(kinds - {"name"}) > 1 or kinds & {"student", "byline", "date", "group"}
     return bool(company) and sum(map(len, rest)) >= SHORTEST_ESSAY

@@ -11,7 +11,7 @@ from rubricate.text.sentences import NOTE_MARK, RAISED
 
 _NUMBER = regex.compile(
     rf"(?:(?P<raised>{RAISED}{{1,3}})|\[\^?(?P<square>\d\d?)\]:?|(?P<plain>\d\d?)(?P<dot>[.)])?)"
-    r"""(?P<space>\s*)(?=[\p{Lu}"“‘«¿]|http|www|(?<!\d\s*)\p{L})"""
+    r"""(?P<space>\s*)(?=[\p{Lu}"“‘«¿]|http|www|(?<!\d\s*)\p{L}|(?<=[^\d\s.)\]]\s)\S)"""
 )
 _CALL = regex.compile(rf"{NOTE_MARK}|(?<=\p{{L}}{{3}},?){RAISED}+|(?<=\S\s?)\[\^?\d\d?\]")
 _CITATION = regex.compile(rf"{any_of('ibid')}\b|.{{5,200}}\([^()]{{0,60}}\b\d{{4}}\)[,:]\s(?:pp?\.\s?)?\d[\d–-]*\.$")

@@ -11,7 +11,7 @@ from rubricate.text.matter.patterns import CAPITALIZED, SHORT_LINE, URL, Stretch
 from rubricate.text.sentences import RAISED
 
 LONGEST_ENTRY = 500  # characters
-LONGEST_WRAPPED = 140  # characters in a line
+SHORTEST_WRAPPED, LONGEST_WRAPPED = 40, 140  # characters in a line
 LONGEST_TITLE = 8  # words with no capital
 MOST_LINES = 6  # of one entry
 
@@ -32,6 +32,7 @@ _OPENING = regex.compile(
       | {_SURNAME}\s\p{{Lu}}{{1,2}} (?:,\s{_SURNAME}\s\p{{Lu}}{{1,2}}){{0,8}} (?:,\set\sal)? \.\s  # Vancouver
       | (?=\p{{Lu}}\.) {_AUTHORS} (?<=,\s)                                                        # IEEE
       | (?P<titled> (?:{_AUTHORS}(?<=[.,]\s))? ["“‘«] [^"“”»]{{3,200}}? (?=[.?!,]["”’»]|["”’»][.,]) )
+      | {CAPITALIZED} (?:\s(?:{CAPITALIZED}|{_LINK}\b)){{1,8}} \.\s (?={_AUTHORS}(?<=,\s){_YEAR}\.$)     # and in MLA
       | (?P<site> (?=\p{{Lu}}) {_AUTHORS} [:–-]?\s? (?=<?{URL}>?\.?$) )
     )""",
     regex.VERBOSE,
@@ -39,9 +40,9 @@ _OPENING = regex.compile(
 _URL = regex.compile(URL)
 _LAST_LINK = regex.compile(rf"[.,:–-]\s<?{URL}$")
 _PROSE = regex.compile(rf"(?<![\w'’.-])(?!(?:{_LINK}|{any_of('month')})\b)\p{{Ll}}+")
-_IMPRINT = regex.compile(r"""(?:[.?!]["”’'»]?|["”’'»][.,]|,["”’»])\s+[\p{Lu}\d\[]""")
+_IMPRINT = regex.compile(r"""(?:(?<!\b(?:pp?|vol|no|al))[.?!]["”’'»]?|["”’'»][.,]|,["”’»])\s+[\p{Lu}\d\[]""")
 _ENDED = regex.compile(rf"(?:{URL}|\d[)\]]?\.)$")
-_NUMBERED = regex.compile(rf"\[\d+\]|\d\d?[.)]?\s?\p{{Lu}}|{RAISED}")
+_NUMBERED = regex.compile(rf"\[\d+\]|\d\d?[.)]?\s?(?!{any_of('month')}\b)\p{{Lu}}|{RAISED}")
 _DATED = regex.compile(rf"{_DATE}\.?$")
 _DETAIL = regex.compile(r"\d{4}|\d[-–(]\d")
 _REFERENCES, _SOURCES = heading_of("references"), heading_of("sources")
@@ -134,7 +135,7 @@ def _is_entry(entry: str, listed: bool) -> bool:
         return False  # a quotation and its author
     if opening["sure"] or opening["dated"]:
         return _closes(rest) or _ends_in_link(rest) or (listed and not _IMPRINT.search(rest))
-    return _ends_in_link(rest) or (_closes(rest) and bool(listed or linked or _DETAIL.search(rest)))
+    return _ends_in_link(rest) or (_closes(rest) and bool(listed or linked or _DETAIL.search(_PROSE.split(rest)[-1])))
 
 
 def _ends_in_link(entry: str) -> bool:
@@ -149,13 +150,19 @@ def _closes(entry: str) -> bool:
 
 
 def _carries_on(line: str, following: str) -> bool:
-    if max(len(line), len(following)) > LONGEST_ENTRY or _REFERENCES.fullmatch(following):
+    if max(len(line), len(following)) > LONGEST_ENTRY or _REFERENCES.fullmatch(following) or _SECTION.match(following):
         return False
+    broken = not (is_finished(line) or _ENDED.search(line))
     if opening := _OPENING.match(following):
-        return bool(opening["link"] and following[0].isalpha() and not _URL.search(line)) or line.endswith((",", "&"))
+        if opening["link"]:
+            return following[0].isalpha() and not _URL.search(line)
+        if not broken or opening.lastgroup:
+            return line.endswith((",", "&"))
     if (not following[0].isalnum() and not is_finished(following)) or _NUMBERED.match(following):
         return False
-    if not (is_finished(line) or _ENDED.search(line)):
-        return len(following) <= LONGEST_WRAPPED and (len(line) >= SHORT_LINE * 2 / 3 or following[0].islower())
-    imprint = not _PROSE.search(_URL.sub("0", following)) and (is_finished(following) or _URL.search(following))
+    if broken:
+        full = len(line) + len(following.partition(" ")[0]) >= SHORTEST_WRAPPED
+        return len(following) <= LONGEST_WRAPPED and (full or following[0].islower())
+    plain = _URL.sub("0", following)
+    imprint = not _PROSE.search(plain) and (is_finished(plain) or any(map(str.isdigit, plain)))
     return bool(imprint or (_DATED.search(line) and len(following) <= LONGEST_WRAPPED))
