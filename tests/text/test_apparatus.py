@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from rubricate.text.document import segment
 from rubricate.text.matter import find_apparatus
+from rubricate.text.paragraphs import find_lines
 
 ESSAY = (
     "Cities are hotter than the land around them. Dark roofs and roads take in sunlight all day, and they give it "
@@ -39,13 +40,17 @@ ENTRIES = [
 ]
 
 
+def apparatus_of(text):
+    return find_apparatus(text, find_lines(text))
+
+
 def found(text):
-    return [(part.kind, part.text) for part in find_apparatus(text)]
+    return [(part.kind, part.text) for part in apparatus_of(text)]
 
 
 def rest(text):
     """The paragraphs that are left, as sentences."""
-    apparatus = find_apparatus(text)
+    apparatus = apparatus_of(text)
     left = [own for own in segment(text, "en") if not any(map(own[0].overlaps, apparatus))]
     return [[span.of(text) for span in own] for own in left]
 
@@ -101,7 +106,7 @@ def test_a_reference_with_or_without_a_heading(entry):
 
 
 def test_a_wrapped_list_has_a_paragraph_for_each_entry():
-    parts = find_apparatus(wrapped("\n".join([ESSAY, *ENTRIES[:4]])))
+    parts = apparatus_of(wrapped("\n".join([ESSAY, *ENTRIES[:4]])))
     assert [" ".join(part.text.split()) for part in parts] == ENTRIES[:4]
     assert rest(wrapped("\n".join([ESSAY, *ENTRIES]))) == rest(wrapped(ESSAY))
 
@@ -242,7 +247,7 @@ def test_sentences_cover_the_text_and_never_straddle_matter(pieces, between):
     spans = [span for own in segment(text, "en") for span in own]
     assert all(a.end <= b.start for a, b in pairwise(spans))
     assert "".join("".join(span.of(text) for span in spans).split()) == "".join(text.split())
-    for part in find_apparatus(text):
+    for part in apparatus_of(text):
         assert all(part.start <= span.start and span.end <= part.end for span in spans if span.overlaps(part))
 
 
@@ -278,7 +283,7 @@ def test_sentences_cover_the_text_and_never_straddle_matter(pieces, between):
 def test_the_time_is_linear(unit):
     def seconds(length):
         text, start = f"{ESSAY}\nReferences" * (unit == "1\n") + unit * (length // len(unit)), time.process_time()
-        find_apparatus(text)
+        apparatus_of(text)
         return time.process_time() - start
 
     assert seconds(80_000) < 25 * seconds(8_000) + 0.1

@@ -16,7 +16,6 @@ from rubricate.scoring import Config, Corpus, Labeller
 from rubricate.screening.gaming import Screen
 from rubricate.screening.misconceptions import SYNONYMOUS, find_misconceptions
 from rubricate.text.document import Document
-from rubricate.text.matter import find_apparatus
 
 NO_ESSAY = Flag("no_essay", "There is no essay, only a name, notes or references. Check what was handed in.")
 
@@ -33,14 +32,14 @@ class Stage(Protocol):
 
 @dataclass(frozen=True)
 class SettingAside:
-    """Finds the front and back matter. The later stages read each essay as if it were not there."""
+    """The later stages read each essay as if its front and back matter were not there."""
 
     @classmethod
     def fit(cls, corpus: Corpus, config: Config) -> tuple[Self | None, Corpus]:
         return cls(), cls().apply(corpus)
 
     def apply(self, corpus: Corpus) -> Corpus:
-        documents = [replace(document, apparatus=find_apparatus(document.text)) for document in corpus.documents]
+        documents = [replace(own, apparatus=own.detected) if own.detected else own for own in corpus.documents]
         essays = [
             replace(essay, flags=(*essay.flags, NO_ESSAY)) if own.apparatus and all(own.matter) else essay
             for essay, own in zip(corpus.essays, documents, strict=True)

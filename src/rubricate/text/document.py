@@ -15,7 +15,7 @@ from rubricate.languages import language_code
 from rubricate.numeric import Bools, Floats
 from rubricate.runtime import Progress, silent
 from rubricate.text.matter import Apparatus, find_apparatus
-from rubricate.text.paragraphs import find_paragraphs
+from rubricate.text.paragraphs import find_lines, find_paragraphs
 from rubricate.text.sentences import find_sentences, without_mark
 from rubricate.text.words import split_words
 
@@ -47,6 +47,7 @@ class Document:
     text: str = ""  # as it came in, which is what the spans count in
     structure: Structure = Structure()  # empty until it is labelled
     apparatus: tuple[Apparatus, ...] = ()  # front and back matter, which stays here when its sentences are dropped
+    detected: tuple[Apparatus, ...] = ()  # in segmenting; it counts as apparatus once a stage has set it aside
 
     def __len__(self) -> int:
         return len(self.spans)
@@ -96,23 +97,26 @@ def tidy(text: str) -> str:
 
 def segment(text: str, language: str) -> list[list[Span]]:
     """The sentences of each paragraph."""
-    code = language_code(language)
-    return [found for paragraph in _paragraphs(text) if (found := find_sentences(text, paragraph, code))]
+    return _lay_out(text, language)[0]
 
 
-def _paragraphs(text: str) -> list[Span]:
+def _lay_out(text: str, language: str) -> tuple[list[list[Span]], tuple[Apparatus, ...]]:
     """The essay's lines are joined with its apparatus blanked out, so that the one has no bearing on the other."""
-    apparatus = find_apparatus(text)
-    bounds = [0, *(bound for part in apparatus for bound in (part.start, part.end)), len(text)]
-    pieces = [text[start:end] for start, end in pairwise(bounds)]
-    pieces[1::2] = ["\n" * len(piece) for piece in pieces[1::2]]
-    return sorted([*find_paragraphs("".join(pieces)), *apparatus], key=lambda paragraph: paragraph.start)
+    lines, proper, code = find_lines(text), text, language_code(language)
+    if apparatus := find_apparatus(text, lines):
+        bounds = [0, *(bound for part in apparatus for bound in (part.start, part.end)), len(text)]
+        pieces = [text[start:end] for start, end in pairwise(bounds)]
+        pieces[1::2] = ["\n" * len(piece) for piece in pieces[1::2]]
+        lines = find_lines(proper := "".join(pieces))
+    paragraphs = sorted([*find_paragraphs(proper, lines), *apparatus], key=lambda paragraph: paragraph.start)
+    return [found for paragraph in paragraphs if (found := find_sentences(text, paragraph, code))], apparatus
 
 
 def read_documents(
     texts: Sequence[str], language: str, encoder: Encoder, progress: Progress = silent
 ) -> list[Document]:
-    layouts = [segment(text, language) for text in texts]
+    laid_out = [_lay_out(text, language) for text in texts]
+    layouts = [layout for layout, _ in laid_out]
     spans = [tuple(span for paragraph in layout for span in paragraph) for layout in layouts]
     sentences = [
         tuple(tidy(without_mark(span.of(text))) for span in own) for text, own in zip(texts, spans, strict=True)
@@ -126,6 +130,7 @@ def read_documents(
             vectors[rows.start : rows.stop],
             consecutive(layouts[n]),
             texts[n],
+            detected=laid_out[n][1],
         )
         for n, rows in enumerate(consecutive(spans))
     ]

@@ -20,8 +20,7 @@ def find_lines(text: str) -> list[Span]:
     return [Span(*found.span()) for found in _LINE.finditer(text)]
 
 
-def find_paragraphs(text: str) -> list[Span]:
-    lines = find_lines(text)
+def find_paragraphs(text: str, lines: list[Span]) -> list[Span]:
     gaps = [len(_BREAK.findall(text, line.end, following.start)) for line, following in pairwise(lines)]
     texts = [line.of(text) for line in lines]
     width = _wrap_width(texts, gaps)

@@ -1,5 +1,6 @@
 """Front and back matter: what stands around an essay and is no part of it. It is known by its form alone."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import takewhile
 
@@ -8,7 +9,6 @@ from rubricate.text.matter.front import find_front
 from rubricate.text.matter.margins import find_margins
 from rubricate.text.matter.notes import find_notes
 from rubricate.text.matter.references import cut_run_ons, find_references
-from rubricate.text.paragraphs import find_lines
 
 KINDS = ("name_block", "title_page", "running_head", "word_count", "footnote", "references")
 
@@ -21,10 +21,9 @@ class Apparatus(Span):
     text: str
 
 
-def find_apparatus(text: str) -> tuple[Apparatus, ...]:
+def find_apparatus(text: str, whole_lines: Sequence[Span]) -> tuple[Apparatus, ...]:
     """In the order of the text. It goes by lines, since joining wrapped ones would run the matter into the essay."""
-    spans = find_lines(text)
-    spans[-1:] = [piece for last in spans[-1:] for piece in cut_run_ons(text, last)]
+    spans = [*whole_lines[:-1], *(cut_run_ons(text, whole_lines[-1]) if whole_lines else ())]
     lines = [span.of(text) for span in spans]
     front = find_front(lines)
     names = [lines[rows.start] for _, rows in front]

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import regex
 
 from rubricate.languages import in_any_language
-from rubricate.text.matter.patterns import CAPITALIZED, SHORT_LINE, Stretch, any_of, is_finished
+from rubricate.text.matter.patterns import CAPITALIZED, PARTICLE, SHORT_LINE, Stretch, any_of, is_finished
 
 MOST_LINES = 14
 LONGEST_LINE = 120  # characters
@@ -13,14 +13,12 @@ LONGEST_FIELD = 6  # words
 SHORTEST_ESSAY = 150  # characters; above less, a name or a date may be the answer itself
 TITLE_PAGE = 3  # lines under a title that make it part of a title page
 
-_LINK = any_of("uncapitalized")
 _NAME = rf"{CAPITALIZED}\.?(?:\s(?:(?:de|del|la|van|von|y)\s){{0,2}}{CAPITALIZED}\.?){{0,3}}"
 _DAY = rf"\d\d?{any_of('ordinal')}?"
 _MONTH, _OF, _YEAR = rf"{any_of('month')}\b\.?", rf"(?:{any_of('of')}\s)?", r"20\d\d"
 _LEVEL = rf"(?:\d{{1,4}}{any_of('ordinal')}?[A-Za-z]?|I{{1,3}}|IV|[A-H])(?!\w)"
-_TITLED = rf"(?:{CAPITALIZED}\.?\s(?:(?:{_LINK}|&)\s)?)"
-_LABEL = any_of("name_label", "teacher_label", "date_label", "other_label")
-_VALUE = rf"\s?(?::|\s-|_)(?:\s*+(?!{_LABEL}:)[^\s:]++){{0,{LONGEST_FIELD}}}"
+_TITLED = rf"(?:{CAPITALIZED}\.?\s(?:(?:{PARTICLE}|&)\s)?)"
+_VALUE = rf"\s?(?::|\s-|_)(?:\s*+[^\s:]++(?!:)){{0,{LONGEST_FIELD}}}"
 _FIELD = regex.compile(
     rf"""(?<!\w) (?:
         (?P<student> {any_of("name_label")}{_VALUE} )
@@ -33,15 +31,15 @@ _FIELD = regex.compile(
       | (?P<group> {any_of("group")}[.:]?\s?\#?(?!\d{{3}}){_LEVEL}(?:\s[A-H])?(?![.,]\d)
           | {_DAY}\s?(?:[A-H]\s)?{_OF}{any_of("group")}(?:\s[A-H])? )
       | (?P<course> {any_of("other_label")}{_VALUE} | \p{{Lu}}{{2,4}}[\s-]?\d{{3,4}}\w?(?:[-.]\d+)?(?::[^,|]+)?
-          | {_TITLED}{{0,3}}{any_of("subject")}(?:\s(?:(?:{_LINK}|&)\s)?{CAPITALIZED}){{0,2}}(?::?\s{_LEVEL})? )
-      | (?P<school> {_TITLED}{{0,4}}{any_of("institution")}(?:\s(?:{_LINK}\s){{0,2}}{CAPITALIZED}){{0,4}} )
+          | {_TITLED}{{0,3}}{any_of("subject")}(?:\s(?:(?:{PARTICLE}|&)\s)?{CAPITALIZED}){{0,2}}(?::?\s{_LEVEL})? )
+      | (?P<school> {_TITLED}{{0,4}}{any_of("institution")}(?:\s(?:{PARTICLE}\s){{0,2}}{CAPITALIZED}){{0,4}} )
       | (?P<head> {any_of("running_head")}:.* )
       | (?P<address> [\w.+-]++@[\w.-]++ | \d{{6,10}} )
     ) (?!\w)""",
     regex.VERBOSE,
 )
 _BESIDE = regex.compile(rf"[\W_]*+(?P<name>{_NAME}(?:(?:,|\s(?:and|y|&))\s{_NAME}){{0,3}})?[\W_]*+")
-_PERSON = regex.compile(rf"(?!{_LINK}\s)(?=\S+\s\S){_NAME}")
+_PERSON = regex.compile(rf"(?!(?i:{PARTICLE})\s)(?=\S+\s\S){_NAME}")
 _GREETING = regex.compile(rf"(?i)¡?({'|'.join(in_any_language('greeting'))})\b")
 _LABELLED = regex.compile(r"[^:]{1,30}:\s*\S")
 # "The History of Rome" has a subject's name in it, and is a title where it stands right above the essay.

@@ -14,6 +14,7 @@ _NUMBER = regex.compile(
     r"""(?P<space>\s*)(?=[\p{Lu}"“‘«¿]|http|www|(?<!\d\s*)\p{L}|(?<=[^\d\s.)\]]\s)\S)"""
 )
 _CALL = regex.compile(rf"{NOTE_MARK}|(?<=\p{{L}}{{3}},?){RAISED}+|(?<=\S\s?)\[\^?\d\d?\]")
+_MAY_CALL = regex.compile(rf"[\d{RAISED[1:-1]}](?<![\s\d]\d|(?<!\d{{3}})\d\.\d|^\d)")  # much quicker
 _CITATION = regex.compile(rf"{any_of('ibid')}\b|.{{5,200}}\([^()]{{0,60}}\b\d{{4}}\)[,:]\s(?:pp?\.\s?)?\d[\d–-]*\.$")
 _HEADING = heading_of("sources")
 
@@ -39,6 +40,8 @@ def find_notes(lines: Sequence[str]) -> Iterator[Stretch]:
 
 
 def _calls(line: str) -> list[str]:
+    if not _MAY_CALL.search(line):
+        return []
     return regex.findall(r"\d+", unicodedata.normalize("NFKC", " ".join(_CALL.findall(line))))
 
 

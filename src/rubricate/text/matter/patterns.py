@@ -28,6 +28,7 @@ def heading_of(*keys: str) -> regex.Pattern[str]:
     return regex.compile(rf"[#*_ ]*(?:(?:\d{{1,2}}|[IVX]{{1,4}})[.)]?\s+)?{any_of(*keys)}[*_:.;\s-]*")
 
 
+PARTICLE = any_of("particle").replace("(?i:", "(?:")
 SHORT_LINE = 60  # characters; a longer line is no heading, and may have been wrapped
 CAPITALIZED = r"\p{Lu}[\p{L}\p{M}'’_-]*+"
 URL = r"(?:https?://|www\.|doi:\s?|\b[\w-]{2,40}\.(?:com|org|net|edu|gov)\b)\S*+(?:(?<=[./-])\s[\p{Ll}\d]\S*+)*+"

@@ -7,7 +7,16 @@ import regex
 
 from rubricate.essay import Span
 from rubricate.text.matter.margins import WORD_COUNT
-from rubricate.text.matter.patterns import CAPITALIZED, SHORT_LINE, URL, Stretch, any_of, heading_of, is_finished
+from rubricate.text.matter.patterns import (
+    CAPITALIZED,
+    PARTICLE,
+    SHORT_LINE,
+    URL,
+    Stretch,
+    any_of,
+    heading_of,
+    is_finished,
+)
 from rubricate.text.sentences import RAISED
 
 LONGEST_ENTRY = 500  # characters
@@ -15,11 +24,10 @@ SHORTEST_WRAPPED, LONGEST_WRAPPED = 40, 140  # characters in a line
 LONGEST_TITLE = 8  # words with no capital
 MOST_LINES = 6  # of one entry
 
-_LINK = any_of("uncapitalized")
 _HEADING = any_of("references", "sources")
 _MARKER = rf"(?:(?:[-–*•▪◦●]|\[\d{{1,3}}\]|\(?\d{{1,3}}[.)]?|{_HEADING}\s?:?)\s*+)?"
-_SURNAME = rf"(?:{_LINK}\s){{0,2}}{CAPITALIZED}(?:\s{CAPITALIZED}){{0,2}}"
-_AUTHORS = rf"(?:(?:{CAPITALIZED}|{_LINK}\b|&)[.,;\s]*+){{1,40}}"
+_SURNAME = rf"(?:{PARTICLE}\s){{0,2}}{CAPITALIZED}(?:\s{CAPITALIZED}){{0,2}}"
+_AUTHORS = rf"(?:(?:{CAPITALIZED}|{PARTICLE}\b|&)[.,;\s]*+){{1,40}}"
 _YEAR = r"(?:1[5-9]|20)\d\d[a-z]?"
 _DATE = rf"\((?:{_YEAR}(?:,[^()]{{1,25}})?|n\.\s?d\.|s\.\s?f\.)\)"
 _INITIALLED = rf"{_SURNAME},\s\p{{Lu}}[.,]"
@@ -28,18 +36,22 @@ _OPENING = regex.compile(
         (?P<sure> (?={_INITIALLED}) {_AUTHORS} (?:{_DATE}[.,:]?|{_YEAR}\.) (?=\s[^\p{{Ll}}]) )     # APA, Harvard
       | (?P<link> <?{URL}>?\.? $ )
       | (?P<dated> (?=\p{{Lu}}) {_AUTHORS} (?:{_DATE}\.?|(?<=\.\s){_YEAR}\.) (?=\s[^\p{{Ll}}]) )  # by an organization
-      | {_SURNAME},\s{CAPITALIZED} (?:,?\s(?:{CAPITALIZED}|{_LINK}\b)){{0,12}} \.(?=[\s,])        # MLA, Chicago
+      | {_SURNAME},\s{CAPITALIZED} (?:,?\s(?:{CAPITALIZED}|{PARTICLE}\b)){{0,12}} \.(?=[\s,])        # MLA, Chicago
       | {_SURNAME}\s\p{{Lu}}{{1,2}} (?:,\s{_SURNAME}\s\p{{Lu}}{{1,2}}){{0,8}} (?:,\set\sal)? \.\s  # Vancouver
       | (?=\p{{Lu}}\.) {_AUTHORS} (?<=,\s)                                                        # IEEE
       | (?P<titled> (?:{_AUTHORS}(?<=[.,]\s))? ["“‘«] [^"“”»]{{3,200}}? (?=[.?!,]["”’»]|["”’»][.,]) )
-      | {CAPITALIZED} (?:\s(?:{CAPITALIZED}|{_LINK}\b)){{1,8}} \.\s (?={_AUTHORS}(?<=,\s){_YEAR}\.$)     # and in MLA
+      | {CAPITALIZED} (?:\s(?:{CAPITALIZED}|{PARTICLE}\b)){{1,8}} \.\s (?={_AUTHORS}(?<=,\s){_YEAR}\.$)     # and in MLA
       | (?P<site> (?=\p{{Lu}}) {_AUTHORS} [:–-]?\s? (?=<?{URL}>?\.?$) )
     )""",
     regex.VERBOSE,
 )
+# A quick way to rule out most lines.
+_SENTENCE = regex.compile(
+    rf"(?:\S{{1,3}}\s+)?[\w'’]++,?\s(?!{PARTICLE}\s(?:{PARTICLE}\b|\p{{Lu}}))\p{{Ll}}++,?\s\p{{Ll}}++[\s,]"
+)
 _URL = regex.compile(URL)
 _LAST_LINK = regex.compile(rf"[.,:–-]\s<?{URL}$")
-_PROSE = regex.compile(rf"(?<![\w'’.-])(?!(?:{_LINK}|{any_of('month')})\b)\p{{Ll}}+")
+_PROSE = regex.compile(rf"(?<![\w'’.-])(?!{any_of('particle', 'imprint', 'month')}\b)\p{{Ll}}+")
 _IMPRINT = regex.compile(r"""(?:(?<!\b(?:pp?|vol|no|al))[.?!]["”’'»]?|["”’'»][.,]|,["”’»])\s+[\p{Lu}\d\[]""")
 _ENDED = regex.compile(rf"(?:{URL}|\d[)\]]?\.)$")
 _NUMBERED = regex.compile(rf"\[\d+\]|\d\d?[.)]?\s?(?!{any_of('month')}\b)\p{{Lu}}|{RAISED}")
@@ -47,6 +59,7 @@ _DATED = regex.compile(rf"{_DATE}\.?$")
 _DETAIL = regex.compile(r"\d{4}|\d[-–(]\d")
 _REFERENCES, _SOURCES = heading_of("references"), heading_of("sources")
 _SECTION = regex.compile(heading_of("section").pattern + r"(?:\b\w{1,3}\b[:.]?)?(?:$|(?<=:\s*))")
+_ENDS_AS_MATTER = regex.compile(r"(?r)(?:\d\s\w+|\d|\p{Lu}\w*|[./]\w[^\s.]*)[/>)\]]?\.?$")
 _RUN_ON = regex.compile(
     rf"""[.!?](?<=[\p{{Ll}}\d)]{{2}}.)["”]?\K\s++
     (?: (?=[\p{{Lu}}])(?P<heading>{_HEADING}:?)\s++ | (?={_INITIALLED}|https?:|www\.) | (?P<count>)(?={WORD_COUNT}$) )
@@ -58,7 +71,7 @@ _RUN_ON = regex.compile(
 def cut_run_ons(text: str, line: Span) -> list[Span]:
     """The line in pieces, where a heading, an entry or a word count follows a sentence with no break."""
     body, cuts = line.of(text), [0]
-    if not (body[-1].isdigit() or _ends_as_matter(body[-LONGEST_WRAPPED:])):
+    if not _ENDS_AS_MATTER.match(body):
         return [line]
     for cut in _RUN_ON.finditer(body):
         following = body[cut.end() : cut.end() + LONGEST_ENTRY]
@@ -70,16 +83,12 @@ def cut_run_ons(text: str, line: Span) -> list[Span]:
     return [Span(line.start + start, line.start + end) for start, end in zip(cuts[::2], cuts[1::2], strict=True)]
 
 
-def _ends_as_matter(text: str) -> bool:
-    return not text.endswith(".") or not text.rpartition(" ")[2][:-1].isalpha() or _closes(text)
-
-
 def find_references(lines: Sequence[str]) -> Iterator[Stretch]:
-    n = 0
-    while n < len(lines):
-        starts = _headed_list(lines, n) or _bare_list(lines, n)
-        yield from (Stretch("references", range(*bounds)) for bounds in pairwise(starts))
-        n = starts[-1] if starts else n + 1
+    stop = 0
+    for n, line in enumerate(lines):
+        if n >= stop and (starts := _headed_list(lines, n) or (not _SENTENCE.match(line) and _bare_list(lines, n))):
+            yield from (Stretch("references", range(*bounds)) for bounds in pairwise(starts))
+            stop = starts[-1]
 
 
 def end_of_entry(lines: Sequence[str], start: int) -> int:
