@@ -27,12 +27,17 @@ class Cue(NamedTuple):
     def kind(self) -> Kind:
         return CONTENT if self.is_subject else self.nature.kind
 
+    @property
+    def is_support(self) -> bool:
+        """Content criteria ask for reasons and examples too."""
+        return any(aspect in ("reasons", "evidence", "reasoning") for aspect in self.nature.aspects)
+
 
 class CueLists:
     """One language's kinds.toml."""
 
     def __init__(self, lists: Mapping[str, Any]) -> None:
-        self._ending = re.compile(rf"(?<=\w{{3}})(?:{'|'.join(lists['endings'].split())}){{1,4}}$")
+        self._ending = re.compile(rf"(?<=\w{{4}})(?:{'|'.join(lists['endings'].split())}){{1,4}}$")
         self._plain = set(map(self._root, _words(lists["plain"])))
         self._links, self._articles = _words(lists["links"]), _words(lists["articles"])
         self._studying = set(_phrases(lists["studying"]))
@@ -51,15 +56,21 @@ class CueLists:
         return sum(map(self._is_subject, _words(text)))
 
     def _read_clause(self, words: Words) -> Iterator[Cue]:
-        """A cue is itself the subject in "the structure of DNA", and so is a skill in "analyses the word choice"."""
-        at, studying = 0, False
+        """A cue is itself the subject in "the structure of DNA", and so is a skill in "analyses the word choice".
+
+        In "a thesis about Rome" or "a drawing of a cell" it is not, and the subject that follows does not count.
+        """
+        at, studying, settled = 0, False, False
         while at < len(words):
             if cue := self._cue_at(words, at):
                 studying = studying or cue.words in self._studying
-                studied = studying and cue.nature.kind in (SKILL, MANUAL)
-                owned = cue.weight == LOOSE and self._leads_to_subject(words[at + len(cue.words) :])
-                yield cue._replace(is_subject=studied or owned)
-            elif self._is_subject(words[at]):
+                rest = words[at + len(cue.words) :]
+                firm = cue.weight == SURE and not cue.is_support
+                studied = studying and cue.kind in (SKILL, MANUAL)
+                cue = cue._replace(is_subject=studied or (not firm and self._leads_to_subject(rest)))
+                settled = settled or (firm and cue.kind != CONTENT and any(word in self._links for word in rest[:1]))
+                yield cue
+            elif not settled and self._is_subject(words[at]):
                 yield Cue((words[at],), Nature(CONTENT), LOOSE)
             at += len(cue.words) if cue else 1
 

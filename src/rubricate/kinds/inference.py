@@ -36,14 +36,25 @@ def infer_nature(heading: str, wording: tuple[str, ...], kind: Kind | None = Non
 
 
 def _vote(named: Sequence[Cue], described: Sequence[Cue]) -> Kind:
-    """Content wins unless the other kinds together outvote it."""
-    votes: dict[Kind, float] = {}
+    if _is_about_heading(named, described):
+        return CONTENT
+    if named and all(cue.kind == CONTENT for cue in named):
+        described = [cue for cue in described if not cue.is_support]
+    if any("organization" in cue.nature.aspects for cue in named):  # moves are then the parts to be organized
+        described = [cue._replace(nature=Nature(SKILL)) if cue.kind == MOVE else cue for cue in described]
+    votes: dict[Kind, float] = {CONTENT: 0}  # the first wins a tie
     for cues, doubt in ((named, HEADING_DOUBT), (described, WORDING_DOUBT)):
         total = doubt + sum(cue.weight for cue in cues)
         for cue in cues:
             votes[cue.kind] = votes.get(cue.kind, 0) + cue.weight / total
-    content = votes.pop(CONTENT, 0)
-    return max(votes, key=votes.__getitem__) if sum(votes.values()) > content + 1e-9 else CONTENT
+    return max(votes, key=lambda kind: round(votes[kind], 6))
+
+
+def _is_about_heading(named: Sequence[Cue], described: Sequence[Cue]) -> bool:
+    """As in "Tone: analyses the poet's tone", where the wording takes the heading only as the student's subject."""
+    aspects = set(_listed(named))
+    echoes = [cue for cue in described if aspects.intersection(cue.nature.aspects)]
+    return bool(echoes) and all(cue.kind == CONTENT for cue in described)
 
 
 def _aspects(named: Sequence[Cue], described: Sequence[Cue], kind: Kind) -> tuple[str, ...]:
