@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from rubricate.kinds.nature import CONTENT, KIND_OF, KINDS, MANUAL, SKILL, Kind, Nature
 from rubricate.languages import CODES, word_lists
 
-SURE, LOOSE = 3, 1  # a subject's word counts as much as a loose cue
+SURE, LOOSE = 3, 1  # a word that is in no list probably names a subject, and is a loose cue for content
 LONGEST = 6  # words in a phrase
 CHOICE = re.compile(r"\(([^()]*)\)")
 CLAUSE_END = re.compile(r"[.;!?\n]")
@@ -52,8 +52,9 @@ class CueLists:
     def read(self, text: str) -> list[Cue]:
         return [cue for clause in CLAUSE_END.split(text) for cue in self._read_clause(_words(clause))]
 
-    def unknown(self, text: str) -> int:
-        return sum(map(self._is_subject, _words(text)))
+    def fit(self, text: str) -> int:
+        """How many of its words are known, with a cue counting double."""
+        return sum((not self._is_subject(word)) + ((word,) in self._cues) for word in _words(text))
 
     def _read_clause(self, words: Words) -> Iterator[Cue]:
         """A cue is itself the subject in "the structure of DNA", and so is a skill in "analyses the word choice".
@@ -64,7 +65,8 @@ class CueLists:
         while at < len(words):
             if cue := self._cue_at(words, at):
                 studying = studying or cue.words in self._studying
-                rest = words[at + len(cue.words) :]
+                end = at + len(cue.words)
+                rest = words[end : end + 3]
                 firm = cue.weight == SURE and not cue.is_support
                 studied = studying and cue.kind in (SKILL, MANUAL)
                 cue = cue._replace(is_subject=studied or (not firm and self._leads_to_subject(rest)))
@@ -78,7 +80,7 @@ class CueLists:
         return next(filter(None, (self._cues.get(words[at : at + n]) for n in range(LONGEST, 0, -1))), None)
 
     def _leads_to_subject(self, rest: Words) -> bool:
-        named = [word for word in rest[1:3] if word not in self._articles]
+        named = [word for word in rest[1:] if word not in self._articles]
         return bool(named) and rest[0] in self._links and self._is_subject(named[0])
 
     def _is_subject(self, word: str) -> bool:
@@ -90,7 +92,7 @@ class CueLists:
 
 def find_cues(text: str) -> list[Cue]:
     """In order and each once. A rubric need not be in its essays' language, so the one that fits best is taken."""
-    return list(dict.fromkeys(min(_languages(), key=lambda lists: lists.unknown(text)).read(text)))
+    return list(dict.fromkeys(max(_languages(), key=lambda lists: lists.fit(text)).read(text)))
 
 
 @cache

@@ -32,7 +32,7 @@ def infer_nature(heading: str, wording: tuple[str, ...], kind: Kind | None = Non
         return Nature(kind)
     asked = find_cues("\n".join(texts[:1]))
     named, asked, described = ([cue for cue in cues if cue.nature.kind == kind] for cues in (named, asked, described))
-    return Nature(kind, _aspects(named, asked or described, kind))
+    return Nature(kind, _aspects(named, asked or described, described, kind))
 
 
 def _vote(named: Sequence[Cue], described: Sequence[Cue]) -> Kind:
@@ -57,20 +57,19 @@ def _is_about_heading(named: Sequence[Cue], described: Sequence[Cue]) -> bool:
     return bool(echoes) and all(cue.kind == CONTENT for cue in described)
 
 
-def _aspects(named: Sequence[Cue], described: Sequence[Cue], kind: Kind) -> tuple[str, ...]:
-    """The heading's come first. The wording narrows a broad heading such as "Style", and may add to any."""
-    exact = [cue for cue in described if len(cue.nature.aspects) == 1] or described
-    mentioned = _listed(exact)
-    sure = _listed([cue for cue in exact if cue.weight == SURE])
-    main: list[str] = []
-    for cue in named:
-        own = cue.nature.aspects
-        main += own if len(own) == 1 or not mentioned else [aspect for aspect in own if aspect in mentioned]
-    if kind == SKILL:
-        return tuple(dict.fromkeys([*main, *(sure if main else sure or mentioned)]))
-    main = main or _listed(named) or (sure or mentioned)[:1]
-    companions = [other for aspect in main for other in COMPANIONS.get(aspect, ()) if other in sure]
-    return tuple(dict.fromkeys([*main, *companions]))
+def _aspects(named: Sequence[Cue], asked: Sequence[Cue], described: Sequence[Cue], kind: Kind) -> tuple[str, ...]:
+    """The heading's come first. A broad one such as "Style" keeps those described, and `asked` may add more."""
+    sure = [cue for cue in asked if cue.weight == SURE]
+    mentioned, more = _listed(_narrow(described)), _listed(_narrow(sure))
+    main = [aspect for cue in named for aspect in cue.nature.aspects if _narrow([cue]) or aspect in mentioned]
+    if kind == MOVE:
+        main = main or _listed(named) or _listed(sure or asked)[:1]
+        more = [other for aspect in main for other in COMPANIONS.get(aspect, ()) if other in more]
+    return tuple(dict.fromkeys([*main, *more] or _listed(named or sure or _narrow(asked) or asked)))
+
+
+def _narrow(cues: Sequence[Cue]) -> list[Cue]:
+    return [cue for cue in cues if len(cue.nature.aspects) == 1]
 
 
 def _listed(cues: Sequence[Cue]) -> list[str]:
