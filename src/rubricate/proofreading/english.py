@@ -12,6 +12,7 @@ from importlib.metadata import distribution
 from pathlib import Path
 
 VERB_FORMS = ("BASE", "PAST", "PARTICIPLE", "ING", "THIRD")
+FORMS = (*VERB_FORMS, "SINGULAR", "PLURAL")
 
 
 @cache
@@ -30,7 +31,13 @@ def pairs() -> Mapping[str, float]:
     return {pair: math.log10(count / least) for pair, count in counts.items()}
 
 
-def is_name(word: str) -> bool:
+@cache
+def paired_words() -> frozenset[str]:
+    """Those that open a pair. The list leaves out American spellings, and its contractions are cut in two."""
+    return frozenset(pair.partition(" ")[0] for pair in pairs())
+
+
+def _is_name(word: str) -> bool:
     """Whether a lower-case word is only ever written with a capital."""
     entries = _lemmas().get(word.capitalize(), ())
     return bool(entries) and word not in _lemmas() and _tags().get(word, "NNP") == "NNP"
@@ -38,7 +45,7 @@ def is_name(word: str) -> bool:
 
 def classes(word: str) -> set[str]:
     """Each part of speech that a lower-case word can be, and the Penn tag that it has most often."""
-    found = {_tags().get(word, "")} - {""}
+    found = {_tags().get(word, ""), "NAME" if _is_name(word) else ""} - {""}
     for part, lemma in _lemmas().get(word, ()):
         if part == "verb":
             found |= {form for form, spellings in _verb_forms(lemma).items() if word in spellings}
@@ -52,7 +59,7 @@ def classes(word: str) -> set[str]:
 
 
 def inflect(word: str, form: str) -> str | None:
-    """The word in one of VERB_FORMS, or as a SINGULAR or PLURAL noun. None unless there is just one answer."""
+    """The word in one of FORMS. None unless there is just one answer."""
     lemmas = [lemma for part, lemma in _lemmas().get(word, ()) if part == ("verb" if form in VERB_FORMS else "noun")]
     if form in VERB_FORMS:
         found = {_verb_forms(lemma)[form][0] for lemma in lemmas}

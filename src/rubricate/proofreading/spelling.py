@@ -1,81 +1,85 @@
 """Misspelt words. A word that is not in the dictionary may be a name or a term, so it is shown only if it is
 a small slip away from a far commoner word."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
-from functools import cache, lru_cache
+from collections import Counter
+from collections.abc import Iterator, Sequence
 
-from rapidfuzz import process
-from rapidfuzz.distance import OSA
+import regex
 
 from rubricate.essay import Correction
 from rubricate.languages import word_lists
-from rubricate.proofreading.dictionary import commonness, frequencies, is_word
-from rubricate.proofreading.tokens import Sentence
+from rubricate.proofreading.dictionary import commonness, is_word
+from rubricate.proofreading.guessing import FAMILIAR, guesses
+from rubricate.proofreading.tokens import Sentence, Token
 
 SHORTEST, LONGEST = 3, 30  # letters
-FAMILIAR = 2.7  # a rarer word is seldom what a student meant
-RARER_BY = 1.8  # than the word that was meant: about one use in sixty is a misspelling, at the very most
-CLEAR_LEAD = 1.0  # over the next guess, for the best one to be offered
+SHORT = 4  # letters: as few as a symbol has, and too few to say what was meant
 HABIT = 3  # uses of one spelling in an essay, which make it likelier to be a term
+MOST_GUESSED = 2000  # unknown words in one essay; any more are only counted
+CLEAR_LEAD = 1.0  # in odds over the next guess, for the best one to be offered
 
 
 def check_spelling(sentences: Sequence[Sentence], language: str, terms: frozenset[str]) -> Iterator[Correction]:
-    uses = Counter(token.word for sentence in sentences for token in sentence.tokens)
-    names = {token.word for sentence in sentences for token in sentence.words[1:] if not token.text.islower()}
+    speller = _Speller(sentences, language, terms)
     for sentence in sentences:
-        tokens = sentence.tokens
-        for n, token in enumerate(tokens):
-            word = token.word
-            if token.shape != "WORD" or token.quoted or is_word(word, language) or not _is_suspect(word, language):
-                continue
-            if {word, f"{word}s", word.removesuffix("s")} & terms:
-                continue
-            capital = not token.text.islower()
-            if capital and (n or word in names or not token.text.istitle()):
-                continue
-            before, after = tokens[n - 1].word if n else "", tokens[n + 1].word if n + 1 < len(tokens) else ""
-            guesses = _guesses(word, language)
-            if not guesses:
-                if not capital and not commonness(word, language):
-                    yield Correction(token.start, token.end, "spelling", sure=False)
-                continue
-            ranked = sorted(((odds, guess) for guess, odds in guesses), reverse=True)
-            (odds, best), (runner_up, _) = [*ranked, (0.0, "")][:2]
-            doubts = (
-                capital + (uses[word] >= HABIT) + (word in names) + ("-" in (before, after)) + (len(word) == SHORTEST)
-            )
-            sure = odds >= FAMILIAR - 1 + doubts * 1.5
-            offered = sure and odds - runner_up >= CLEAR_LEAD
-            replacement = (best.capitalize() if capital else best) if offered else None
-            yield Correction(token.start, token.end, "spelling", replacement, sure)
+        words = ["", *(token.word for token in sentence.tokens), ""]
+        for before, token, after in zip(words, sentence.tokens, words[2:], strict=False):
+            if token.shape == "WORD" and not token.quoted and (slip := speller.check(before, token, after)):
+                yield slip
 
 
-def _is_suspect(word: str, language: str) -> bool:
-    lists = word_lists(language, "proofreading")
-    return SHORTEST <= len(word) <= LONGEST and word.isalpha() and word not in lists["abbreviations"].split()
+class _Speller:
+    """Judges a word by what else its essay has."""
+
+    def __init__(self, sentences: Sequence[Sentence], language: str, terms: frozenset[str]) -> None:
+        self.language, self.lists = language, word_lists(language, "proofreading")
+        self.accepted = terms.union(self.lists["abbreviations"].split(), self.lists["accepted"].split())
+        self.terms = sorted(terms)
+        self.uses = Counter(token.word for sentence in sentences for token in sentence.tokens)
+        self.names = {token.word for sentence in sentences for token in sentence.words[1:] if not token.text.islower()}
+        self.has_formulas = any("=" in word for word in self.uses)
+        self.unknown = 0
+
+    def check(self, before: str, token: Token, after: str) -> Correction | None:
+        word, capital = token.word, not token.text.islower()
+        if meant := self.lists["respellings"].get(word):
+            kind = "punctuation" if meant.lower().replace("'", "") == word else "spelling"
+            excused = word in self.accepted or token.text.isupper()
+            return None if excused else Correction(token.start, token.end, kind, _cased(meant, token))
+        if self._passes(word) or (capital and (before or word in self.names or not token.text.istitle())):
+            return None
+        self.unknown += 1
+        ranked = guesses(before, word, after, self.language, self.terms) if self.unknown <= MOST_GUESSED else []
+        if not ranked:
+            unheard_of = not capital and not commonness(word, self.language)
+            return Correction(token.start, token.end, "spelling", sure=False) if unheard_of else None
+        (odds, best), (runner_up, _) = [*ranked, (0.0, "")][:2]
+        sure = odds >= 1 + self._doubt(word, best) + 2 * capital + 2 * ("-" in (before, after))
+        # "citys" is nearest to "city", but was meant as a plural.
+        offered = sure and odds - runner_up >= CLEAR_LEAD * (1 + (len(word) <= SHORT)) and word != f"{best}s"
+        return Correction(token.start, token.end, "spelling", _cased(best, token) if offered else None, sure)
+
+    def _passes(self, word: str) -> bool:
+        if is_word(word, self.language) or not (SHORTEST <= len(word) <= LONGEST and word.isalpha()):
+            return True
+        current = commonness(word, self.language) >= FAMILIAR and self._is_compound(word)
+        return current or not self.accepted.isdisjoint((word, f"{word}s", word.removesuffix("s")))
+
+    def _doubt(self, word: str, guess: str) -> int:
+        """The reasons to think that the word was meant, each a power of ten against the guess."""
+        coined = self._is_compound(word) or bool(regex.search(self.lists["technical"], word))
+        symbol = self.has_formulas and (len(word) <= SHORT or word[1:] == guess)
+        return 2 * coined + 4 * symbol + (word in self.names) + (self.uses[word] >= HABIT) + (len(word) == SHORTEST)
+
+    def _is_compound(self, word: str) -> bool:
+        """Made as new words are: of two real ones, or of one with a living prefix or suffix."""
+        stems = [[found["stem"]] for form in self.lists["coinages"] if (found := regex.fullmatch(form, word))]
+        halves = [[word[:n], word[n:]] for n in range(SHORT, len(word) - SHORT + 1)]
+        return any(all(self._is_familiar(part) for part in parts) for parts in stems + halves)
+
+    def _is_familiar(self, word: str) -> bool:
+        return is_word(word, self.language) and commonness(word, self.language) >= FAMILIAR
 
 
-@lru_cache(maxsize=20_000)
-def _guesses(word: str, language: str) -> tuple[tuple[str, float], ...]:
-    """The words that may have been meant, each with its commonness less the cost of the slip."""
-    near = process.extract(
-        word, _familiar(language).get(word[0], ()), scorer=OSA.distance, score_cutoff=1 + (len(word) > 5), limit=None
-    )
-    found = {guess: 1.0 if distance == 1 else 3.0 for guess, distance, _ in near}
-    own = commonness(word, language)
-    return tuple(
-        (guess, commonness(guess, language) - cost)
-        for guess, cost in found.items()
-        if commonness(guess, language) - own >= RARER_BY
-    )
-
-
-@cache
-def _familiar(language: str) -> Mapping[str, list[str]]:
-    """By first letter."""
-    found = defaultdict(list)
-    for word, zipf in frequencies(language).items():
-        if zipf >= FAMILIAR and word.isalpha() and is_word(word, language):
-            found[word[0]].append(word)
-    return found
+def _cased(word: str, token: Token) -> str:
+    return word[0].upper() + word[1:] if token.text[0].isupper() else word

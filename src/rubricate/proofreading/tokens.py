@@ -11,7 +11,7 @@ from rubricate.essay import Span
 from rubricate.text.document import Document, tidy
 from rubricate.text.paragraphs import LIST_MARKER
 
-LONGEST_HEADING = 14  # in words
+LONGEST_HEADING, LONG_SENTENCE = 14, 40  # in words
 
 _TOKEN = regex.compile(
     r"""(?P<CODE> (?<!\S) (?=\S*?(?:[=^\\{}_@<>*+~\#|]|://|www\.|\w\.(?:com|org|net|edu|gov|io|pdf|csv|docx?|xlsx?)\b))
@@ -47,7 +47,7 @@ class Token(NamedTuple):
 class Sentence:
     tokens: list[Token]
     prose: bool  # not a title, heading, greeting or list item
-    finished: bool  # by a full stop or the like
+    traits: frozenset[str]  # FINISHED by a stop, LAST in the essay, ALONE in its paragraph, LONG
 
     @property
     def words(self) -> list[Token]:
@@ -65,8 +65,15 @@ def read_sentences(document: Document) -> list[Sentence]:
             own = tokens[bisect_left(starts, span.start) : bisect_left(starts, span.end)]
             finished = bool(_FINISHED.search(written))
             heading = len(spans) == 1 and not finished and len(written.split()) <= LONGEST_HEADING
+            traits = {
+                "FINISHED": finished,
+                "LAST": span.end == document.spans[-1].end,
+                "ALONE": len(spans) == 1,
+                "LONG": len(written.split()) > LONG_SENTENCE,
+            }
             if own:
-                sentences.append(Sentence(own, not heading and not _ITEM.match(written), finished))
+                prose = not heading and not _ITEM.match(written)
+                sentences.append(Sentence(own, prose, frozenset(filter(traits.get, traits))))
     return sentences
 
 
