@@ -74,8 +74,8 @@ def test_it_stays_in_the_result_and_outside_the_outline(model, new_essays):
     assert not any(
         strength for s in (*result.sentences[:4], *result.sentences[-7:]) for strength in s.strength.values()
     )
-    outside = [section.heading.name for section in Outline.of(result).sections if section.is_frame]
-    assert [name for name in outside if name != "Title"] == ["Name block", "Word count", "Notes", "References"]
+    outside = [section.heading.name for section in Outline.of(result).sections if section.is_matter]
+    assert outside == ["Name block", "Word count", "Notes", "References"]
 
 
 def test_matter_alone_earns_the_minimum(model):

@@ -52,6 +52,7 @@ class OutlineSection:
     points: tuple[OutlineItem, ...]
     sentences: int
     is_frame: bool
+    is_matter: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,7 +83,8 @@ def _sections(result: Result) -> Iterator[OutlineSection]:
             name = name_of(paragraph.frame or ("single_paragraph" if lone else str(paragraph.function)))
             rows = range(bisect_left(starts, paragraph.start), bisect_left(starts, paragraph.end))
             points = () if paragraph.frame else tuple(_points(result.text, result.sentences, rows))
-            yield OutlineSection(_heading(n, name, paragraph), points, len(rows), bool(paragraph.frame))
+            heading, frame = _heading(n, name, paragraph), paragraph.frame
+            yield OutlineSection(heading, points, len(rows), bool(frame), frame in KINDS)
 
 
 def _with_matter_joined(paragraphs: Sequence[Paragraph]) -> Iterator[tuple[int, Paragraph]]:

@@ -24,7 +24,7 @@ _FIELD = regex.compile(
         (?P<student> {any_of("name_label")}{_VALUE} )
       | (?P<teacher> {any_of("teacher_label")}{_VALUE} | {any_of("honorific")}(?:\.\s?|\s)(?:{_NAME}|\p{{Ll}}+) )
       | (?P<date> {any_of("date_label")}{_VALUE} | (?:{any_of("weekday")},?\s)? (?:
-            {_DAY}\s{_OF}{_MONTH}(?:,?\s{_OF}{_YEAR})? | {_MONTH}\s{_DAY}(?:,?\s?{_YEAR})?
+            {_DAY}[\s/-]{_OF}{_MONTH}(?:,?[\s/-]{_OF}{_YEAR})? | {_MONTH},?[\s/-]{_DAY}(?:[,/-]?\s?{_YEAR})?
           | (?:{_MONTH}|{any_of("term")}),?\s{_OF}{_YEAR}
           | \d\d?(?P<mark>[-/.])\d\d?(?P=mark)(?:20)?\d\d | {_YEAR}[-/]\d\d?[-/]\d\d? ) )
       | (?P<byline> {any_of("byline")}:?\s(?={CAPITALIZED}\.?\s\p{{Lu}}){_NAME} )

@@ -34,7 +34,7 @@ _INITIALLED = rf"{_SURNAME},\s\p{{Lu}}[.,]"
 _OPENING = regex.compile(
     rf"""{_MARKER} (?:
         (?P<sure> (?={_INITIALLED}) {_AUTHORS} (?:{_DATE}[.,:]?|{_YEAR}\.) (?=\s[^\p{{Ll}}]) )     # APA, Harvard
-      | (?P<link> <?{URL}>?\.? $ )
+      | (?P<link> (?:<?{URL}\s?){{1,20}}+ $ )
       | (?P<dated> (?=\p{{Lu}}) {_AUTHORS} (?:{_DATE}\.?|(?<=\.\s){_YEAR}\.) (?=\s[^\p{{Ll}}]) )  # by an organization
       | {_SURNAME},\s{CAPITALIZED} (?:,?\s(?:{CAPITALIZED}|{PARTICLE}\b)){{0,12}} \.(?=[\s,])        # MLA, Chicago
       | {_SURNAME}\s\p{{Lu}}{{1,2}} (?:,\s{_SURNAME}\s\p{{Lu}}{{1,2}}){{0,8}} (?:,\set\sal)? \.\s  # Vancouver
@@ -123,8 +123,8 @@ def _bare_list(lines: Sequence[str], n: int, headed: bool = False) -> list[int]:
         listed = headed or row > n
         if not (listed or _OPENING.match(lines[row]) or _OPENING.match(" ".join(lines[row : row + 2])[:LONGEST_ENTRY])):
             break
-        stop = end_of_entry(lines, row)
-        if not _is_entry(" ".join(lines[row:stop]), listed):
+        stops = range(end_of_entry(lines, row), row, -1)
+        if not (stop := next((own for own in stops if _is_entry(" ".join(lines[row:own]), listed)), None)):
             break
         starts.append(stop)
     return starts if len(starts) > 1 else []
