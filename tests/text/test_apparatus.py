@@ -127,6 +127,11 @@ def test_matter_on_the_last_line_of_the_essay(tail):
     assert rest(f"{ESSAY} {tail}") == rest(ESSAY)
 
 
+@pytest.mark.parametrize("answer", ["Physics.", "Mr. Beta:\nIt melts.", "It has to be hot to give a\nreading."])
+def test_a_name_block_does_not_take_the_answer_with_it(answer):
+    assert rest(f"Test Alpha\nMs. Teacher\n2 March 2026\n{answer}") == rest(answer)
+
+
 def test_a_list_ends_at_the_next_section_or_the_essay():
     appendix = "Appendix A\nThe roof was at 61 degrees."
     assert rest(f"{ESSAY}\nReferences\nMy textbook\n{appendix}") == rest(f"{ESSAY}\n{appendix}")
@@ -197,6 +202,8 @@ def test_matter_between_pages():
         ESSAY + '\n"We must plant trees before it is too late." Ada Lind, 2019.',
         ESSAY + '\n"Plant Trees." That is what the mayor said in 2019.',
         ESSAY + "\nYou can read more about it at www.example.org.",
+        "Ada B. Lind. She measured the roofs, the roads and the car parks of our town every night for one whole summer, "
+        "and found that they were much warmer than grass. London, 2019.",
         ESSAY + "\nExample.com says that roofs store heat.",
         "Dark roofs store heat, as is shown by many of the\nreferences.\nTrees give shade.",
     ],

@@ -41,6 +41,7 @@ _FIELD = regex.compile(
 _BESIDE = regex.compile(rf"[\W_]*+(?P<name>{_NAME}(?:(?:,|\s(?:and|y|&))\s{_NAME}){{0,3}})?[\W_]*+")
 _PERSON = regex.compile(rf"(?!(?i:{PARTICLE})\s)(?=\S+\s\S){_NAME}")
 _GREETING = regex.compile(rf"(?i)¡?({'|'.join(in_any_language('greeting'))})\b")
+_SPOKEN = regex.compile(r"(?:[,?!]|\.\s.*:|^[^\d:]*\.)$")  # it ends as a greeting or a sentence does
 _LABELLED = regex.compile(r"[^:]{1,30}:\s*\S")
 # "The History of Rome" has a subject's name in it, and is a title where it stands right above the essay.
 _NAMED, _TITLE = {"course", "name"}, regex.compile(r"(?!AP\s)(?:[\p{L}'’]+\s){2,}\p{L}{4,}")
@@ -52,7 +53,7 @@ def find_front(lines: Sequence[str]) -> list[Stretch]:
     for line in lines[:MOST_LINES]:
         if len(line) > LONGEST_LINE or _GREETING.match(line):
             break
-        own = set() if line.endswith((",", "?", "!")) else _fields(line)
+        own = set() if _SPOKEN.search(line) else _fields(line)
         if not own and (line.endswith((".", ",", ":")) or (len(fields) > 2 and not any(fields[-3:]))):
             break
         fields.append(own)

@@ -144,6 +144,8 @@ def _is_entry(entry: str, listed: bool) -> bool:
         return False  # a quotation and its author
     if opening["sure"] or opening["dated"]:
         return _closes(rest) or _ends_in_link(rest) or (listed and not _IMPRINT.search(rest))
+    if len(_PROSE.findall(_URL.sub("0", rest))) > 2 * LONGEST_TITLE:
+        return False
     return _ends_in_link(rest) or (_closes(rest) and bool(listed or linked or _DETAIL.search(_PROSE.split(rest)[-1])))
 
 
