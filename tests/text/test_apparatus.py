@@ -202,7 +202,7 @@ def test_matter_between_pages():
         ESSAY + '\n"We must plant trees before it is too late." Ada Lind, 2019.',
         ESSAY + '\n"Plant Trees." That is what the mayor said in 2019.',
         ESSAY + "\nYou can read more about it at www.example.org.",
-        "Ada B. Lind. She measured the roofs, the roads and the car parks of our town every night for one whole summer, "
+        "Ada B. Lind. She measured the roofs, the roads and the car parks of our town every night for a summer, "
         "and found that they were much warmer than grass. London, 2019.",
         ESSAY + "\nExample.com says that roofs store heat.",
         "Dark roofs store heat, as is shown by many of the\nreferences.\nTrees give shade.",
