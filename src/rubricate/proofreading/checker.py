@@ -27,7 +27,7 @@ def proofread(document: Document, language: str, terms: Collection[str] = ()) ->
     found = [
         *check_spelling(sentences, code, frozenset(terms)),
         *check_capitals(sentences, code),
-        *check_spacing(sentences, document.text),
+        *check_spacing(sentences, document.text, code),
         *check_rules(sentences, code, frozenset(terms)),
         *(check_phrasing(sentences) if code == "en" else ()),
     ]

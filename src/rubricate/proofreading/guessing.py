@@ -60,11 +60,18 @@ def _candidates(word: str, language: str) -> Mapping[str, float]:
         for guess in (*near, *_reopened(word))
         if commonness(guess, language) >= least and is_word(guess, language) and (cost := _cost(word, guess, language))
     }
-    if language == "en":
-        for n in range(1, len(word) - 1):
-            if word[:n] in _JOINING and (pair := f"{word[:n]} {word[n:]}") in english.pairs():
-                found[pair] = english.pairs()[pair] + 1
-    return found
+    return found | dict(_rebuilt(word)) if language == "en" else found
+
+
+def _rebuilt(word: str) -> Iterator[tuple[str, float]]:
+    """Two English words that lost their space, or an irregular form that was given the regular ending."""
+    for n in range(1, len(word) - 1):
+        if word[:n] in _JOINING and (pair := f"{word[:n]} {word[n:]}") in english.pairs():
+            yield pair, english.pairs()[pair] + 1
+    for ending, form in (("ed", "PAST"), ("s", "PLURAL")):
+        for stem in (word.removesuffix(ending), word[:-1]) if word.endswith(ending) else ():
+            if {"BASE", "SINGULAR"} & english.classes(stem) and (meant := english.inflect(stem, form)):
+                yield meant, commonness(meant, "en") - EASY
 
 
 def _cost(word: str, guess: str, language: str) -> float | None:

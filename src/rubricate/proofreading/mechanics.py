@@ -32,8 +32,9 @@ def _plainly_ends(sentence: Sentence, abbreviations: list[str]) -> bool:
     return stop.text[-1] in ".!?" and ".." not in stop.text and stop.shape == "MARK" and word.word not in abbreviations
 
 
-def check_spacing(sentences: Sequence[Sentence], text: str) -> Iterator[Correction]:
-    """A space before a comma or a stop, or none after it."""
+def check_spacing(sentences: Sequence[Sentence], text: str, language: str) -> Iterator[Correction]:
+    """A space before a comma or a stop, or none after it. A gap may also be where a formula was lost from the file."""
+    before_formula = word_lists(language, "proofreading")["before_formula"].split()
     tokens = [token for sentence in sentences for token in sentence.tokens]
     for (before, mark), after in zip(pairwise(tokens), [*tokens[2:], None], strict=False):
         if mark.text not in _STOPS or mark.quoted or before.shape == "CODE":
@@ -43,7 +44,8 @@ def check_spacing(sentences: Sequence[Sentence], text: str) -> Iterator[Correcti
         if touching and after and after.shape != "WORD":
             continue
         if gap and not gap.strip(" ") and before.shape != "MARK":
-            yield Correction(before.end, mark.end, "punctuation", mark.text + " " * touching)
+            if gap == " " and before.word not in before_formula:
+                yield Correction(before.end, mark.end, "punctuation", mark.text + " " * touching)
         elif not gap and touching and after and _needs_space(before, after):
             yield Correction(mark.start, mark.end, "punctuation", f"{mark.text} ")
 

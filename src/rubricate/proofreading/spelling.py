@@ -55,7 +55,7 @@ class _Speller:
             return Correction(token.start, token.end, "spelling", sure=False) if unheard_of else None
         (odds, best), (runner_up, _) = [*ranked, (0.0, "")][:2]
         sure = odds >= 1 + self._doubt(word, best) + 2 * capital + 2 * ("-" in (before, after))
-        # "citys" is nearest to "city", but was meant as a plural.
+        # "womens" is nearest to "women", but its ending was meant for something.
         offered = sure and odds - runner_up >= CLEAR_LEAD * (1 + (len(word) <= SHORT)) and word != f"{best}s"
         return Correction(token.start, token.end, "spelling", _cased(best, token) if offered else None, sure)
 
@@ -67,9 +67,12 @@ class _Speller:
 
     def _doubt(self, word: str, guess: str) -> int:
         """The reasons to think that the word was meant, each a power of ten against the guess."""
-        coined = self._is_compound(word) or bool(regex.search(self.lists["technical"], word))
+        compound = self._is_compound(word)
+        coined = compound or bool(regex.search(self.lists["technical"], word))
+        in_use = compound and commonness(word, self.language) > 0
         symbol = self.has_formulas and (len(word) <= SHORT or word[1:] == guess)
-        return 2 * coined + 4 * symbol + (word in self.names) + (self.uses[word] >= HABIT) + (len(word) == SHORTEST)
+        slight = (word in self.names) + (self.uses[word] >= HABIT) + (len(word) == SHORTEST)
+        return 4 * symbol + 2 * coined + 2 * in_use + slight
 
     def _is_compound(self, word: str) -> bool:
         """Made as new words are: of two real ones, or of one with a living prefix or suffix."""
