@@ -85,7 +85,7 @@ def test_a_slip_is_marked_where_it_is(kind, marked, replacement):
         "See https://www.exampel.org/a.b?c=d,e or write to jsmth@exampel.org for it.",
         "Some fruits, e.g. apples, pears, etc. are grown in the U.S. and sold at 9 a.m. daily.",
         "My friend Generic_Name met @PERSON1 and [studnt name] there.",
-        "The zooxanthellae, thylakoids and stroma were lysed, and the molality fell.",
+        "The zooxanthellae and the stroma and the intron were lysed, and the molality and the eluent changed.",
         "The Cost of Plastic\n\nDear Principal,\n\nWe need:\n\n- more bins.\n- in every room.\n\nSincerely,\nAna",
         "We hung a bobber, and the model was . The greater the mass the greater the force.",
         "An hour is a unit, and a European has an honest use for it.",

@@ -4,6 +4,7 @@ is easy to make, and the word fits its neighbours. All odds are powers of ten.""
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache, lru_cache
+from typing import NamedTuple
 
 import regex
 from rapidfuzz import process
@@ -16,31 +17,34 @@ from rubricate.proofreading.dictionary import commonness, frequencies, has_word_
 
 FAMILIAR = 2.7  # on the Zipf scale: a rarer word is seldom what a student meant
 RARER_BY = 1.3  # a misspelling is at least this much rarer than its word
-FIT = 0.7  # what a guess gains for each neighbour that it is often found beside, and for being at hand
-AT_HAND = 5.0  # how common a subject's term is, in essays on that subject
+FIT = 0.7  # what a guess gains for each neighbour that it is often found beside, and for being a term
+ON_SUBJECT = 5.0  # how common a subject's term is, in essays on that subject
 # What each kind of slip costs.
 EASY, LEFT_OUT, ONE_LETTER, SOUNDS_ALIKE, TWO_LETTERS, ATTESTED = 0.5, 1.5, 2.0, 2.5, 4.0, 2.0
 
 _JOINING = SMALL_WORDS["en"] - {"s", "t"}  # what a missing space may have joined to the next word
 
 
-def guesses(before: str, word: str, after: str, language: str, at_hand: Sequence[str]) -> list[tuple[float, str]]:
-    """Each with its odds, the likeliest first. `at_hand` are words that the writer is known to be using."""
+class Guess(NamedTuple):
+    odds: float
+    fit: float  # the part of the odds that comes from its neighbours
+    word: str
+
+
+def guesses(before: str, word: str, after: str, language: str, terms: Sequence[str]) -> list[Guess]:
+    """The likeliest first."""
     candidates = dict(_candidates(word, language))
-    for guess, distance, _ in process.extract(word, at_hand, scorer=OSA.distance, score_cutoff=2, limit=None):
-        if guess in candidates:
-            candidates[guess] += FIT
-        elif len(word) > 4 * distance and not _is_form_of(word, guess):
-            candidates[guess] = max(commonness(guess, language), AT_HAND) - ONE_LETTER * distance
+    for term, distance, _ in process.extract(word, terms, scorer=OSA.distance, score_cutoff=2, limit=None):
+        if term in candidates:
+            candidates[term] += FIT
+        elif len(word) > 4 * distance and not _is_form_of(word, term):
+            candidates[term] = max(commonness(term, language), ON_SUBJECT) - ONE_LETTER * distance
     pairs = english.pairs() if language == "en" else {}
-    fitted = (
-        (
-            odds + sum(FIT + pairs[pair] / 2 for pair in (f"{before} {guess}", f"{guess} {after}") if pair in pairs),
-            guess,
-        )
-        for guess, odds in candidates.items()
-    )
-    return sorted(fitted, reverse=True)
+    found = []
+    for guess, odds in candidates.items():
+        fit = sum(FIT + pairs[pair] / 2 for pair in (f"{before} {guess}", f"{guess} {after}") if pair in pairs)
+        found.append(Guess(odds + fit, fit, guess))
+    return sorted(found, reverse=True)
 
 
 def _is_form_of(word: str, other: str) -> bool:
@@ -85,7 +89,7 @@ def _cost(word: str, guess: str, language: str) -> float | None:
         return EASY
     if distance == 1 and len(guess) > len(word):
         return LEFT_OUT + (guess[0] != word[0])
-    # Other writers make the easy slips too. If they have used this word, and it is not one, it may well be a term.
+    # Only the easy slips are made often enough to be in a frequency list. Anything else there may well be a term.
     attested = ATTESTED * bool(commonness(word, language))
     if distance == 1:
         return ONE_LETTER + (guess[0] != word[0]) + attested

@@ -14,6 +14,7 @@ from rubricate.proofreading.tokens import Sentence, Token
 
 SHORTEST, LONGEST = 3, 30  # letters
 SHORT = 4  # letters: as few as a symbol has, and too few to say what was meant
+LONG = 8  # letters: a longer term is seldom like another word by chance
 HABIT = 3  # uses of one spelling in an essay, which make it likelier to be a term
 MOST_GUESSED = 2000  # unknown words in one essay; any more are only counted
 CLEAR_LEAD = 1.0  # in odds over the next guess, for the best one to be offered
@@ -53,8 +54,10 @@ class _Speller:
         if not ranked:
             unheard_of = not capital and not commonness(word, self.language)
             return Correction(token.start, token.end, "spelling", sure=False) if unheard_of else None
-        (odds, best), (runner_up, _) = [*ranked, (0.0, "")][:2]
-        sure = odds >= 1 + self._doubt(word, best) + 2 * capital + 2 * ("-" in (before, after))
+        (odds, fit, best), runner_up = ranked[0], ranked[1].odds if ranked[1:] else 0
+        # A rare term fits between "the" and "of" as well as any guess does.
+        evidence = odds - fit if commonness(word, self.language) and len(word) <= LONG else odds
+        sure = evidence >= 1 + self._doubt(word, best) + 2 * capital + 2 * ("-" in (before, after))
         # "womens" is nearest to "women", but its ending was meant for something.
         offered = sure and odds - runner_up >= CLEAR_LEAD * (1 + (len(word) <= SHORT)) and word != f"{best}s"
         return Correction(token.start, token.end, "spelling", _cased(best, token) if offered else None, sure)
