@@ -51,8 +51,8 @@ def check_rules(sentences: Sequence[Sentence], language: str, terms: frozenset[s
 def _corrected(marked: Sequence[Token], correction: str) -> str | None:
     """`$` in a correction stands for the first marked word, and an upper-case correction names a form of it."""
     word = marked[0].text
-    if correction in ("CAPITAL", "LOWER"):
-        return word.capitalize() if correction == "CAPITAL" else word.lower()
+    if correction == "CAPITAL":
+        return word.capitalize()
     written = (
         english.inflect(word.lower(), correction) if correction in english.FORMS else correction.replace("$", word)
     )
