@@ -1,0 +1,1 @@
+"""Scoring the qualities of a whole text, from named measures."""
