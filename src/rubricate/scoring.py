@@ -51,13 +51,14 @@ class Corpus:
     progress: Progress = silent
     notify: Notify = warn
     void: Sequence[Bools] = ()  # the sentences that earn nothing
+    padding: Sequence[Bools] = ()
     wrong_claims: Sequence[Mapping[str, Mapping[int, str]]] = ()  # by topic and sentence: the misconception
     predictions: Sequence[Mapping[str, TopicPrediction]] = ()
 
     def take(self, rows: Sequence[int]) -> Self:
         """Some of the essays, as they were before screening."""
         essays, documents = [self.essays[n] for n in rows], [self.documents[n] for n in rows]
-        return replace(self, essays=essays, documents=documents, void=(), wrong_claims=(), predictions=())
+        return replace(self, essays=essays, documents=documents, void=(), padding=(), wrong_claims=(), predictions=())
 
     def score_table(self, topics: Sequence[Topic]) -> Floats:
         """Essays x topics, with NaN for "not scored"."""
@@ -128,6 +129,7 @@ class Method:
     fit: Callable[..., Fit] = field(repr=False)  # takes a TrainingSet and, if it has `options`, the settings
     screened: bool = True  # it sees each essay without the sentences that earn nothing
     vectors: bool = True
+    proofread: bool = False  # it reads each document's corrections, and does not see its padding
     labeller: type[Labeller] | None = None  # it reads each document's structure, as this gives it
     scored_only: bool = False  # it learns from scored essays alone, and so needs some
     optional_spans: bool = False  # it learns from marked spans too, where there are any

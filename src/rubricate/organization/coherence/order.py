@@ -100,6 +100,11 @@ class Order:
         """For paragraphs and for sentences, the chance that this is a shuffled copy."""
         return sigmoid(-np.append(layout.signs(), 1) @ self.weights) * layout.can_shuffle()
 
+    def blame(self, layout: Arrangement) -> Floats:
+        """The same, with the benefit of the doubt."""
+        chance, tuning = np.clip(self.disorder(layout), 1e-9, 1 - 1e-9), layout.tuning
+        return sigmoid(tuning.sharpness * (np.log(chance / (1 - chance)) - tuning.benefit_of_doubt))
+
 
 def _discriminate(inputs: Floats, essays: int) -> Floats:
     """The first half of the rows are genuine. With few essays, every sign keeps about the same weight."""

@@ -1,0 +1,40 @@
+"""What it costs to look like a shuffled copy. Real essays seldom do, so scores hardly teach it, and the cost is set."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from rubricate.numeric import Floats
+from rubricate.organization.coherence.order import MOST_ESSAYS, Arrangement, Order
+from rubricate.organization.coherence.places import Places
+from rubricate.organization.coherence.terms import Coded
+from rubricate.text.document import Document
+
+REASONS = ("order", "flow")  # of paragraphs, and of sentences
+COSTS = {"organization": (0.6, 0.7), "cohesion": (0.0, 0.5)}  # at most, in standard deviations of the scores
+FEWEST_ESSAYS = 10
+
+
+@dataclass(frozen=True)
+class Disorder:
+    places: Places
+    order: Order
+
+    @classmethod
+    def fit(cls, documents: Sequence[Document], coded: Sequence[Coded]) -> tuple[Self, Floats]:
+        """Also each essay's own, from places that were learned without it."""
+        places, guesses = Places.fit(documents, coded)
+        sample = range(0, len(documents), -(-len(documents) // MOST_ESSAYS))
+        order = Order.fit([Arrangement.of(documents[n], coded[n], guesses[n]) for n in sample])
+        return cls(places, order), np.array([order.blame(own) for own in map(Arrangement.of, documents, coded, guesses)])
+
+    def of(self, documents: Sequence[Document], coded: Sequence[Coded]) -> Floats:
+        """Essays x REASONS, from 0 to 1."""
+        guesses = map(self.places.guess, documents, coded)
+        return np.array([self.order.blame(own) for own in map(Arrangement.of, documents, coded, guesses)])
+
+
+def costs_of(aspects: Sequence[str]) -> Floats:
+    return np.max([(0, 0), *(COSTS[aspect] for aspect in aspects if aspect in COSTS)], axis=0) / max(len(aspects) - 1, 1)

@@ -1,0 +1,162 @@
+"""A skill's score is a sum of named measures, so its reasons are exact."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+from scipy.sparse import csr_array, hstack
+
+from rubricate.encoders.encoder import Encoder
+from rubricate.kinds import SKILL
+from rubricate.methods import DEFAULT, ORGANIZATION
+from rubricate.numeric import Floats
+from rubricate.numeric.calibration import Rounding
+from rubricate.organization.coherence.terms import Coded, Tuning, Vocabulary
+from rubricate.scale import Scale
+from rubricate.scoring import Fit, Method, Prediction, Scorer, TrainingSet
+from rubricate.skills import disorder
+from rubricate.skills.disorder import Disorder
+from rubricate.skills.learning import Features, learn
+from rubricate.skills.measures import MEASURES, Gauge
+from rubricate.skills.norms import Norms
+from rubricate.skills.passages import sentence_logits, strengths
+from rubricate.skills.priors import measurable, own_reasons, prior_weights
+from rubricate.skills.prose import Prose
+from rubricate.text.document import Document
+
+# With no scores: where a typical class's mean lies on the scale, and its spread, which is at least part of a step.
+CENTRE, SPREAD, LEAST_SPREAD = 0.62, 1 / 6, 0.7
+STANDING = 0.6  # how much of a class's own distance from the typical moves it on the scale
+TRUST = 0.6  # the correlation that the prior is taken to have with a teacher
+PRIOR_ESSAYS = 6  # what the usual spread is worth beside the teacher's
+MOST_STRETCH = 2.5
+WRITING, WORDING = "writing", "wording"  # the reasons for other skills' measures, and for learned words and meanings
+
+
+@dataclass(frozen=True)
+class Skill:
+    """One topic. `reasons` names the reason of each measure, and `usual` is each part's mean in training."""
+
+    aspects: tuple[str, ...]
+    reasons: tuple[str, ...]
+    weights: Floats
+    costs: Floats
+    usual: Floats
+    rounding: Rounding
+
+    def parts(self, features: Features, blame: Floats) -> Floats:
+        """Essays x (each measure, the wording, and each kind of disorder)."""
+        count, dense = len(self.reasons), features.dense()
+        terms = dense * self.weights[: dense.shape[1]]
+        wording = terms[:, 1 + 2 * count :].sum(axis=1) + features.terms @ self.weights[dense.shape[1] :]
+        return np.column_stack([terms[:, 1 : 1 + count] + terms[:, 1 + count : 1 + 2 * count], wording, -blame * self.costs])
+
+
+@dataclass(frozen=True)
+class SkillScorer(Scorer):
+    language: str
+    gauge: Gauge
+    norms: Norms
+    tuning: Tuning
+    vocabularies: tuple[Vocabulary, ...]  # of words and of pairs; none without scores
+    disorder: Disorder | None
+    skills: tuple[Skill, ...]
+    passages: int = 2
+
+    @classmethod
+    def fit(cls, training: TrainingSet) -> Fit:
+        language, documents, gauge, tuning = training.rubric.language, training.documents, Gauge(), Tuning()
+        asked = [topic.nature.aspects for topic in training.topics]
+        aspects = [tuple(aspect for aspect in own if measurable(aspect, language)) for own in asked]
+        taught = np.array([bool(own) or not wanted for own, wanted in zip(aspects, asked, strict=True)])
+        training.progress("Learning skills", 0, 3)
+        measured, coded = _read(documents, language, gauge, tuning)
+        scores = np.where(taught, training.scores, np.nan)
+        scored = np.flatnonzero(~np.isnan(scores).all(axis=1))
+        parts = ([coded[n].words for n in scored], [coded[n].pairs for n in scored])
+        vocabularies = tuple(map(Vocabulary.fit, parts)) if len(scored) else ()
+        norms = Norms.fit(measured)
+        features = _features(documents, norms.standardize(measured), coded, vocabularies)
+        training.progress("Learning skills", 1, 3)
+        costs = np.array(list(map(disorder.costs_of, aspects))).T
+        judge, blame = None, np.zeros((len(documents), len(costs)))
+        if costs.any() and len(documents) >= disorder.FEWEST_ESSAYS:
+            judge, blame = Disorder.fit(documents, coded)
+        training.progress("Learning skills", 2, 3)
+
+        # In standard deviations of the teacher's scores, from the centre of each scale.
+        centre, spread = np.array([_place(t.scale, own) for t, own in zip(training.topics, scores.T, strict=True)]).T
+        prior = np.column_stack(list(map(prior_weights, aspects)))
+        prior /= np.sqrt(np.einsum("it,ij,jt->t", prior, norms.covariance, prior))
+        weights = np.zeros((features.dense().shape[1] + features.terms.shape[1], len(aspects)))
+        weights[0], weights[1 : 1 + len(prior)] = STANDING * norms.standing @ prior, TRUST * prior
+        weights[0] += blame.sum(axis=0) / max(len(blame), 1) @ costs
+        estimates = weights[0] + features.measures @ (TRUST * prior) - blame @ costs
+        if len(scored):
+            residuals = (scores - centre) / spread - estimates
+            learned, held_out = learn(features, prior.mean(axis=1), residuals, training.folds)
+            weights, estimates = weights + learned, estimates + held_out
+        expected, skills = centre + spread * estimates, []
+        held_out = training.nothing_held_out()
+        for n, topic in enumerate(training.topics):
+            own = own_reasons(aspects[n])
+            reasons = tuple(measure.reason if measure.reason in own else WRITING for measure in MEASURES.values())
+            skill = partial(Skill, aspects[n], reasons, spread[n] * weights[:, n], spread[n] * costs[:, n])
+            usual = skill(np.empty(0), Rounding(topic.scale)).parts(features, blame).sum(axis=0) / max(len(blame), 1)
+            variance = (estimates[:, n].var() * len(blame) + PRIOR_ESSAYS * TRUST**2) if len(blame) else 0
+            stretch = (variance / (len(blame) + PRIOR_ESSAYS)) ** -0.5 if variance else 1 / TRUST
+            mean = centre[n] + spread[n] * weights[0, n] + usual.sum()
+            skills.append(skill(usual, rounding := Rounding(topic.scale, float(mean), float(np.clip(stretch, 1, MOST_STRETCH)))))
+            held_out[:, :, n] = rounding.score(expected[:, n]), np.clip(expected[:, n], topic.scale.min, topic.scale.max)
+        training.progress("Learning skills", 3, 3)
+        return Fit(cls(language, gauge, norms, tuning, vocabularies, judge, tuple(skills)), held_out, taught)
+
+    def predict(self, documents: Sequence[Document], encoder: Encoder) -> list[Prediction]:
+        proses = [Prose.of(document, self.language) for document in documents]
+        coded = [Coded.of(prose.document, self.tuning) for prose in proses]
+        measures = self.norms.standardize(list(map(self.gauge.measure, proses)))
+        features = _features(documents, measures, coded, self.vocabularies)
+        blame = self.disorder.of(documents, coded) if self.disorder else np.zeros((len(documents), 2))
+        parts = [skill.parts(features, blame) - skill.usual for skill in self.skills]
+        return [self._prediction(prose, [own[n] for own in parts]) for n, prose in enumerate(proses)]
+
+    def _prediction(self, prose: Prose, parts: Sequence[Floats]) -> Prediction:
+        logits, columns, reasons = sentence_logits(prose, self.gauge), [], []
+        for skill, own in zip(self.skills, parts, strict=True):
+            scale, points = skill.rounding.scale, dict[str, float]()
+            for reason, value in zip((*skill.reasons, WORDING, *disorder.REASONS), own.tolist(), strict=True):
+                points[reason] = points.get(reason, 0) + value
+            reasons.append(points)
+            estimate = np.array([skill.rounding.mean + own.sum()])
+            columns.append((skill.rounding.score(estimate)[0], np.clip(estimate[0], scale.min, scale.max), scale.min))
+        score, expected, lowest = np.array(columns).T
+        strength = np.column_stack([strengths(logits, skill.aspects) for skill in self.skills])
+        ranks = np.argsort(np.argsort(-strength, axis=0, kind="stable"), axis=0)
+        evidence = ((ranks == 0) | ((ranks < self.passages) & (strength > 0.5))) & (score > lowest)
+        return Prediction(score, expected, strength, evidence, reasons)
+
+
+def _read(documents: Sequence[Document], language: str, gauge: Gauge, tuning: Tuning) -> tuple[list[dict[str, float]], list[Coded]]:
+    proses = (Prose.of(document, language) for document in documents)
+    pairs = [(gauge.measure(prose), Coded.of(prose.document, tuning)) for prose in proses]
+    return [own for own, _ in pairs], [own for _, own in pairs]
+
+
+def _features(documents: Sequence[Document], measures: Floats, coded: Sequence[Coded], vocabularies: Sequence[Vocabulary]) -> Features:
+    if not vocabularies:
+        return Features(measures, np.empty((len(documents), 0)), csr_array((len(documents), 0)))
+    words, pairs = vocabularies
+    terms = hstack([words.tfidf([own.words for own in coded]), pairs.tfidf([own.pairs for own in coded])], format="csr")
+    return Features(measures, np.array([own.vectors.mean(axis=0, dtype=float) for own in documents]), terms)
+
+
+def _place(scale: Scale, scores: Floats) -> tuple[float, float]:
+    """The centre that the prior starts from, and the spread: the usual one at first, and then the teacher's."""
+    step = scale.width / (len(scale.levels) - 1) if len(scale.levels) > 2 else 0
+    usual, known = max(SPREAD * scale.width, LEAST_SPREAD * step), scores[~np.isnan(scores)]
+    squares = known.var() * len(known) if len(known) else 0
+    return scale.min + CENTRE * scale.width, float(np.sqrt((squares + PRIOR_ESSAYS * usual**2) / (max(len(known) - 1, 0) + PRIOR_ESSAYS)))
+
+
+METHODS = {DEFAULT: Method(SKILL, SkillScorer, SkillScorer.fit, proofread=True)}

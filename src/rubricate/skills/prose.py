@@ -1,0 +1,82 @@
+"""An essay's sentences as a judge of style reads them."""
+
+from bisect import bisect_right
+from collections import Counter
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from typing import Self
+
+import numpy as np
+
+from rubricate.languages import language_code, word_lists
+from rubricate.numeric import Ints
+from rubricate.proofreading import checked_kinds, is_word
+from rubricate.text.document import Document
+
+Words = tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Style:
+    """A language's word lists, which are empty where it has none."""
+
+    links: dict[str, list[Words]]  # by first word, the longest first
+    adverb: str
+    builders: frozenset[str]
+    informal: frozenset[str]
+    reader: frozenset[str]
+
+    def link_at(self, words: Words, start: int) -> Words:
+        return next((own for own in self.links.get(words[start], ()) if words[start : start + len(own)] == own), ())
+
+    def preamble(self, words: Words, sentence: str) -> int:
+        """How many words at the start are links or sentence adverbs, which anyone can put before any sentence."""
+        count = 0
+        while count < len(words) - 2:
+            loose = self.adverb and words[count].endswith(self.adverb) and f"{words[count]}," in sentence.lower()
+            if not (more := len(self.link_at(words, count)) or int(bool(loose))):
+                break
+            count += more
+        return count
+
+
+@lru_cache
+def style_of(language: str) -> Style:
+    lists, links = word_lists(language, "style"), dict[str, list[Words]]()
+    for link in sorted(filter(None, (tuple(own.split()) for own in lists.get("links", "").split(","))), key=len):
+        links.setdefault(link[0], []).insert(0, link)
+    sets = (frozenset(lists.get(name, "").split()) for name in ("builders", "informal", "reader"))
+    return Style(links, lists.get("adverb", ""), *sets)
+
+
+@dataclass(frozen=True, slots=True)
+class Prose:
+    """`document` lacks each sentence's preamble, so that no long link word counts as vocabulary. The rest run in step."""
+
+    document: Document
+    language: str
+    lengths: Ints
+    links: list[list[Words]]
+    preambles: Ints
+    slips: list[Counter[tuple[str, bool]]]  # by kind, and whether it is sure
+
+    @classmethod
+    def of(cls, document: Document, language: str) -> Self:
+        style, words, sentences, links, preambles = style_of(language), [], [], [], []
+        for own, sentence in zip(document.words, document.sentences, strict=True):
+            preambles.append(skipped := style.preamble(own, sentence))
+            words.append(own[skipped:])
+            sentences.append(sentence.split(" ", skipped)[-1])
+            links.append([link for n, word in enumerate(own) if word in style.links and (link := style.link_at(own, n))])
+        starts, slips = [span.start for span in document.spans], [Counter[tuple[str, bool]]() for _ in words]
+        for slip in document.corrections:
+            if (n := bisect_right(starts, slip.start) - 1) >= 0 and slip.start < document.spans[n].end:
+                slips[n][slip.kind, slip.sure] += 1
+        bare = replace(document, words=tuple(words), sentences=tuple(sentences))
+        lengths = np.array([max(len(own), 1) for own in words])
+        return cls(bare, language_code(language), lengths, links, np.array(preambles), slips)
+
+    def known(self, words: Words) -> list[str]:
+        """A misspelling is no addition to anyone's vocabulary."""
+        checked = "spelling" in checked_kinds(self.language)
+        return [word for word in words if word[0].isalpha() and (not checked or is_word(word, self.language))]
