@@ -1,10 +1,12 @@
 """Every scoring method. A module offers its own as METHODS, and is imported only when the search reaches it."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from importlib import import_module
 from typing import TYPE_CHECKING
 
 from rubricate.errors import InputError
+from rubricate.kinds import SKILL
 
 if TYPE_CHECKING:
     from rubricate.scoring import Method
@@ -13,7 +15,7 @@ DEFAULT = "default"
 ORGANIZATION = "organization"  # a skill, but with methods of its own
 MODULES = [
     "rubricate.content.pooled.model",
-    "rubricate.organization.coherence.model",
+    "rubricate.skills.model",
     "rubricate.moves.model",
     "rubricate.content.hellman.knn",
     "rubricate.content.hellman.olr",
@@ -27,10 +29,12 @@ def all_methods() -> Iterator[tuple[str, "Method"]]:
 
 
 def methods_for(kind: str) -> dict[str, "Method"]:
-    return {name: method for name, method in all_methods() if method.kind == kind}
+    return {DEFAULT: find_method(kind)} | {name: method for name, method in all_methods() if method.kind == kind}
 
 
 def find_method(kind: str, name: str = DEFAULT) -> "Method":
+    if (kind, name) == (ORGANIZATION, DEFAULT):
+        return replace(find_method(SKILL), kind=ORGANIZATION, rivals=())
     if found := next((method for own, method in all_methods() if (own, method.kind) == (name, kind)), None):
         return found
     raise InputError(f"There is no {kind} method '{name}'. Use one of {', '.join(methods_for(kind))}.")

@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any, Final, Literal
 
-from rubricate.essay import Flag, LabelledSpan, Span
+from rubricate.essay import Correction, Flag, LabelledSpan, Span
+from rubricate.kinds import CONTENT, Kind
 
 DECIMALS = 6
 
@@ -28,6 +29,15 @@ class Verdict(StrEnum):
 
 
 @dataclass(frozen=True, slots=True)
+class Reason:
+    """One aspect of the essay, and the points that it added to a score or took from it."""
+
+    kind: str
+    message: str
+    points: float
+
+
+@dataclass(frozen=True, slots=True)
 class TopicResult:
     """`score` lies on the scale, `expected` is the unrounded estimate. A provisional score rests on the rubric alone.
 
@@ -35,7 +45,8 @@ class TopicResult:
     `confidence` is the chance that the teacher would give the same score or, with more than three levels, one within a
     step. `misconceptions` earned nothing: each is labelled with the rubric's misconception that it states, or with ""
     where it denies or reverses the topic's claim. `verdict` is the model's on this topic. Where the teacher's score
-    has taken the place of the model's, that one is kept as `suggested`.
+    has taken the place of the model's, that one is kept as `suggested`. A move or a skill has `reasons`, and a skill
+    may have `corrections`. `caveat` tells the teacher why the model gave no score.
     """
 
     score: float | None = None
@@ -48,6 +59,11 @@ class TopicResult:
     evidence_source: Authorship = UNCHECKED
     verdict: str | None = None
     suggested: float | None = None
+    kind: Kind = CONTENT
+    aspects: tuple[str, ...] = ()
+    reasons: tuple[Reason, ...] = ()
+    corrections: tuple[Correction, ...] = ()
+    caveat: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,15 +80,6 @@ class Paragraph(Span):
 
     function: str | None
     frame: str | None = None
-
-
-@dataclass(frozen=True, slots=True)
-class Reason:
-    """One aspect of the essay, and the points that it added to the organization score or took from it."""
-
-    kind: str
-    message: str
-    points: float
 
 
 @dataclass(frozen=True, slots=True)
@@ -97,6 +104,7 @@ class OrganizationResult:
     source: Authorship = UNCHECKED
     verdict: str | None = None
     suggested: float | None = None
+    provisional: bool = False
 
 
 @dataclass(frozen=True, slots=True)

@@ -32,6 +32,7 @@ from rubricate.methods import ORGANIZATION as ORGANIZATION
 from rubricate.scale import LARGEST, STORED, Scale
 
 RESERVED_COLUMNS = ("id", "text", ORGANIZATION, "functions", "spans")
+LONGEST_GIST = 120  # characters
 WEB_ADDRESS = re.compile(r"https?://[^\s/]\S*", re.IGNORECASE)
 
 
@@ -61,6 +62,15 @@ def _aspects(given: object) -> object:
 
 Weight = Annotated[float, Field(ge=0), AfterValidator(_bounded)]
 Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
+
+
+def gist(description: str) -> str:
+    """A long description's first sentences, short enough to quote. A single sentence is never cut."""
+    words = " ".join(description.split())
+    ends = [found.start() for found in re.finditer(r"(?<=[a-z]{3})[.;]\s(?=[A-Z])|;\s", words)]
+    if len(words) > LONGEST_GIST and ends:
+        words = words[: max((end for end in ends if end <= LONGEST_GIST), default=ends[0])]
+    return words.removesuffix(".")
 
 
 class _Part(BaseModel):
@@ -161,6 +171,10 @@ class Topic(_Part):
         return infer_nature(self.name, (self.description, *best_first), kind)
 
     @property
+    def gist(self) -> str:
+        return gist(self.description)
+
+    @property
     def name(self) -> str:
         """What a reader is shown."""
         return self.title or self.id
@@ -237,6 +251,10 @@ class Rubric(_Part):
             return self.topics
         keys = {"id": ORGANIZATION, "description": "", "scale": own.scale, "weight": own.weight}
         return *self.topics, _ORGANIZATION.model_copy(update=keys)
+
+    @property
+    def shows_structure(self) -> bool:
+        return bool(self.organization) or any(ORGANIZATION in topic.nature.aspects for topic in self.topics)
 
     @property
     def scales(self) -> dict[str, Scale]:

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import product
 from typing import NamedTuple, Protocol, Self
 
 import numpy as np
@@ -10,11 +11,15 @@ import numpy as np
 from rubricate.encoders.encoder import NONE, Encoder
 from rubricate.errors import InputError, Notify, Problem, warn
 from rubricate.essay import Essay, LabelledSpan
+from rubricate.kinds import Kind
+from rubricate.methods import find_method
 from rubricate.numeric import Bools, Floats, Ints
 from rubricate.result import Neighbour
 from rubricate.rubric import Rubric, Topic
 from rubricate.runtime import Progress, silent
 from rubricate.text.document import Document, Structure
+
+WORDING = "the rubric's wording"
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,6 +65,11 @@ class Corpus:
         essays, documents = [self.essays[n] for n in rows], [self.documents[n] for n in rows]
         return replace(self, essays=essays, documents=documents, void=(), padding=(), wrong_claims=(), predictions=())
 
+    def hidden(self, n: int, screened: bool, proofread: bool) -> Bools:
+        """The sentences of an essay that a method with these needs does not see."""
+        hidden = self.void[n].copy() if screened else np.zeros(len(self.documents[n]), dtype=bool)
+        return hidden | self.padding[n] if proofread else hidden
+
     def score_table(self, topics: Sequence[Topic]) -> Floats:
         """Essays x topics, with NaN for "not scored"."""
         rows = [[essay.scores.get(topic.id, np.nan) for topic in topics] for essay in self.essays]
@@ -73,6 +83,7 @@ class TrainingSet(Corpus):
     topics: Sequence[Topic]
     scores: Floats  # essays x topics; NaN is "not scored"
     folds: Ints
+    rows: Ints = field(default_factory=lambda: np.empty(0, dtype=int))  # each essay's place in the corpus
     measured: bool = True
 
     @property
@@ -133,9 +144,16 @@ class Method:
     labeller: type[Labeller] | None = None  # it reads each document's structure, as this gives it
     scored_only: bool = False  # it learns from scored essays alone, and so needs some
     optional_spans: bool = False  # it learns from marked spans too, where there are any
+    falls_back: bool = False  # what it cannot learn goes to the default method, on the rubric's wording
+    rivals: tuple[Kind, ...] = ()  # the kinds that may take over a topic whose kind was only inferred
+    prior: str = WORDING  # what it goes by with no scores
     learns_from: str = ""  # in place of scores
     holds: str = ""  # what its file gives away of the essays
     options: tuple[str, ...] = ()
+
+    @property
+    def basis(self) -> str:
+        return f"the {self.learns_from}" if self.learns_from else self.prior
 
     def __call__(self, training: TrainingSet) -> Fit:
         return self.fit(training)
@@ -149,7 +167,16 @@ class Config:
     scores_only: bool = False
 
     def used_by(self, rubric: Rubric) -> list[Method]:
-        return [method for method in self.methods if method.kind in rubric.kinds]
+        return [*(own for own in self.methods if own.kind in rubric.kinds), *map(find_method, self.rivals(rubric))]
+
+    def rivals(self, rubric: Rubric) -> dict[str, list[Topic]]:
+        """By kind, the topics to try as that kind too. A rubric of content alone is taken at its word."""
+        found: dict[str, list[Topic]] = {}
+        for method in self.methods if len(rubric.content_topics) < len(rubric.scored_topics) else ():
+            for topic, kind in product(rubric.kinds.get(method.kind, ()), method.rivals):
+                if not topic.given_kind:
+                    found.setdefault(kind, []).append(topic.model_copy(update={"kind": kind, "aspects": ()}))
+        return found
 
     def default_encoder(self, rubric: Rubric) -> str | None:
         """None is the usual one."""

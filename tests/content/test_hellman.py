@@ -19,7 +19,7 @@ from rubricate.content.hellman.sweep import sweep
 from rubricate.content.hellman.tuning import tune
 from rubricate.content.methods import ContentSettings
 from rubricate.encoders.encoder import NoEncoder
-from rubricate.model.routing import training_set
+from rubricate.model.learning import training_set
 from rubricate.model.training import read_corpus
 from rubricate.text.document import read_documents
 

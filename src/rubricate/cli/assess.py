@@ -146,4 +146,4 @@ def _summarize(tally: "Tally", model: "rubricate.Model") -> None:
     if tally.overruled:
         say(f"Every output counts your own {counted(tally.overruled, 'score')} in place of the model's.")
     if model.provisional:
-        say(f"Provisional, from the rubric's wording alone: {', '.join(model.provisional)}.")
+        say(f"Provisional, with no scores of yours behind them: {', '.join(model.provisional)}.")

@@ -71,7 +71,9 @@ def _assess(path: Path, model: "rubricate.Model", reading: Reading) -> "rubricat
     essays = rubricate.read_essays(path, model.rubric, **reading)
     if len(essays) != 1:
         raise rubricate.InputError(f"{path} holds {len(essays):,} essays. Give a file with one draft in it.")
-    manual = {topic.id for topic in model.rubric.topics if topic.manual}  # the rest must be one judge's on both drafts
+    manual = {
+        topic.id for topic in model.rubric.topics if topic.nature.kind == "manual"
+    }  # the rest must be one judge's on both drafts
     (result,) = model.assess(replace(e, scores={id: e.scores[id] for id in manual & e.scores.keys()}) for e in essays)
     if not result.sentences:
         raise rubricate.InputError(f"{path} cannot be compared. {' '.join(flag.message for flag in result.flags)}")

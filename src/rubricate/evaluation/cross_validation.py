@@ -26,7 +26,7 @@ from rubricate.model.stages import fit_stages, run_stages
 from rubricate.numeric import Bools, Floats, Ints
 from rubricate.rubric import ORGANIZATION, Topic
 from rubricate.runtime import Progress, silent
-from rubricate.scoring import Config, Corpus, Method
+from rubricate.scoring import Config, Corpus, Method, TopicPrediction
 
 Found = TypeVar("Found")
 Candidate = Callable[[Split], Predictions]
@@ -135,12 +135,12 @@ def set_validations(corpus: Corpus, splitting: Splitting, kinds: Sequence[str]) 
 
 def predict_held_out(corpus: Corpus, method: Method, split: Split) -> Predictions:
     """NaN where the training side had nothing to teach."""
-    training = training_side(corpus, split)
-    stages = fit_stages(training, Config([method], scores_only=True))
-    found = run_stages(stages, replace(corpus.take(split.test.tolist()), rubric=training.rubric)).predictions
-    if not found[0]:
-        return Predictions(split.test, *np.full((2, len(found), len(corpus.rubric.kinds[method.kind])), np.nan))
-    rows = [[own[topic.id] for topic in corpus.rubric.kinds[method.kind]] for own in found]
+    stages, rubric = fit_stages(training_side(corpus, split), Config([method], scores_only=True))
+    found = run_stages(stages, replace(corpus.take(split.test.tolist()), rubric=rubric)).predictions
+    blanks = (np.full(len(corpus.documents[n]), np.nan) for n in split.test)
+    nothing = (TopicPrediction(np.nan, np.nan, blank, np.isfinite(blank), {}, {}) for blank in blanks)
+    topics = corpus.rubric.kinds[method.kind]
+    rows = [[own.get(topic.id, blank) for topic in topics] for own, blank in zip(found, nothing, strict=True)]
     score, expected = np.array([[(cell.score, cell.expected) for cell in row] for row in rows]).transpose(2, 0, 1)
     return Predictions(split.test, score, expected, np.hstack([[cell.strength for cell in row] for row in rows]).T)
 

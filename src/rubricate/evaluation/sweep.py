@@ -9,7 +9,7 @@ from rubricate.evaluation.cross_validation import CrossValidation, training_side
 from rubricate.evaluation.figures import Figure, Predictions, summarize
 from rubricate.evaluation.naming import name_of
 from rubricate.evaluation.splits import Split
-from rubricate.model.routing import training_set
+from rubricate.model.learning import training_set
 from rubricate.scoring import Corpus
 
 

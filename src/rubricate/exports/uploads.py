@@ -4,7 +4,6 @@ import csv
 import html
 import re
 from pathlib import Path
-from textwrap import shorten
 
 from rubricate.errors import InputError, Problem
 from rubricate.exports.releasing import Omission, Release
@@ -15,8 +14,7 @@ from rubricate.grading.scorecard import Score
 from rubricate.report.handout import Handout
 from rubricate.report.rendering import number
 from rubricate.result import UNCHECKED
-
-LONGEST_DESCRIPTION = 80
+from rubricate.rubric import gist
 
 
 def write_gradebook(path: Path, released: Release) -> list[Omission]:
@@ -82,7 +80,7 @@ def write_moodle_feedback(path: Path, released: Release, formats: tuple[str, ...
 
 def _score_line(handout: Handout, score: Score) -> str:
     """An id such as d3 means nothing to a student, so the description goes with it."""
-    about = shorten(score.column.description, LONGEST_DESCRIPTION, placeholder="…").removesuffix(".")
+    about = gist(score.column.description)
     name = f"{score.column.name} ({about})" if about else score.column.name
     return f"{name}: {handout.points(score)}"
 

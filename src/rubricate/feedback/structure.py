@@ -6,7 +6,8 @@ from rubricate.feedback.gaps import find_gaps
 from rubricate.feedback.remarks import STRENGTH, Remark
 from rubricate.languages import phrases_for
 from rubricate.result import DECIMALS, Feedback, OrganizationResult, Reason
-from rubricate.rubric import Organization, Rubric
+from rubricate.rubric import ORGANIZATION, Organization, Rubric
+from rubricate.scale import Scale
 from rubricate.scoring import TopicPrediction
 from rubricate.text.document import Document
 
@@ -23,17 +24,18 @@ def explain_organization(
     rubric: Rubric, document: Document, estimate: TopicPrediction | None, cued: bool
 ) -> OrganizationResult:
     """`cued` says that the labeller knew the language's cue phrases."""
-    if rubric.organization is None:
+    if not rubric.shows_structure:
         return OrganizationResult()
     phrases = phrases_for(rubric.language)
     gaps, caveat = find_gaps(document, document.structure, phrases), None if cued else phrases["caveat.no_cues"]
-    if estimate is None or rubric.organization.scale is None:
+    if estimate is None:
         return OrganizationResult(gaps=gaps, caveat=caveat)
-    reasons = _main_reasons(estimate.reasons, LEAST_REASON * rubric.organization.scale.width, phrases)
+    reasons = main_reasons(estimate.reasons, rubric.scales[ORGANIZATION], rubric.language)
     return OrganizationResult(estimate.score, round(estimate.expected, DECIMALS), reasons, gaps, caveat)
 
 
-def _main_reasons(points: Mapping[str, float], least: float, phrases: Mapping[str, str]) -> tuple[Reason, ...]:
+def main_reasons(points: Mapping[str, float], scale: Scale, language: str) -> tuple[Reason, ...]:
+    phrases, least = phrases_for(language), LEAST_REASON * scale.width
     largest = sorted(points, key=lambda kind: -abs(points[kind]))[:MOST_REASONS]
     return tuple(
         Reason(kind, phrases[f"{'raised' if points[kind] > 0 else 'lowered'}.{kind}"], round(points[kind], 2))
@@ -46,9 +48,12 @@ def structure_remarks(asked: Organization, found: OrganizationResult, phrases: M
     """No one change earns all the points that are left, so each further one counts for less."""
     changes = [Feedback(gap.kind, gap.message, None, gap.start, gap.end) for gap in found.gaps]
     share = 0.5 if asked.scale is None or found.score is None else (found.score - asked.scale.min) / asked.scale.width
+    if share >= 1:
+        changes = []  # full marks leave nothing to ask for
     if share < WEAK:
         said = {SAID_BY_GAP.get(gap.kind) for gap in found.gaps}
         weak = [reason.kind for reason in found.reasons if reason.points < 0 and reason.kind not in said]
+        weak = [kind for kind in weak if f"improve.{kind}" in phrases]
         changes += [Feedback(f"weak_{kind}", phrases[f"improve.{kind}"]) for kind in weak[:MOST_WEAKNESSES]]
         if not changes and found.score is not None:
             changes.append(Feedback("weak_structure", phrases["improve.structure"]))

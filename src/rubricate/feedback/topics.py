@@ -3,18 +3,22 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from rubricate.essay import Span
+from rubricate.feedback.craft import craft_remarks
+from rubricate.feedback.levels import from_descriptors, own_words
 from rubricate.feedback.remarks import MISCONCEPTION, MISSING, PARTIAL, STRENGTH, Remark
+from rubricate.kinds import MANUAL, MOVE, SKILL
 from rubricate.result import Feedback, Result, TopicResult
 from rubricate.rubric import Topic
 
 VARIANTS = 4  # of each numbered phrase
-LONGEST_SUBJECT = 200  # characters
 
 
 def topic_remarks(topics: Sequence[Topic], result: Result, phrases: Mapping[str, str]) -> Iterator[Remark]:
     writer = _Writer(result, phrases)
     for topic in topics:
-        if found := result.topics.get(topic.id):
+        if (found := result.topics.get(topic.id)) and found.kind in (MOVE, SKILL):
+            yield from craft_remarks(topic, result, phrases)
+        elif found:
             yield from writer.remarks(topic, found)
 
 
@@ -38,7 +42,7 @@ class _Writer:
             which = "known" if claim.label else "reversed"
             message = self._phrases[f"misconception.{which if n == 1 else 'again'}"].format(topic=self._name(topic))
             if n == 1:
-                own = _own_words(topic, score) if kind == MISSING else None
+                own = own_words(topic, score) if kind == MISSING else None
                 message += f" {own or self._phrases['misconception.action']}"
             item = Feedback(MISCONCEPTION, message, topic.id, claim.start, claim.end, topic.example)
             yield Remark(item, max(gain, topic.weight * scale.width / 2) / n, 1)
@@ -47,7 +51,7 @@ class _Writer:
         span = None if kind == MISSING else self._best_sentence(topic, found)
         if kind == STRENGTH and span is None and (found.evidence or found.misconceptions):
             return
-        message = self._message(kind, topic, score, found.provisional, placed=span is not None)
+        message = self._message(kind, topic, score, found, placed=span is not None)
         start, end = (span.start, span.end) if span else (None, None)
         item = Feedback(kind, message, topic.id, start, end, None if kind == STRENGTH else topic.example)
         yield Remark(item, gain / (len(found.misconceptions) + 1), reach)
@@ -56,45 +60,26 @@ class _Writer:
         sound = [span for span in found.evidence if not any(map(span.overlaps, self._mistaken))]
         return max(sound, key=lambda span: self._strengths.get(span.start, {}).get(topic.id, 0), default=None)
 
-    def _message(self, kind: str, topic: Topic, score: float, provisional: bool, placed: bool) -> str:
-        own = _own_words(topic, score)
+    def _message(self, kind: str, topic: Topic, score: float, found: TopicResult, placed: bool) -> str:
+        own, provisional, manual = own_words(topic, score), found.provisional, MANUAL in (found.kind, topic.nature.kind)
         if own and not provisional:
             return own
-        if placed or (kind == MISSING and not topic.manual):
+        if placed or (kind == MISSING and not manual):
             seen = self._next(f"{'provisional' if provisional else 'seen'}.{kind}")
         else:
             seen = self._phrases["overall.strength" if kind == STRENGTH else "overall.partial"]
-        action = own or self._descriptor(topic, score)
-        if not action and kind != STRENGTH and not topic.manual:
+        action = own or from_descriptors(topic, score, provisional, self._phrases)
+        if not action and kind != STRENGTH and not manual:
             action = self._next(f"action.{kind}", drift=1)
         return f"{seen.format(topic=self._name(topic))} {action}".rstrip()
-
-    def _descriptor(self, topic: Topic, score: float) -> str:
-        """The level to aim for or, at the top, the one that was reached."""
-        if topic.title or not topic.descriptors:
-            return ""
-        if higher := [level for level in topic.descriptors if level > score]:
-            return self._phrases["descriptor.next"].format(descriptor=topic.descriptors[min(higher)])
-        reached = topic.descriptors.get(topic.scale.max)
-        return self._phrases["descriptor.reached"].format(descriptor=reached) if reached else ""
 
     def _name(self, topic: Topic) -> str:
         if topic.title:
             return self._phrases["topic.titled"].format(title=topic.title)
-        words = " ".join(topic.description.split()).removesuffix(".")
-        if len(words) > LONGEST_SUBJECT:
-            words = words[:LONGEST_SUBJECT].rsplit(" ", 1)[0] + "…"
-        return self._phrases["topic.untitled"].format(description=words)
+        return self._phrases["topic.untitled"].format(description=topic.gist)
 
     def _next(self, key: str, drift: int = 0) -> str:
         """`drift` shifts each further round, so that two phrases taken together do not pair up as before."""
         turn = self._turns.get(key, 0)
         self._turns[key] = turn + 1
         return self._phrases[f"{key}_{(turn + drift * (turn // VARIANTS)) % VARIANTS + 1}"]
-
-
-def _own_words(topic: Topic, score: float) -> str | None:
-    """On a continuous scale, the wording for the nearest level stands for the scores around it."""
-    if topic.feedback and not topic.scale.levels:
-        score = min((*topic.feedback, topic.scale.min, topic.scale.max), key=lambda level: abs(level - score))
-    return topic.feedback.get(score)

@@ -48,7 +48,7 @@ def merge(rubric: Rubric, suggestion: Result, marks: Marks, *, checked: bool = F
     organization = replace(suggestion.organization, source=own.source, suggested=own.suggested)
     if own.source == TEACHER:
         reasons = organization.reasons if own.score == organization.score else ()  # they explain the model's score
-        organization = replace(organization, score=own.score, expected=own.score, reasons=reasons)
+        organization = replace(organization, score=own.score, expected=own.score, reasons=reasons, provisional=False)
     result = replace(suggestion, topics=topics, organization=organization, teacher_scores=dict(marks.scores))
     advice = _edited([replace(item, source=rest) for item in advise(rubric, result)], marks.feedback)
     comment = [Feedback(COMMENT, marks.comment, source=TEACHER)] if marks.comment.strip() else []

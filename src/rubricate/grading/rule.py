@@ -72,14 +72,15 @@ def _vouched(result: Result, card: Scorecard) -> bool:
 
 def _seen(found: TopicResult) -> TopicResult:
     if found.source == UNCHECKED:
-        return TopicResult()
-    return replace(found, evidence=(), misconceptions=()) if found.evidence_source == UNCHECKED else found
+        return TopicResult(kind=found.kind, aspects=found.aspects)
+    return (
+        replace(found, evidence=(), misconceptions=(), corrections=(), reasons=())
+        if found.evidence_source == UNCHECKED
+        else found
+    )
 
 
 def _no_total(card: Scorecard) -> Problem:
     if not card.missing:
         return Problem("no_points", "No total: the rubric is worth no points.")
-    cause = f"No total: there is no score for {', '.join(column.name for column in card.missing)}."
-    if card.organization and card.organization.column in card.missing:
-        cause += " Organization is scored only once it has been learned, and with a weight of 0 it does not count."
-    return Problem("no_total", cause)
+    return Problem("no_total", f"No total: there is no score for {', '.join(column.name for column in card.missing)}.")

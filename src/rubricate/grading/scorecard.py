@@ -4,11 +4,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Self
 
+from rubricate.kinds import CONTENT, MANUAL, MOVE, Nature
 from rubricate.result import TEACHER, UNCHECKED, Authorship, Result, TopicResult
 from rubricate.rubric import ORGANIZATION, Rubric
 from rubricate.scale import TOLERANCE, Scale
 
-_NOTHING = TopicResult()
+_NOTHING, _CONTENT = TopicResult(), Nature(CONTENT)
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,7 +23,7 @@ class Column:
     weight: float
     description: str = ""
     levels: Mapping[str, float] = field(default_factory=dict)
-    manual: bool = False
+    nature: Nature = _CONTENT
 
     @property
     def gloss(self) -> str:
@@ -30,21 +31,27 @@ class Column:
         return self.description if self.name == self.id else ""
 
     @property
+    def manual(self) -> bool:
+        return self.nature.kind == MANUAL
+
+    @property
     def is_content(self) -> bool:
         """Whether its score is earned by sentences."""
-        return not self.manual and self.id != ORGANIZATION
+        return self.nature.kind in (CONTENT, MOVE)
 
 
 def columns_of(rubric: Rubric) -> tuple[Column, ...]:
     return tuple(
-        Column(n, topic.id, topic.name, topic.scale, topic.weight, topic.description, topic.levels, topic.manual)
+        Column(n, topic.id, topic.name, topic.scale, topic.weight, topic.description, topic.levels, topic.nature)
         for n, topic in enumerate(rubric.criteria, 1)
     )
 
 
 def by_column(result: Result) -> dict[str, TopicResult]:
     own = result.organization
-    organization = TopicResult(own.score, source=own.source, verdict=own.verdict, suggested=own.suggested)
+    organization = TopicResult(
+        own.score, None, own.provisional, source=own.source, verdict=own.verdict, suggested=own.suggested
+    )
     return {**result.topics, ORGANIZATION: organization}
 
 
@@ -60,6 +67,7 @@ def overruled(found: TopicResult, score: float | None, scale: Scale) -> TopicRes
         evidence=found.evidence if score > scale.min else (),
         confidence=None,
         misconceptions=() if found.score is not None and score > found.score else found.misconceptions,
+        reasons=found.reasons if score == found.score else (),  # they explain the model's score
         source=TEACHER,
         suggested=found.suggested if found.source == TEACHER else found.score,
     )

@@ -19,6 +19,7 @@ from rubricate.files import explained, replacing
 from rubricate.methods import all_methods
 from rubricate.model.stages import STAGES
 from rubricate.model.upgrades import upgraded
+from rubricate.organization.coherence.model import Coherence
 from rubricate.organization.labelling import RuleLabeller
 from rubricate.rubric import Rubric
 from rubricate.scale import STORED
@@ -103,7 +104,7 @@ def _record(name: str) -> Any:
     """A file can ask only for what a stage or a method is made of. Methods are imported until the name is found."""
     offered = (part for _, method in all_methods() for part in (method.scorer, method.labeller))
     seen: set[object] = set()
-    for root in chain((Rubric, EncoderId, *STAGES, RuleLabeller), offered):
+    for root in chain((Rubric, EncoderId, *STAGES, RuleLabeller, Coherence), offered):
         if found := next((own for own in _made_of(root, seen) if own.__name__ == name), None):
             return found
     raise TypeError(f"no method is made of a {name}")

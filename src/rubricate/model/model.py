@@ -12,11 +12,13 @@ import numpy as np
 from rubricate.encoders.encoder import Encoder, NeuralEncoder, reopen_encoder
 from rubricate.encoders.static import StaticEncoder
 from rubricate.errors import InputError
-from rubricate.essay import LONGEST_ESSAY, Essay, Flag, LabelledSpan
+from rubricate.essay import LONGEST_ESSAY, Correction, Essay, Flag, LabelledSpan
 from rubricate.feedback.advice import advise
-from rubricate.feedback.structure import explain_organization
+from rubricate.feedback.craft import share_corrections
+from rubricate.feedback.structure import explain_organization, main_reasons
 from rubricate.grading.scorecard import Column, Scorecard, columns_of
 from rubricate.insights.priority import review_priority
+from rubricate.kinds import MANUAL
 from rubricate.model.archive import damaged, read_archive, write_archive
 from rubricate.model.routing import Scoring
 from rubricate.model.stages import Stage, run_stages
@@ -34,11 +36,13 @@ from rubricate.result import (
 )
 from rubricate.rubric import ORGANIZATION, Rubric
 from rubricate.runtime import Progress, silent
+from rubricate.scale import Scale
 from rubricate.scoring import Corpus, TopicPrediction
 from rubricate.text.document import Document, read_documents, tidy
 
 # Essays and characters. Small batches share out evenly among workers; a network's threads need large ones.
 SMALL_BATCH, LARGE_BATCH = (50, 200_000), (500, 400_000)
+BY_HAND = "The text does not show this, so it is yours to score."
 
 
 @dataclass(frozen=True, eq=False)
@@ -118,7 +122,10 @@ class Model:
         rubric, spans, structure = self.rubric, document.spans, document.structure
         ids = [topic.id for topic in rubric.topics if topic.id in found]
         bare = self._bare(essay)
-        topics = {**bare.topics} | {id: self._topic(id, document, found[id]) for id in ids}
+        corrections = share_corrections(document.corrections, {id: bare.topics[id].aspects for id in ids})
+        topics = {**bare.topics} | {
+            id: self._topic(id, bare.topics[id], document, found[id], corrections[id]) for id in ids
+        }
         strengths = np.reshape([found[id].strength for id in ids], (len(ids), len(spans))).T.round(DECIMALS).tolist()
         sentences = tuple(
             Sentence(span.start, span.end, function, dict(zip(ids, own, strict=True)))
@@ -129,25 +136,38 @@ class Model:
             for rows, function, frame in zip(document.paragraphs, structure.paragraphs, structure.frames, strict=True)
         )
         organization = explain_organization(rubric, document, found.get(ORGANIZATION), has_cues(rubric.language))
-        organization = replace(organization, verdict=self._verdict(ORGANIZATION))
+        organization = replace(
+            organization, verdict=self._verdict(ORGANIZATION), provisional=ORGANIZATION in self.provisional
+        )
         result = replace(bare, topics=topics, sentences=sentences, paragraphs=paragraphs, organization=organization)
         return replace(
             result,
+            topics={id: replace(own, confidence=None) if own.provisional else own for id, own in topics.items()},
             total=Scorecard.of(result, self._columns).total,
             feedback=advise(rubric, result),
-            priority=review_priority(rubric, result),
+            priority=review_priority(rubric, result),  # an uncalibrated confidence can rank essays, but is not shown
         )
 
-    def _topic(self, id: str, document: Document, found: TopicPrediction) -> TopicResult:
-        spans = document.spans
-        return TopicResult(
-            found.score,
-            round(found.expected, DECIMALS),
-            id in self.provisional,
-            tuple(spans[row] for row in np.flatnonzero(found.evidence)),
-            found.confidence and round(found.confidence, DECIMALS),
-            tuple(LabelledSpan(spans[row].start, spans[row].end, text) for row, text in found.wrong_claims.items()),
+    def _topic(
+        self,
+        id: str,
+        bare: TopicResult,
+        document: Document,
+        found: TopicPrediction,
+        corrections: tuple[Correction, ...],
+    ) -> TopicResult:
+        spans, claims = document.spans, found.wrong_claims.items()
+        return replace(
+            bare,
+            score=found.score,
+            expected=round(found.expected, DECIMALS),
+            provisional=id in self.provisional,
+            evidence=tuple(spans[row] for row in np.flatnonzero(found.evidence)),
+            confidence=found.confidence and round(found.confidence, DECIMALS),
+            misconceptions=tuple(LabelledSpan(spans[row].start, spans[row].end, text) for row, text in claims),
             verdict=self._verdict(id),
+            reasons=main_reasons(found.reasons, self._scales[id], self.rubric.language),
+            corrections=corrections,
         )
 
     def _verdict(self, id: str) -> str | None:
@@ -161,11 +181,27 @@ class Model:
         """Every topic in the rubric's order, with no score but the teacher's for the manual ones."""
         own = {column.id: essay.scores[column.id] for column in self._columns if column.id in essay.scores}
         topics = {
-            t.id: TopicResult(own[t.id], source=TEACHER) if t.manual and t.id in own else TopicResult()
-            for t in self.rubric.topics
+            id: replace(blank, score=own[id], source=TEACHER, caveat=None)
+            if blank.kind == MANUAL and id in own
+            else blank
+            for id, blank in self._blanks.items()
         }
         nothing = OrganizationResult()
         return Result(essay.id, essay.text, topics, (), (), nothing, None, essay.flags, (), essay.extra, 0, own)
+
+    @cached_property
+    def _blanks(self) -> dict[str, TopicResult]:
+        natures = {topic.id: topic.nature for topic in self.rubric.topics}
+        return {
+            id: TopicResult(
+                kind=kind, aspects=aspects, caveat=BY_HAND if kind == MANUAL else self.scoring.unscored.get(id)
+            )
+            for id, (kind, aspects) in natures.items()
+        }
+
+    @cached_property
+    def _scales(self) -> dict[str, Scale]:
+        return self.rubric.scales
 
     @cached_property
     def _columns(self) -> tuple[Column, ...]:

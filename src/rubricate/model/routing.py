@@ -1,23 +1,18 @@
 """The last stage: each topic goes to its own scorer."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from itertools import compress
 from typing import Self
 
 import numpy as np
 
 from rubricate.errors import Problem
 from rubricate.grading.trust import measure_agreement, teaches
-from rubricate.methods import find_method
-from rubricate.numeric import Bools, Floats, Ints
+from rubricate.model.learning import TopicFit, learn, notes_on, why_unscored
+from rubricate.numeric import Bools
 from rubricate.numeric.calibration import ConfidenceModel
 from rubricate.result import Agreement
-from rubricate.scoring import Config, Corpus, Fit, Method, Prediction, Scorer, TopicPrediction, TrainingSet
-from rubricate.text.document import Document
-
-FOLDS = 5
-WORDING = "the rubric's wording"
+from rubricate.scoring import Config, Corpus, Prediction, Scorer, TopicPrediction
 
 
 @dataclass(frozen=True)
@@ -28,6 +23,7 @@ class Route:
     columns: tuple[str, ...]
     topics: tuple[str, ...]
     screened: bool
+    proofread: bool = False
 
     def predict(self, corpus: Corpus) -> list[dict[str, TopicPrediction]]:
         """As if the sentences that earn nothing for a topic had never been written."""
@@ -50,14 +46,14 @@ class Route:
 
     def _versions(self, corpus: Corpus) -> Iterator[tuple[int, Bools, dict[str, Mapping[int, str]]]]:
         """Topics that bar the same sentences share one version of an essay. Nearly always that is all of them."""
-        for n, document in enumerate(corpus.documents):
+        for n in range(len(corpus.documents)):
             claims = corpus.wrong_claims[n] if self.screened and corpus.wrong_claims else {}
             groups: dict[tuple[int, ...], dict[str, Mapping[int, str]]] = {}
             for id in self.topics:
                 own = claims.get(id, {})
                 groups.setdefault(tuple(own), {})[id] = own
             for wrong, topics in groups.items():
-                dropped = corpus.void[n].copy() if self.screened else np.zeros(len(document), dtype=bool)
+                dropped = corpus.hidden(n, self.screened, self.proofread)
                 dropped[list(wrong)] = True
                 yield n, dropped, topics
 
@@ -70,20 +66,40 @@ class Scoring:
     provisional: tuple[str, ...] = ()
     agreement: Mapping[str, Agreement] = field(default_factory=dict)
     confidence: Mapping[str, ConfidenceModel] = field(default_factory=dict)
+    unscored: Mapping[str, str] = field(default_factory=dict)  # the topics that have no route, and why
 
     @classmethod
     def fit(cls, corpus: Corpus, config: Config) -> tuple[Self, Corpus]:
-        methods = [method for method in config.methods if corpus.rubric.kinds.get(method.kind)]
+        """It leaves the rubric with every topic's kind set, as it was learned."""
+        fits = learn(corpus, config)
         for essay, void in zip(corpus.essays, corpus.void, strict=False):
-            if methods and void.all():
+            if fits and void.all():
                 cause = f"Not learning from essay {essay.id}. None of it counts, and assessing it will say why."
                 corpus.notify(Problem("not_learned", cause, facts={"essay": essay.id}))
-        parts = [_learn(corpus, method, measured=not config.scores_only) for method in methods]
+        routes = tuple(
+            Route(
+                scorer,
+                fit.columns,
+                tuple(f.topic.id for f in fits if f.scorer is scorer),
+                fit.method.screened,
+                fit.method.proofread,
+            )
+            for fit in {id(own.scorer): own for own in fits}.values()
+            if (scorer := fit.scorer)
+        )
+        switched = {fit.topic.id: fit.topic for fit in fits if fit.switched}
+        topics = tuple(switched.get(topic.id, topic) for topic in corpus.rubric.topics)
+        corpus = replace(corpus, rubric=corpus.rubric.model_copy(update={"topics": topics}).pinned())
+        if config.scores_only:
+            return cls(routes), corpus
+        for problem in notes_on(fits, bool(corpus.essays)):
+            corpus.notify(problem)
         return cls(
-            tuple(route for part in parts for route in part.routes),
-            tuple(id for part in parts for id in part.provisional),
-            {id: own for part in parts for id, own in part.agreement.items()},
-            {id: own for part in parts for id, own in part.confidence.items()},
+            routes,
+            tuple(fit.topic.id for fit in fits if fit.provisional),
+            {fit.topic.id: _agreement(fit) for fit in fits},
+            {fit.topic.id: _confidence(fit) for fit in fits if fit.scorer},
+            {fit.topic.id: why_unscored(fit) for fit in fits if not fit.scorer},
         ), corpus
 
     def apply(self, corpus: Corpus) -> Corpus:
@@ -101,76 +117,13 @@ class Scoring:
         return next((route for route in self.routes if topic in route.topics), None)
 
 
-def training_set(corpus: Corpus, method: Method, measured: bool = False) -> TrainingSet:
-    """What a method is given. A topic whose scores are all the same counts as not scored."""
-    topics = corpus.rubric.kinds[method.kind]
-    scores, documents = corpus.score_table(topics), corpus.documents
-    usable = np.asarray(~np.isnan(scores).all(axis=1) | (not method.scored_only))
-    if method.screened:
-        documents = [document.without(void) for document, void in zip(documents, corpus.void, strict=True)]
-        usable &= np.array([len(document) > 0 for document in documents], dtype=bool)
-    essays, documents, scores = list(compress(corpus.essays, usable)), list(compress(documents, usable)), scores[usable]
-    return TrainingSet(
-        *(corpus.rubric, corpus.encoder, essays, documents, corpus.progress, corpus.notify),
-        topics=topics,
-        scores=np.where([teaches(column) for column in scores.T], scores, np.nan),
-        folds=_folds(documents, scores),
-        measured=measured,
-    )
+def _agreement(fit: TopicFit) -> Agreement:
+    fallback = f"Its scores rest on {fit.method.basis}, and are provisional." if fit.scorer else why_unscored(fit)
+    found = measure_agreement(fit.scores, fit.held_out[0], fit.topic.scale, fallback)
+    switch = f"It is scored as {fit.topic.nature.label}, which agrees better with you. " * fit.switched
+    return replace(found, advice=switch + found.advice)
 
 
-def _learn(corpus: Corpus, method: Method, measured: bool) -> Scoring:
-    """The routes for one kind of topic. What the method cannot learn goes to the default, on the rubric's wording."""
-    training = training_set(corpus, method, measured)
-    topics, unscored = training.topics, training.unscored
-    nothing = Fit(None, training.nothing_held_out(), taught=False)
-    scorer, held_out, learned = nothing if method.scored_only and unscored.all() else method(training)
-    ids, taught = tuple(topic.id for topic in topics), np.broadcast_to(learned, len(topics))
-    routes = [Route(scorer, ids, tuple(compress(ids, taught)), method.screened)] if scorer else []
-    if not taught.all() and not (default := find_method(method.kind)).scored_only:
-        unmarked = [replace(essay, spans=None) for essay in training.essays]
-        wording = default(replace(training, essays=unmarked, scores=np.full_like(training.scores, np.nan))).scorer
-        assert wording
-        routes.append(Route(wording, ids, tuple(compress(ids, ~taught)), method.screened))
-        if measured and not unscored[~taught].all():
-            worded = wording.predict(training.documents, training.encoder)
-            held_out = np.where(taught, held_out, [[own.score for own in worded], [own.expected for own in worded]])
-    if not measured:
-        return Scoring(tuple(routes))
-
-    basis = f"the {method.learns_from}" if method.learns_from else WORDING
-    for problem in _notes(training, method, taught, basis if routes else "", bool(corpus.essays)):
-        corpus.notify(problem)
-    fallback = f"Its scores rest on {basis}, and are provisional." if routes else "It shows the structure alone."
-    given, columns = training.score_table(topics), list(enumerate(topics))
-    return Scoring(
-        tuple(routes),
-        tuple(compress(ids, unscored | ~taught)) if routes else (),
-        {t.id: measure_agreement(given[:, n], held_out[0, :, n], t.scale, fallback) for n, t in columns},
-        {t.id: ConfidenceModel.fit(t.scale, held_out[1, :, n], training.scores[:, n]) for n, t in columns if routes},
-    )
-
-
-def _notes(training: TrainingSet, method: Method, taught: Bools, basis: str, any_essays: bool) -> Iterator[Problem]:
-    topics = training.topics
-    if any_essays and (ids := [topic.id for topic in compress(topics, training.unscored)]):
-        outcome = f"falling back on {basis}" if basis else "the structure will be shown without a score"
-        cause = f"No scores, or all the same, for {', '.join(ids)}: {outcome}."
-        yield Problem("no_scores", cause, facts={"topics": ids})
-    if method.learns_from and (ids := [topic.id for topic in compress(topics, ~taught)]):
-        cause = f"Too few {method.learns_from} to learn from for {', '.join(ids)}: falling back on {WORDING}."
-        yield Problem("too_little_material", cause, facts={"topics": ids})
-    if any_essays and method.holds:
-        yield Problem(
-            "exposure", f"This model holds {method.holds}.", "Share its file only as you would share the essays."
-        )
-
-
-def _folds(documents: Sequence[Document], scores: Floats) -> Ints:
-    """Deal the essays out in order of score, so that the folds are alike. Copies of one essay stay together."""
-    order = np.lexsort((np.nansum(scores, axis=1), np.isnan(scores).sum(axis=1)))
-    place: dict[frozenset[tuple[str, ...]], int] = {}
-    folds = np.zeros(len(documents), dtype=np.int64)
-    for n in order:
-        folds[n] = place.setdefault(frozenset(documents[n].words), len(place)) % FOLDS
-    return folds
+def _confidence(fit: TopicFit) -> ConfidenceModel:
+    scores = fit.scores if teaches(fit.scores) else np.full_like(fit.scores, np.nan)
+    return ConfidenceModel.fit(fit.topic.scale, fit.held_out[1], scores)

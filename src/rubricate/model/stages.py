@@ -9,9 +9,11 @@ from threadpoolctl import threadpool_limits
 
 from rubricate.essay import Flag
 from rubricate.kinds import CONTENT
+from rubricate.model.proofreading import Proofreading
 from rubricate.model.routing import Scoring
 from rubricate.organization.frames import with_apparatus
 from rubricate.organization.labelling import RuleLabeller
+from rubricate.rubric import Rubric
 from rubricate.scoring import Config, Corpus, Labeller
 from rubricate.screening.gaming import Screen
 from rubricate.screening.misconceptions import SYNONYMOUS, find_misconceptions
@@ -117,16 +119,17 @@ def _read(corpus: Corpus, screened: bool) -> list[Document]:
     return [(screened and document.essay_proper()) or document for document in corpus.documents]
 
 
-STAGES: tuple[type[Stage], ...] = (SettingAside, Screening, ClaimCheck, Labelling, Scoring)
+STAGES: tuple[type[Stage], ...] = (SettingAside, Screening, ClaimCheck, Labelling, Proofreading, Scoring)
 
 
-def fit_stages(corpus: Corpus, config: Config) -> tuple[Stage, ...]:
+def fit_stages(corpus: Corpus, config: Config) -> tuple[tuple[Stage, ...], Rubric]:
+    """The stages, and the rubric to run them with."""
     stages = []
     with threadpool_limits(1):  # sums in another order would give another model
         for kind in STAGES:
             stage, corpus = kind.fit(corpus, config)
             stages.append(stage)
-    return tuple(filter(None, stages))
+    return tuple(filter(None, stages)), corpus.rubric
 
 
 def run_stages(stages: Sequence[Stage], corpus: Corpus) -> Corpus:

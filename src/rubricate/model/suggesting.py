@@ -11,8 +11,8 @@ from rubricate.errors import InputError, Notify, Problem, warn
 from rubricate.essay import Essay
 from rubricate.kinds import CONTENT
 from rubricate.methods import find_method
+from rubricate.model.learning import training_set
 from rubricate.model.model import Model, obstacle
-from rubricate.model.routing import training_set
 from rubricate.model.stages import fit_stages, run_stages
 from rubricate.model.training import read_corpus
 from rubricate.rubric import Reference, Rubric
@@ -55,7 +55,8 @@ def suggest_references(
     training = training_set(corpus, replace(method, screened=False)) if rubric.content_topics else None
     if training is None or np.isnan(training.scores).all():
         raise InputError("No topic has two different scores, so no essay stands out. Score some essays first.")
-    marked = run_stages(fit_stages(corpus, Config([method], scores_only=True)), corpus).predictions
+    stages, _ = fit_stages(corpus, Config([replace(method, rivals=())], scores_only=True))
+    marked = run_stages(stages, corpus).predictions
     found = {
         topic.id: pick_references(training, [own[topic.id].strength for own in marked], n, count)
         for n, topic in enumerate(training.topics)

@@ -47,7 +47,8 @@ def train(
     config = Config([*chosen.values(), *(find_method(kind) for kind in rubric.kinds if kind not in chosen)])
     source = encoder or config.default_encoder(rubric)
     corpus = read_corpus(essays, rubric, StaticEncoder.open(source) if fast else source, progress, notify)
-    return Model(rubric, corpus.encoder, fit_stages(corpus, config))
+    stages, learned = fit_stages(corpus, config)
+    return Model(learned, corpus.encoder, stages)
 
 
 def read_corpus(
@@ -68,7 +69,7 @@ def read_corpus(
 
 
 def _in_latin_letters(rubric: Rubric) -> bool:
-    letters = [letter for topic in rubric.content_topics for letter in topic.description if letter.isalpha()]
+    letters = [letter for topic in rubric.scored_topics for letter in topic.description if letter.isalpha()]
     return 2 * sum("LATIN" in unicodedata.name(letter, "") for letter in letters) >= len(letters)
 
 

@@ -31,7 +31,10 @@ def _renamed(value: Any) -> Any:
 
 def _into_stages(old: Mapping[str, Any], arrays: Mapping[str, Any]) -> dict[str, Any]:
     """Format 1 had one scorer for content and one for organization. Only the default ones were screened."""
-    ids = [topic["id"] for topic in old["rubric"]["json"]["topics"] if not topic["manual"]]
+    scored = [topic for topic in old["rubric"]["json"]["topics"] if not topic["manual"]]
+    ids = [topic["id"] for topic in scored]
+    for topic in scored:
+        topic["kind"] = "content"
     content = old["content"]["fields"] if old["content"] else {"scorer": None, "doubts": [], "provisional": []}
     scorer, routes = content["scorer"], []
     checked = scorer is not None and scorer["record"] == "PooledMil"

@@ -18,7 +18,7 @@ def ridge(dense: Floats, sparse: csr_array, targets: Floats, seen: Bools) -> tup
     gram = dense @ dense.T + (sparse @ sparse.T).toarray() if len(dense) <= MOST_FOR_GRAM else None
 
     def estimates(duals: Floats) -> Floats:
-        return dense @ (dense.T @ duals) + sparse @ (sparse.T @ duals) if gram is None else gram @ duals
+        return np.asarray(dense @ (dense.T @ duals) + sparse @ (sparse.T @ duals) if gram is None else gram @ duals)
 
     def system(flat: Floats) -> Floats:
         duals = flat.reshape(seen.shape)

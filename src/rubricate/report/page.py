@@ -29,7 +29,7 @@ def write_report(
     with _spool() as rows, _spool() as flagged, _spool() as essays:
         for number, result in enumerate((as_it_counts(own, rubric) for own in results), 1):
             card = Scorecard.of(result, columns)
-            outline = Outline.of(result) if rubric.organization else Outline()
+            outline = Outline.of(result) if rubric.shows_structure else Outline()
             summary.add(result, card)
             essay = {"anchor": f"essay-{number}", "result": result, "card": card, "rubric": rubric}
             rows.write(render("row.html", **essay))

@@ -12,6 +12,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from rubricate.feedback.advice import first_steps
 from rubricate.files import UNWRITABLE
 from rubricate.report.authors import label
+from rubricate.rubric import gist
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,7 +54,9 @@ environment = Environment(
     lstrip_blocks=True,
     auto_reload=False,
 )
-environment.filters.update(number=number, percent=percent, signed=signed, label=label, first_steps=first_steps)
+environment.filters.update(
+    number=number, percent=percent, signed=signed, label=label, gist=gist, first_steps=first_steps
+)
 
 
 def render(template: str, **context: object) -> str:

@@ -45,7 +45,7 @@ class RunningMean:
 
 class Summary:
     def __init__(self, rubric: Rubric) -> None:
-        self._structured = rubric.organization is not None
+        self._structured = rubric.shows_structure
         self.classroom = Classroom(rubric, label)
         self.tallies = [(column, RunningMean(column.scale.min, column.scale.max)) for column in columns_of(rubric)]
         self.shares = RunningMean(0, 1)

@@ -28,7 +28,9 @@ class Disorder:
         places, guesses = Places.fit(documents, coded)
         sample = range(0, len(documents), -(-len(documents) // MOST_ESSAYS))
         order = Order.fit([Arrangement.of(documents[n], coded[n], guesses[n]) for n in sample])
-        return cls(places, order), np.array([order.blame(own) for own in map(Arrangement.of, documents, coded, guesses)])
+        return cls(places, order), np.array(
+            [order.blame(own) for own in map(Arrangement.of, documents, coded, guesses)]
+        )
 
     def of(self, documents: Sequence[Document], coded: Sequence[Coded]) -> Floats:
         """Essays x REASONS, from 0 to 1."""
@@ -37,4 +39,6 @@ class Disorder:
 
 
 def costs_of(aspects: Sequence[str]) -> Floats:
-    return np.max([(0, 0), *(COSTS[aspect] for aspect in aspects if aspect in COSTS)], axis=0) / max(len(aspects) - 1, 1)
+    """Less where it is one skill among several."""
+    costs = np.max([(0, 0), *(COSTS[aspect] for aspect in aspects if aspect in COSTS)], axis=0)
+    return np.asarray(costs / max(len(aspects) - 1, 1))

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array, hstack
+from scipy.sparse import csr_array
 
 from rubricate.numeric import Floats, Ints
 from rubricate.numeric.ridge import ridge
@@ -52,7 +52,9 @@ def learn(features: Features, prior: Floats, residuals: Floats, folds: Ints) -> 
     return np.tile(weights, known.shape[1]), np.tile(held_out, known.shape[1])
 
 
-def _cross_fit(features: Features, prior: Floats, freedom: Freedom, targets: Floats, folds: Ints) -> tuple[Floats, Floats]:
+def _cross_fit(
+    features: Features, prior: Floats, freedom: Freedom, targets: Floats, folds: Ints
+) -> tuple[Floats, Floats]:
     count, width = len(prior), features.meanings.shape[1]
     sizes = np.repeat([freedom.level, freedom.measures, freedom.meanings], [1, 2 * count, width])
     dense = np.column_stack([features.dense() * sizes, freedom.slope * features.measures @ prior])

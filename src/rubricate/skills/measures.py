@@ -112,5 +112,5 @@ class Gauge:
 
     def _phrasing(self, chance: Floats, counts: Floats) -> dict[str, float]:
         expected = chance > self.expected_pair
-        odd = -np.sum(expected & (counts <= self.unlisted)) / (expected.sum() + 5)
+        odd = -np.count_nonzero(expected & (counts <= self.unlisted)) / (expected.sum() + 5)
         return {"idiom": float(np.mean(counts - chance)), "oddity": float(odd)} if len(chance) else {}

@@ -8,8 +8,8 @@ import numpy as np
 from scipy.sparse import csr_array, hstack
 
 from rubricate.encoders.encoder import Encoder
-from rubricate.kinds import SKILL
-from rubricate.methods import DEFAULT, ORGANIZATION
+from rubricate.kinds import CONTENT, SKILL
+from rubricate.methods import DEFAULT
 from rubricate.numeric import Floats
 from rubricate.numeric.calibration import Rounding
 from rubricate.organization.coherence.terms import Coded, Tuning, Vocabulary
@@ -50,7 +50,9 @@ class Skill:
         count, dense = len(self.reasons), features.dense()
         terms = dense * self.weights[: dense.shape[1]]
         wording = terms[:, 1 + 2 * count :].sum(axis=1) + features.terms @ self.weights[dense.shape[1] :]
-        return np.column_stack([terms[:, 1 : 1 + count] + terms[:, 1 + count : 1 + 2 * count], wording, -blame * self.costs])
+        return np.column_stack(
+            [terms[:, 1 : 1 + count] + terms[:, 1 + count : 1 + 2 * count], wording, -blame * self.costs]
+        )
 
 
 @dataclass(frozen=True)
@@ -80,6 +82,7 @@ class SkillScorer(Scorer):
         features = _features(documents, norms.standardize(measured), coded, vocabularies)
         training.progress("Learning skills", 1, 3)
         costs = np.array(list(map(disorder.costs_of, aspects))).T
+        blame: Floats
         judge, blame = None, np.zeros((len(documents), len(costs)))
         if costs.any() and len(documents) >= disorder.FEWEST_ESSAYS:
             judge, blame = Disorder.fit(documents, coded)
@@ -107,8 +110,13 @@ class SkillScorer(Scorer):
             variance = (estimates[:, n].var() * len(blame) + PRIOR_ESSAYS * TRUST**2) if len(blame) else 0
             stretch = (variance / (len(blame) + PRIOR_ESSAYS)) ** -0.5 if variance else 1 / TRUST
             mean = centre[n] + spread[n] * weights[0, n] + usual.sum()
-            skills.append(skill(usual, rounding := Rounding(topic.scale, float(mean), float(np.clip(stretch, 1, MOST_STRETCH)))))
-            held_out[:, :, n] = rounding.score(expected[:, n]), np.clip(expected[:, n], topic.scale.min, topic.scale.max)
+            skills.append(
+                skill(usual, rounding := Rounding(topic.scale, float(mean), float(np.clip(stretch, 1, MOST_STRETCH))))
+            )
+            held_out[:, :, n] = (
+                rounding.score(expected[:, n]),
+                np.clip(expected[:, n], topic.scale.min, topic.scale.max),
+            )
         training.progress("Learning skills", 3, 3)
         return Fit(cls(language, gauge, norms, tuning, vocabularies, judge, tuple(skills)), held_out, taught)
 
@@ -137,13 +145,17 @@ class SkillScorer(Scorer):
         return Prediction(score, expected, strength, evidence, reasons)
 
 
-def _read(documents: Sequence[Document], language: str, gauge: Gauge, tuning: Tuning) -> tuple[list[dict[str, float]], list[Coded]]:
+def _read(
+    documents: Sequence[Document], language: str, gauge: Gauge, tuning: Tuning
+) -> tuple[list[dict[str, float]], list[Coded]]:
     proses = (Prose.of(document, language) for document in documents)
     pairs = [(gauge.measure(prose), Coded.of(prose.document, tuning)) for prose in proses]
     return [own for own, _ in pairs], [own for _, own in pairs]
 
 
-def _features(documents: Sequence[Document], measures: Floats, coded: Sequence[Coded], vocabularies: Sequence[Vocabulary]) -> Features:
+def _features(
+    documents: Sequence[Document], measures: Floats, coded: Sequence[Coded], vocabularies: Sequence[Vocabulary]
+) -> Features:
     if not vocabularies:
         return Features(measures, np.empty((len(documents), 0)), csr_array((len(documents), 0)))
     words, pairs = vocabularies
@@ -156,7 +168,13 @@ def _place(scale: Scale, scores: Floats) -> tuple[float, float]:
     step = scale.width / (len(scale.levels) - 1) if len(scale.levels) > 2 else 0
     usual, known = max(SPREAD * scale.width, LEAST_SPREAD * step), scores[~np.isnan(scores)]
     squares = known.var() * len(known) if len(known) else 0
-    return scale.min + CENTRE * scale.width, float(np.sqrt((squares + PRIOR_ESSAYS * usual**2) / (max(len(known) - 1, 0) + PRIOR_ESSAYS)))
+    return scale.min + CENTRE * scale.width, float(
+        np.sqrt((squares + PRIOR_ESSAYS * usual**2) / (max(len(known) - 1, 0) + PRIOR_ESSAYS))
+    )
 
 
-METHODS = {DEFAULT: Method(SKILL, SkillScorer, SkillScorer.fit, proofread=True)}
+METHODS = {
+    DEFAULT: Method(
+        SKILL, SkillScorer, SkillScorer.fit, proofread=True, rivals=(CONTENT,), prior="what is usual in school writing"
+    )
+}

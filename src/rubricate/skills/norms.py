@@ -37,10 +37,12 @@ class Norms:
         covariance = (centred.T @ centred + PRIOR_ESSAYS * prior) / count
         # A measure on which a class hardly differs must not be magnified.
         own = np.sqrt((np.diag(covariance) + 1) / 2)
-        return cls(tuple(MEASURES), typical + spread * shift, spread * own, absolute * shift, covariance / np.outer(own, own))
+        return cls(
+            tuple(MEASURES), typical + spread * shift, spread * own, absolute * shift, covariance / np.outer(own, own)
+        )
 
     def standardize(self, measured: Sequence[Mapping[str, float]]) -> Floats:
         """Essays x measures. One that could not be taken is 0."""
         rows = np.array([[own.get(name, np.nan) for name in self.names] for own in measured])
         distances = (rows.reshape(len(measured), len(self.names)) - self.mean) / self.spread
-        return np.clip(np.nan_to_num(distances), self.lowest, self.highest)
+        return np.asarray(np.clip(np.nan_to_num(distances), self.lowest, self.highest))

@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from rubricate.languages.grammar import SCRIPTS, UNSPACED
 from rubricate.languages import language_code
+from rubricate.languages.grammar import SCRIPTS, UNSPACED
 from rubricate.numeric import Floats
 from rubricate.proofreading import checked_kinds
 from rubricate.skills.measures import MEASURES
@@ -52,4 +52,4 @@ def measurable(aspect: str, language: str) -> bool:
 
 
 def _shares(weights: Mapping[str, float]) -> Floats:
-    return np.array([weights.get(name, 0) for name in MEASURES]) / sum(weights.values())
+    return np.array([weights.get(name, 0) / sum(weights.values()) for name in MEASURES])

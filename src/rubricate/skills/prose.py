@@ -51,7 +51,7 @@ def style_of(language: str) -> Style:
 
 @dataclass(frozen=True, slots=True)
 class Prose:
-    """`document` lacks each sentence's preamble, so that no long link word counts as vocabulary. The rest run in step."""
+    """`document` lacks each sentence's preamble, so that no link word counts as vocabulary. The rest run in step."""
 
     document: Document
     language: str
@@ -67,7 +67,9 @@ class Prose:
             preambles.append(skipped := style.preamble(own, sentence))
             words.append(own[skipped:])
             sentences.append(sentence.split(" ", skipped)[-1])
-            links.append([link for n, word in enumerate(own) if word in style.links and (link := style.link_at(own, n))])
+            links.append(
+                [link for n, word in enumerate(own) if word in style.links and (link := style.link_at(own, n))]
+            )
         starts, slips = [span.start for span in document.spans], [Counter[tuple[str, bool]]() for _ in words]
         for slip in document.corrections:
             if (n := bisect_right(starts, slip.start) - 1) >= 0 and slip.start < document.spans[n].end:

@@ -10,7 +10,7 @@ import numpy as np
 import regex
 
 from rubricate.encoders.encoder import Encoder
-from rubricate.essay import Span
+from rubricate.essay import Correction, Span
 from rubricate.languages import language_code
 from rubricate.numeric import Bools, Floats
 from rubricate.runtime import Progress, silent
@@ -48,6 +48,7 @@ class Document:
     structure: Structure = Structure()  # empty until it is labelled
     apparatus: tuple[Apparatus, ...] = ()  # front and back matter, which stays here when its sentences are dropped
     detected: tuple[Apparatus, ...] = ()  # in segmenting; it counts as apparatus once a stage has set it aside
+    corrections: tuple[Correction, ...] = ()  # they also stay; none until it is proofread
 
     def __len__(self) -> int:
         return len(self.spans)

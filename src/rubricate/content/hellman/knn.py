@@ -91,7 +91,9 @@ def fit_knn(training: TrainingSet, settings: ContentSettings) -> Fit:
 
 
 _OPTIONS = ("space", "k", "aggregate", "background")
-_KNN = partial(Method, CONTENT, Knn, fit_knn, screened=False)  # the paper's methods keep their own definitions
+_KNN = partial(
+    Method, CONTENT, Knn, fit_knn, screened=False, falls_back=True
+)  # the paper's methods keep their own definitions
 METHODS = {
     "knn-mil": _KNN(options=_OPTIONS, holds="the students' sentences, with their essays' ids and scores"),
     "knn-manual": _KNN(options=(*_OPTIONS, "references"), learns_from="references"),

@@ -89,4 +89,4 @@ def _changes(ordinal: Ordinal, ngrams: Ngrams) -> Floats:
     return ordinal.chances(whole) - ordinal.chances(whole - ngrams.unique @ ordinal.weights)
 
 
-METHODS = {"olr": Method(CONTENT, Olr, fit_olr, screened=False, vectors=False)}
+METHODS = {"olr": Method(CONTENT, Olr, fit_olr, screened=False, vectors=False, falls_back=True)}

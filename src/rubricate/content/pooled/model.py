@@ -13,7 +13,7 @@ from rubricate.content.pooled.link import LogisticLink
 from rubricate.content.pooled.prior import Prior
 from rubricate.content.pooled.wording import Wording
 from rubricate.encoders.encoder import Encoder
-from rubricate.kinds import CONTENT
+from rubricate.kinds import CONTENT, SKILL
 from rubricate.methods import DEFAULT
 from rubricate.numeric import Bools, Floats, sigmoid
 from rubricate.scoring import Fit, Method, Prediction, Scorer, TrainingSet, marked_sentences
@@ -97,4 +97,4 @@ def _marks(training: TrainingSet, essays: BaggedEssays, targets: Floats) -> Floa
     return marks
 
 
-METHODS = {DEFAULT: Method(CONTENT, PooledMil, PooledMil.fit, optional_spans=True)}
+METHODS = {DEFAULT: Method(CONTENT, PooledMil, PooledMil.fit, optional_spans=True, rivals=(SKILL,))}

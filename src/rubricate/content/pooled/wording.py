@@ -41,7 +41,9 @@ class Wording:
     def fit(cls, topics: Sequence[Topic], essays: BaggedEssays, encoder: Encoder) -> Self:
         """`essays` are the class's, scored or not. There may be none."""
         sentences = essays.sentences
-        texts = [[tidy(text) for text in (t.description, *(r.text for r in t.references))] for t in topics]
+        texts = [
+            [tidy(text) for text in (t.description, *(r.text for r in t.references), *_credited(t))] for t in topics
+        ]
         meanings = unit(np.array([encoder.encode(own).mean(axis=0) for own in texts]))
         queries = meanings - CONTRAST * meanings.mean(axis=0)
 
@@ -80,6 +82,12 @@ class Wording:
         match = np.maximum(np.maximum(in_spelling, in_meaning) - self.unrelated, 0) / (1 - self.unrelated)
         closeness: Floats = sentences.vectors @ self.queries.T + sentences.best(match) @ self.word_weights.T
         return closeness
+
+
+def _credited(topic: Topic) -> list[str]:
+    """The descriptors of the scale's upper half. Those below say what is lacking, in words that earn nothing."""
+    middle = topic.scale.min + topic.scale.width / 2
+    return [words for score, words in topic.descriptors.items() if score > middle and words != topic.description]
 
 
 def log_length(sentences: Sentences, usual: int) -> Floats:

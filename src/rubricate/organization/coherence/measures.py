@@ -9,13 +9,12 @@ from rubricate.text.document import Document
 ENDINGS = tuple('.?!"”。？！।؟')
 
 
-def measure(document: Document, coded: Coded, vocabulary: Vocabulary, counted: bool) -> dict[str, list[float]]:
-    """`counted` says that the vocabulary was fitted on this essay, which must not make its words look common."""
+def measure(document: Document, coded: Coded, vocabulary: Vocabulary) -> dict[str, list[float]]:
     lengths, total = coded.lengths, len(coded.words)
     lines = np.add.reduceat(lengths, [rows.start for rows in document.paragraphs])
     paragraphs = lines[lines >= min(coded.tuning.shortest_paragraph, lines.max())]
     distinct = np.unique(coded.words)
-    others = vocabulary.essays[vocabulary.find(distinct)] - counted
+    others = vocabulary.essays[vocabulary.find(distinct)]
     others = np.where(others >= 2, others, 0)
     text, vectors = " ".join(document.sentences), document.vectors.astype(np.float64)
     focus: Floats = vectors @ unit(vectors.mean(axis=0))
