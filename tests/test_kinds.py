@@ -74,3 +74,15 @@ def test_a_label_is_in_plain_words():
 def test_inference_loads_no_numpy():
     code = "import sys, rubricate.kinds as k; k.infer_nature('Thesis', ()); sys.exit('numpy' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+def test_a_topic_is_read_by_its_title_or_else_its_id_and_by_its_descriptors():
+    topics = [
+        {"id": "spelling", "description": "Few slips."},
+        {"id": "length", "title": "Pendulum", "description": "A longer one swings more slowly."},
+        {"id": "c", "description": "Row C", "descriptors": {0: "Missing.", 2: "A defensible thesis."}},
+        {"id": "d", "description": "Handed in on time."},
+    ]
+    rubric = Rubric.from_dict({"topics": topics})
+    assert [topic.kind for topic in rubric.pinned().topics] == ["skill", "content", "move", "manual"]
+    assert list(rubric.kinds) == ["skill", "content", "move"]

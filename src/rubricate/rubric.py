@@ -164,7 +164,7 @@ class Topic(_Part):
     @property
     def nature(self) -> Nature:
         """Its kind and aspects: as the rubric sets them, or else as its wording suggests."""
-        kind = self.given_kind or CONTENT
+        kind = self.given_kind
         if kind and (self.aspects or kind not in ASPECTS):
             return Nature(kind, self.aspects)
         best_first = (self.descriptors[score] for score in sorted(self.descriptors, reverse=True))
