@@ -10,7 +10,7 @@ from rubricate.numeric import Floats, Ints
 from rubricate.numeric.ridge import ridge
 
 
-class Features(NamedTuple):
+class SkillFeatures(NamedTuple):
     """A row for each essay."""
 
     measures: Floats
@@ -37,8 +37,8 @@ SHARED = Freedom(level=3, slope=0.25, measures=0.08, meanings=0.5, terms=0.7)
 OWN = Freedom(level=0.7, slope=0.1, measures=0.06, meanings=0.4, terms=0.5)
 
 
-def learn(features: Features, prior: Floats, residuals: Floats, folds: Ints) -> tuple[Floats, Floats]:
-    """Features x skills, and each essay's estimate by weights that never saw its fold.
+def learn(features: SkillFeatures, prior: Floats, residuals: Floats, folds: Ints) -> tuple[Floats, Floats]:
+    """SkillFeatures x skills, and each essay's estimate by weights that never saw its fold.
 
     `residuals` are essays x skills, with NaN for "not scored". `prior` weighs the measures for the skills on average.
     """
@@ -53,7 +53,7 @@ def learn(features: Features, prior: Floats, residuals: Floats, folds: Ints) -> 
 
 
 def _cross_fit(
-    features: Features, prior: Floats, freedom: Freedom, targets: Floats, folds: Ints
+    features: SkillFeatures, prior: Floats, freedom: Freedom, targets: Floats, folds: Ints
 ) -> tuple[Floats, Floats]:
     count, width = len(prior), features.meanings.shape[1]
     sizes = np.repeat([freedom.level, freedom.measures, freedom.meanings], [1, 2 * count, width])

@@ -17,7 +17,7 @@ from rubricate.scale import Scale
 from rubricate.scoring import Fit, Method, Prediction, Scorer, TrainingSet
 from rubricate.skills import disorder
 from rubricate.skills.disorder import Disorder
-from rubricate.skills.learning import Features, learn
+from rubricate.skills.learning import SkillFeatures, learn
 from rubricate.skills.measures import MEASURES, Gauge
 from rubricate.skills.norms import Norms
 from rubricate.skills.passages import sentence_logits, strengths
@@ -45,7 +45,7 @@ class Skill:
     usual: Floats
     rounding: Rounding
 
-    def parts(self, features: Features, blame: Floats) -> Floats:
+    def parts(self, features: SkillFeatures, blame: Floats) -> Floats:
         """Essays x (each measure, the wording, and each kind of disorder)."""
         count, dense = len(self.reasons), features.dense()
         terms = dense * self.weights[: dense.shape[1]]
@@ -155,12 +155,12 @@ def _read(
 
 def _features(
     documents: Sequence[Document], measures: Floats, coded: Sequence[Coded], vocabularies: Sequence[Vocabulary]
-) -> Features:
+) -> SkillFeatures:
     if not vocabularies:
-        return Features(measures, np.empty((len(documents), 0)), csr_array((len(documents), 0)))
+        return SkillFeatures(measures, np.empty((len(documents), 0)), csr_array((len(documents), 0)))
     words, pairs = vocabularies
     terms = hstack([words.tfidf([own.words for own in coded]), pairs.tfidf([own.pairs for own in coded])], format="csr")
-    return Features(measures, np.array([own.vectors.mean(axis=0, dtype=float) for own in documents]), terms)
+    return SkillFeatures(measures, np.array([own.vectors.mean(axis=0, dtype=float) for own in documents]), terms)
 
 
 def _place(scale: Scale, scores: Floats) -> tuple[float, float]:
