@@ -46,12 +46,13 @@ def test_confidence_is_calibrated_where_the_truth_is_known(top, reach):
     assert np.mean([abs(confidence[rows].mean() - agreed[rows].mean()) for rows in bins]) < 0.05
 
 
-def test_a_rubric_alone_is_less_sure_than_a_trained_model(model, new_essays):
+def test_only_a_score_learned_from_the_teacher_has_a_confidence(model, new_essays):
     trained, untrained = (
-        np.mean([topic.confidence for result in own.assess(new_essays) for topic in result.topics.values()])
+        [topic.confidence for result in own.assess(new_essays) for topic in result.topics.values()]
         for own in (model, rubricate.train([], model.rubric))
     )
-    assert 0 < untrained < trained < 1
+    assert 0.5 < np.mean(trained) < 1
+    assert set(untrained) == {None}
 
 
 def test_training_names_an_essay_of_which_nothing_counts(scored_essays, heat_rubric):

@@ -44,10 +44,10 @@ def test_a_result_depends_on_the_essay_and_the_model_alone(model, new_essays, sc
     assert [model.assess([essay])[0] for essay in new_essays] == together
 
 
-def test_no_invented_numbers(heat_rubric, model):
+def test_what_rests_on_no_scores_is_marked_provisional(heat_rubric, model):
     [result] = rubricate.train([], heat_rubric).assess(["Dark roofs absorb sunlight."])
     assert all(topic.provisional for topic in result.topics.values())
-    assert (result.organization.score, result.organization.expected, result.total) == (None, None, None)
+    assert result.organization.provisional
     assert not any(topic.provisional for topic in model.assess([result.text])[0].topics.values())
 
 
@@ -59,7 +59,7 @@ def test_a_model_says_how_far_to_trust_it(scored_essays, heat_rubric):
         )
         for n, e in enumerate(scored_essays)
     ]
-    with pytest.warns(rubricate.RubricateWarning, match="buildings, action: falling back"):
+    with pytest.warns(rubricate.RubricateWarning, match="(buildings, action|organization): falling back"):
         model = rubricate.train(essays, heat_rubric)
     assert {topic.id: model.agreement[topic.id].verdict for topic in heat_rubric.topics} == {
         "plants": "Good",
@@ -68,7 +68,7 @@ def test_a_model_says_how_far_to_trust_it(scored_essays, heat_rubric):
         "buildings": "No scores",
         "action": "All scores the same",
     }
-    assert model.provisional == ("buildings", "action")
+    assert model.provisional == ("buildings", "action", "organization")
 
 
 def test_copies_of_an_essay_do_not_flatter_the_agreement(scored_essays):

@@ -34,7 +34,8 @@ def test_it_gives_the_scores_and_evidence_that_it_did(path, texts, tmp_path):
     for result, then in zip(results, json.loads(path.with_suffix(".json").read_text()), strict=True):
         for column, (score, expected, confidence, evidence) in figures(result).items():
             old = then["scores"][column]
-            assert [expected, confidence] == pytest.approx(old[1:3], abs=tolerance)
+            assert expected == pytest.approx(old[1], abs=tolerance)
+            assert confidence == pytest.approx(None if column in stored.provisional else old[2], abs=tolerance)
             tipped += [score, evidence] != old[::3]
         tipped += [sentence.function for sentence in result.sentences] != then["functions"].split()
     assert tipped <= most_tipped

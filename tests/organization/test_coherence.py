@@ -50,7 +50,7 @@ def test_the_reasons_add_up_to_the_score(model, new_essays):
     documents = read_documents([essay.text for essay in new_essays], "en", model.encoder)
     scorer = model.scoring.route("organization").scorer
     for prediction in scorer.predict(documents, model.encoder):
-        unclipped = scorer.rounding.mean + sum(prediction.reasons[0].values())
+        unclipped = scorer.skills[0].rounding.mean + sum(prediction.reasons[0].values())
         assert prediction.expected[0] == pytest.approx(np.clip(unclipped, 1, 4))
 
 
@@ -64,9 +64,10 @@ def test_the_least_there_can_be_to_learn_from(texts, encoder, new_essays):
 
 
 @pytest.mark.parametrize("scores", [{}, {"organization": 3}])
-def test_with_nothing_to_learn_from_there_is_structure_and_no_score(scores, essays, new_essays):
+def test_with_nothing_to_learn_from_there_is_structure_and_a_provisional_score(scores, essays, new_essays):
     [result] = rubricate.train([replace(e, scores=scores) for e in essays[:5]], RUBRIC).assess(new_essays[:1])
-    assert result.organization.score is None
+    assert result.organization.provisional
+    assert result.organization.score in RUBRIC.scales["organization"]
     assert {sentence.function for sentence in result.sentences} <= set(SENTENCE_FUNCTIONS)
     assert {"introduction", "body"} <= {p.function for p in result.paragraphs} <= set(PARAGRAPH_FUNCTIONS)
 

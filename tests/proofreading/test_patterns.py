@@ -4,11 +4,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from rubricate.proofreading.patterns import Pattern, TokenRow
+from rubricate.proofreading.patterns import Matcher, Pattern
 
 
 def row(letters):
-    return TokenRow([frozenset({letter, "VOWEL" if letter in "ae" else "OTHER"}) for letter in letters])
+    return Matcher([frozenset({letter, "VOWEL" if letter in "ae" else "OTHER"}) for letter in letters])
 
 
 @pytest.mark.parametrize(

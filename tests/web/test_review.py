@@ -46,11 +46,13 @@ def test_the_suggestion_that_was_on_screen_is_the_one_accepted(client, classwork
     assert review.marks == Marks(dict.fromkeys(SCORES, 2) | {"plants": 0})
 
 
-def test_an_essay_with_a_score_missing_is_saved_but_not_finished(client, classwork, essay, path):
-    answer = client.post(path, data={"version": essay.version, **TYPED, "score:organization": ""})
-    assert "To finish this essay, score Organization" in answer.text
-    review = classwork.reviews.get(essay.id)
-    assert (review.checked, review.marks.scores["action"]) == (False, 2)
+def test_an_essay_with_a_score_missing_is_saved_but_not_finished(client, scales):
+    [essay] = scales.reviews.queue()
+    typed = {"score:sun": "2", "score:halves": "1.5", "score:tens": "7", "score:free": ""}
+    answer = client.post(f"/assignments/{scales.id}/essays/{essay.id}", data={"version": essay.version, **typed})
+    assert "To finish this essay, score Effort" in answer.text
+    review = scales.reviews.get(essay.id)
+    assert (review.checked, review.marks.scores["sun"]) == (False, 2)
 
 
 @pytest.mark.parametrize("score", ["7", "nan", "two"])

@@ -45,4 +45,4 @@ def test_swaps_and_scales(workspace, work, ids, mark, rubric):
     work.change_rubric(wider, 1, conversions={"surfaces": "keep", "plants": "stretch"})
     workspace.work()
     assert work.reviews.get(ids[0]).marks.scores == {"surfaces": 1, "plants": 4}
-    assert work.model().rubric == wider
+    assert work.model().rubric == wider.pinned()

@@ -28,7 +28,7 @@ class Proofreading:
     def apply(self, corpus: Corpus) -> Corpus:
         language, terms, documents, padding = corpus.rubric.language, _terms(corpus.rubric), [], []
         for document, void in zip(corpus.documents, corpus.void, strict=True):
-            documents.append(replace(document, corrections=proofread(document.essay_proper(), language, terms)))
+            documents.append(replace(document, corrections=proofread(document.without(void), language, terms)))
             padding.append(self._padding(document, void))
         return replace(corpus, documents=documents, padding=padding)
 

@@ -6,12 +6,12 @@ from itertools import pairwise
 from rubricate.essay import Correction
 from rubricate.languages import word_lists
 from rubricate.proofreading.dictionary import is_word
-from rubricate.proofreading.tokens import Sentence, Token
+from rubricate.proofreading.tokens import Token, Tokenized
 
 _STOPS = frozenset(",.;:!?")
 
 
-def check_capitals(sentences: Sequence[Sentence], language: str) -> Iterator[Correction]:
+def check_capitals(sentences: Sequence[Tokenized], language: str) -> Iterator[Correction]:
     """A sentence that starts in lower case."""
     abbreviations = word_lists(language, "proofreading")["abbreviations"].split()
     for before, sentence in zip([None, *sentences], sentences, strict=False):
@@ -26,13 +26,13 @@ def check_capitals(sentences: Sequence[Sentence], language: str) -> Iterator[Cor
             yield Correction(first.start, first.end, "capitals", first.text.capitalize() if known else None)
 
 
-def _plainly_ends(sentence: Sentence, abbreviations: list[str]) -> bool:
+def _plainly_ends(sentence: Tokenized, abbreviations: list[str]) -> bool:
     """Not with an abbreviation's dot, an ellipsis or a quotation, after which a sentence may go on."""
     *_, word, stop = [sentence.tokens[0], *sentence.tokens]
     return stop.text[-1] in ".!?" and ".." not in stop.text and stop.shape == "MARK" and word.word not in abbreviations
 
 
-def check_spacing(sentences: Sequence[Sentence], text: str, language: str) -> Iterator[Correction]:
+def check_spacing(sentences: Sequence[Tokenized], text: str, language: str) -> Iterator[Correction]:
     """A space before a comma or a stop, or none after it. A gap may also be where a formula was lost from the file."""
     before_formula = word_lists(language, "proofreading")["before_formula"].split()
     tokens = [token for sentence in sentences for token in sentence.tokens]

@@ -32,7 +32,7 @@ def _elements(written: str) -> tuple[tuple[str, int], ...]:
     return tuple((element.rstrip("?*"), _REPEATS.get(element[-1], 0)) for element in written.split())
 
 
-class TokenRow:
+class Matcher:
     """Tokens, each known by its word and its classes."""
 
     def __init__(self, classes: Sequence[frozenset[str]]) -> None:

@@ -6,12 +6,12 @@ from itertools import pairwise
 from rubricate.essay import Correction
 from rubricate.proofreading import english
 from rubricate.proofreading.dictionary import commonness
-from rubricate.proofreading.tokens import Sentence
+from rubricate.proofreading.tokens import Tokenized
 
 EXPECTED = 11.5  # the sum of two words' commonness from which chance alone would put them in the list of pairs
 
 
-def check_phrasing(sentences: Sequence[Sentence]) -> Iterator[Correction]:
+def check_phrasing(sentences: Sequence[Tokenized]) -> Iterator[Correction]:
     for sentence in sentences:
         for first, second in pairwise(sentence.tokens):
             if not (sentence.prose and second.text.islower() and not second.quoted):

@@ -10,8 +10,8 @@ from rubricate.essay import Correction
 from rubricate.languages import word_lists
 from rubricate.proofreading import english
 from rubricate.proofreading.dictionary import commonness, is_word
-from rubricate.proofreading.patterns import Pattern, TokenRow
-from rubricate.proofreading.tokens import Sentence, Token
+from rubricate.proofreading.patterns import Matcher, Pattern
+from rubricate.proofreading.tokens import Token, Tokenized
 
 COMMON = 4.0  # on the Zipf scale
 WINDOW = 4000  # tokens matched at once, which keeps the time linear
@@ -25,8 +25,8 @@ class Rule:
     correction: str
 
 
-def check_rules(sentences: Sequence[Sentence], language: str, terms: frozenset[str]) -> Iterator[Correction]:
-    stream: list[tuple[Sentence, Token, frozenset[str]]] = []
+def check_rules(sentences: Sequence[Tokenized], language: str, terms: frozenset[str]) -> Iterator[Correction]:
+    stream: list[tuple[Tokenized, Token, frozenset[str]]] = []
     for sentence in sentences:
         first, last = sentence.tokens[0], sentence.tokens[-1]
         stream.append((sentence, first, frozenset({"START"} | sentence.traits)))
@@ -36,7 +36,7 @@ def check_rules(sentences: Sequence[Sentence], language: str, terms: frozenset[s
         stream.append((sentence, last, frozenset({"END"} | sentence.traits)))
     for start in range(0, len(stream), WINDOW):
         owners, tokens, classes_in_turn = zip(*stream[start : start + WINDOW], strict=True)
-        row = TokenRow(classes_in_turn)
+        row = Matcher(classes_in_turn)
         for name, patterns in _definitions(language).items():
             row.define(name, patterns)
         for rule in _rules(language):

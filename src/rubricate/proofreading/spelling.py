@@ -10,7 +10,7 @@ from rubricate.essay import Correction
 from rubricate.languages import word_lists
 from rubricate.proofreading.dictionary import commonness, is_word
 from rubricate.proofreading.guessing import FAMILIAR, guesses
-from rubricate.proofreading.tokens import Sentence, Token
+from rubricate.proofreading.tokens import Token, Tokenized
 
 SHORTEST, LONGEST = 3, 30  # letters
 SHORT = 4  # letters: as few as a symbol has, and too few to say what was meant
@@ -20,7 +20,7 @@ MOST_GUESSED = 2000  # unknown words in one essay; any more are only counted
 CLEAR_LEAD = 1.0  # in odds over the next guess, for the best one to be offered
 
 
-def check_spelling(sentences: Sequence[Sentence], language: str, terms: frozenset[str]) -> Iterator[Correction]:
+def check_spelling(sentences: Sequence[Tokenized], language: str, terms: frozenset[str]) -> Iterator[Correction]:
     speller = _Speller(sentences, language, terms)
     for sentence in sentences:
         words = ["", *(token.word for token in sentence.tokens), ""]
@@ -32,7 +32,7 @@ def check_spelling(sentences: Sequence[Sentence], language: str, terms: frozense
 class _Speller:
     """Judges a word by what else its essay has."""
 
-    def __init__(self, sentences: Sequence[Sentence], language: str, terms: frozenset[str]) -> None:
+    def __init__(self, sentences: Sequence[Tokenized], language: str, terms: frozenset[str]) -> None:
         self.language, self.lists = language, word_lists(language, "proofreading")
         self.accepted = terms.union(self.lists["abbreviations"].split(), self.lists["accepted"].split())
         self.terms = sorted(terms)

@@ -44,7 +44,7 @@ class Token(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Sentence:
+class Tokenized:
     tokens: list[Token]
     prose: bool  # not a title, heading, greeting or list item
     traits: frozenset[str]  # FINISHED by a stop, LAST in the essay, ALONE in its paragraph, LONG
@@ -54,7 +54,7 @@ class Sentence:
         return [token for token in self.tokens if token.shape == "WORD"]
 
 
-def read_sentences(document: Document) -> list[Sentence]:
+def read_sentences(document: Document) -> list[Tokenized]:
     tokens = list(_tokens(document.text))
     starts = [token.start for token in tokens]
     sentences = []
@@ -73,7 +73,7 @@ def read_sentences(document: Document) -> list[Sentence]:
             }
             if own:
                 prose = not heading and not _ITEM.match(written)
-                sentences.append(Sentence(own, prose, frozenset(filter(traits.get, traits))))
+                sentences.append(Tokenized(own, prose, frozenset(filter(traits.get, traits))))
     return sentences
 
 

@@ -63,9 +63,9 @@ class Gauge:
     window: int = 50  # words, within which repeats are counted
     rare: float = 4.5  # on the Zipf scale
     long: int = 7  # letters
-    pair_offset: float = 4.0
-    unlisted: float = 6.3
-    expected_pair: float = 7.5  # chance alone would have listed such a pair many times over
+    pair_offset: float = 10.8
+    unlisted: float = -0.5
+    expected_pair: float = 0.7  # chance alone would have listed such a pair many times over
     unsure: float = 0.6  # of a slip
     longest: int = 30  # words in a sentence
     shortest: int = 9

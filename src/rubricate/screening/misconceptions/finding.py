@@ -9,7 +9,7 @@ import regex
 from rubricate.encoders.encoder import Encoder
 from rubricate.rubric import Rubric
 from rubricate.screening.misconceptions.claims import Claim, read_claims
-from rubricate.screening.misconceptions.lexicon import TERM, Lexicon, Token, load_lexicon, opens_with
+from rubricate.screening.misconceptions.lexicon import TERM, Lexicon, Tagged, load_lexicon, opens_with
 from rubricate.screening.misconceptions.matching import contradicts, restates
 from rubricate.screening.misconceptions.statements import asserted, statements
 from rubricate.text.document import Document
@@ -74,7 +74,7 @@ class _Finder:
                 found.setdefault(claim.topic, claim.misconception)
         return found
 
-    def _reworded(self, tokens: Sequence[Token], claim: Claim) -> list[Token]:
+    def _reworded(self, tokens: Sequence[Tagged], claim: Claim) -> list[Tagged]:
         """The sentence with the one term that it lacks, if a synonym stands in its place."""
         stems = {token.stem for token in tokens}
         lacking = [thing for thing in claim.statement.things if thing.stem not in stems]

@@ -13,7 +13,7 @@ TERM = "term"
 SHORTEST_STEM = 3
 
 
-class Token(NamedTuple):
+class Tagged(NamedTuple):
     """A cue of some kind, or a term. Opposites share a stem, and have the signs 1 and -1."""
 
     kind: str
@@ -27,7 +27,7 @@ class Lexicon:
         self._endings = lists["endings"]
         cues = {kind: _phrases(text) for kind, text in lists["cues"].items()}
         self.retorts, self.tasks, self.contents = cues.pop("retort"), cues.pop("task"), cues.pop("content")
-        self._listed = {phrase: Token(kind, phrase[0]) for kind, phrases in cues.items() for phrase in phrases}
+        self._listed = {phrase: Tagged(kind, phrase[0]) for kind, phrases in cues.items() for phrase in phrases}
         self._meanings: dict[str, tuple[str, int]] = {}
         meanings = lists["meanings"]
         for text in meanings["synonyms"]:
@@ -40,7 +40,7 @@ class Lexicon:
         self._longest = {phrase[0]: len(phrase) for phrase in sorted(self._listed, key=len)}
         self.term = lru_cache(maxsize=50_000)(self._term)
 
-    def read(self, words: Sequence[str]) -> list[Token]:
+    def read(self, words: Sequence[str]) -> list[Tagged]:
         """The longest listed phrase wins, so that "not only" is no negation."""
         plain = tuple(map(_plain, words))
         tokens, start = [], 0
@@ -55,13 +55,13 @@ class Lexicon:
     def _define(self, text: str, stem: str, sign: int) -> None:
         for phrase in _phrases(text):
             if len(phrase) > 1:
-                self._listed[phrase] = Token(TERM, " ".join(phrase), stem, sign)
+                self._listed[phrase] = Tagged(TERM, " ".join(phrase), stem, sign)
             else:
                 self._meanings[self._trim(phrase[0])] = stem, sign
 
-    def _term(self, word: str) -> Token:
+    def _term(self, word: str) -> Tagged:
         stem = self._trim(_plain(word))
-        return Token(TERM, word, *self._meanings.get(stem, (stem, 0)))
+        return Tagged(TERM, word, *self._meanings.get(stem, (stem, 0)))
 
     def _trim(self, word: str) -> str:
         for ending in self._endings:

@@ -6,7 +6,7 @@ from itertools import combinations
 from math import prod
 from typing import Self
 
-from rubricate.screening.misconceptions.lexicon import AMOUNT, TERM, Token
+from rubricate.screening.misconceptions.lexicon import AMOUNT, TERM, Tagged
 
 MOST_CLAUSES = 3  # in one statement
 SHORTEST_CLAUSE = 3  # terms; fewer before an "and" may be half of a subject
@@ -14,8 +14,8 @@ SHORTEST_CLAUSE = 3  # terms; fewer before an "and" may be half of a subject
 
 @dataclass(frozen=True, slots=True)
 class Statement:
-    terms: tuple[Token, ...]  # with the amounts
-    things: tuple[Token, ...]  # without them
+    terms: tuple[Tagged, ...]  # with the amounts
+    things: tuple[Tagged, ...]  # without them
     stems: tuple[str, ...]  # of the things
     roles: tuple[str, ...]
     kinds: frozenset[str]
@@ -24,7 +24,7 @@ class Statement:
     inner_negation: bool  # between two terms, where it can only apply to the claim itself
 
     @classmethod
-    def of(cls, tokens: Sequence[Token]) -> Self:
+    def of(cls, tokens: Sequence[Tagged]) -> Self:
         terms = tuple(_active(tokens))
         things = tuple(term for term in terms if term.stem != AMOUNT)
         order = [token.kind for token in tokens if token.kind in (TERM, "negation")]
@@ -50,7 +50,7 @@ class Statement:
         return prod(poles.values()) * prod(term.sign for term in self.terms if term.stem == AMOUNT)
 
 
-def asserted(tokens: Sequence[Token]) -> Sequence[Token]:
+def asserted(tokens: Sequence[Tagged]) -> Sequence[Tagged]:
     """Nothing of a sentence that asks, supposes, reports or rejects; otherwise what follows its last "but"."""
     kinds = [token.kind for token in tokens]
     if "distance" in kinds or "rejection" in kinds:
@@ -58,7 +58,7 @@ def asserted(tokens: Sequence[Token]) -> Sequence[Token]:
     return tokens[max((n + 1 for n, kind in enumerate(kinds) if kind == "contrast"), default=0) :]
 
 
-def statements(tokens: Sequence[Token]) -> Iterator[Statement]:
+def statements(tokens: Sequence[Tagged]) -> Iterator[Statement]:
     """Each run of clauses. A negation or a circumstance may govern all that follows it, so no run starts after one."""
     joints = [-1, *(n for n, token in enumerate(tokens) if token.kind == "joint"), len(tokens)]
     reach = next((n for n, token in enumerate(tokens) if token.kind in ("negation", "circumstance")), len(tokens))
@@ -68,13 +68,13 @@ def statements(tokens: Sequence[Token]) -> Iterator[Statement]:
             yield Statement.of(tokens[joints[first] + 1 : joints[last]])
 
 
-def _active(tokens: Sequence[Token]) -> list[Token]:
+def _active(tokens: Sequence[Tagged]) -> list[Tagged]:
     """The terms, with "A is made by B" as "B makes A", and "A of B" as "B A"."""
     kinds = [token.kind for token in tokens]
     if "passive" in kinds and kinds[: (by := kinds.index("passive"))].count(TERM) > 1:
         verb = max(n for n in range(by) if kinds[n] == TERM)
         return [*_active(tokens[by + 1 :]), tokens[verb], *_active(tokens[:verb])]
-    terms: list[Token] = []
+    terms: list[Tagged] = []
     for before, token in zip(["", *kinds], tokens, strict=False):
         if token.kind == TERM:
             terms.insert(len(terms) - (before == "possessive"), token)
