@@ -1,51 +1,108 @@
 """Signs give each sentence's strength for each move, and the strengths give the score."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 
 from rubricate.encoders.encoder import Encoder
-from rubricate.kinds import ASPECTS, MOVE
+from rubricate.kinds import MOVE
 from rubricate.methods import DEFAULT
-from rubricate.moves.signs import PRIORS, Reading
+from rubricate.moves.learning import learn
+from rubricate.moves.levels import Levels, Measured
+from rubricate.moves.measures import Move, evidence, measure
+from rubricate.moves.priors import EVERY_MOVE, PRIORS, WITHOUT_CUES, moves_of
+from rubricate.moves.reading import Reader, Reading
 from rubricate.numeric import Floats, sigmoid
-from rubricate.organization.labelling import RuleLabeller
-from rubricate.scale import Scale
+from rubricate.organization.labelling import has_cues, prompt_meaning
+from rubricate.rubric import Topic
 from rubricate.scoring import Fit, Method, Prediction, Scorer, TrainingSet
 from rubricate.text.document import Document
+
+SIGNS = tuple(dict.fromkeys(["always", *EVERY_MOVE, *(sign for prior in PRIORS.values() for sign in prior.signs)]))
+
+
+@dataclass(frozen=True)
+class MoveTopic:
+    """`correction` is what the scores taught: a weight for each sign, and then for the sentence's content."""
+
+    moves: tuple[Move, ...]
+    correction: Floats
+    levels: Levels
+
+    @classmethod
+    def untrained(cls, topic: Topic, cued: bool) -> Self:
+        names = [name for name in moves_of(topic) if cued or name in WITHOUT_CUES] or moves_of(topic)
+        moves = (
+            Move(np.array([{**EVERY_MOVE, **signs}.get(sign, 0.0) for sign in SIGNS], dtype=float), *rest)
+            for signs, *rest in map(PRIORS.__getitem__, names)
+        )
+        return cls(tuple(moves), np.zeros(0), Levels.fit(topic.scale, [], np.zeros(0)))
+
+    def logits(self, design: Floats) -> Floats:
+        """Moves x sentences."""
+        weights = np.array([move.weights for move in self.moves])
+        return weights @ design[:, : weights.shape[1]].T + design[:, : len(self.correction)] @ self.correction
+
+    def measure(self, reading: Reading, design: Floats) -> Measured:
+        return measure(self.moves, reading, sigmoid(self.logits(design)))
 
 
 @dataclass(frozen=True)
 class MoveScorer(Scorer):
-    labeller: RuleLabeller
+    reader: Reader
     signs: tuple[str, ...]
-    weights: tuple[Floats, ...]  # for each topic, signs x its moves
-    scales: tuple[Scale, ...]
+    topics: tuple[MoveTopic, ...]
 
     @classmethod
     def fit(cls, training: TrainingSet) -> Fit:
-        signs = tuple(sorted({sign for own in PRIORS.values() for sign in own}))
-        asked = [topic.nature.aspects or ASPECTS[MOVE] for topic in training.topics]
-        weights = tuple(np.array([[PRIORS[move].get(s, 0.0) for move in moves] for s in signs]) for moves in asked)
-        scorer = cls(RuleLabeller.fit(training), signs, weights, tuple(topic.scale for topic in training.topics))
-        held_out = training.nothing_held_out()
-        for n, own in enumerate(scorer.predict(training.documents, training.encoder)):
-            held_out[:, n] = own.score, own.expected
-        return Fit(scorer, held_out)
+        language, cued = training.rubric.language, has_cues(training.rubric.language)
+        topics = tuple(MoveTopic.untrained(topic, cued) for topic in training.topics)
+        scorer = cls(Reader(language, prompt_meaning(training)), SIGNS, topics)
+        taught = np.array([cued or moves_of(topic)[0] in WITHOUT_CUES for topic in training.topics])
+        rows, held_out = np.flatnonzero(~np.isnan(training.scores).all(axis=1)), training.nothing_held_out()
+        readings = [scorer.reader.read(training.documents[n]) for n in rows]
+        designs, learned = list(map(scorer._design, readings)), list(topics)
+        for n in np.flatnonzero(taught & ~training.unscored):
+            scores, folds = training.scores[rows, n], training.folds[rows]
+            learned[n], held_out[:, rows, n] = _cross_fit(topics[n], readings, designs, scores, folds)
+        return Fit(replace(scorer, topics=tuple(learned)), held_out, taught)
 
     def predict(self, documents: Sequence[Document], encoder: Encoder) -> list[Prediction]:
         return list(map(self._predict, documents))
 
+    def _design(self, reading: Reading) -> Floats:
+        return np.hstack([reading.table(self.signs), reading.content], dtype=np.float32)
+
     def _predict(self, document: Document) -> Prediction:
-        reading = Reading.of(document, self.labeller)
-        table, strength = reading.table(self.signs), np.zeros((len(document), len(self.scales)))
-        strength[reading.rows] = np.column_stack([sigmoid(table @ own).max(axis=1) for own in self.weights])
-        best, lowest = strength.max(axis=0), np.array([scale.min for scale in self.scales])
-        expected = lowest + best * [scale.width for scale in self.scales]
-        score = np.array(list(map(Scale.nearest, self.scales, expected)))
-        reasons = [{"presence": float(own)} for own in (best - 0.5) * [scale.width for scale in self.scales]]
-        return Prediction(score, expected, strength, (strength >= 0.6 * best) & (score > lowest), reasons)
+        reading = self.reader.read(document)
+        design, judged = self._design(reading), []
+        strength = np.zeros((len(document), len(self.topics)))
+        shown = np.zeros(strength.shape, dtype=bool)
+        for n, topic in enumerate(self.topics):
+            strengths = sigmoid(topic.logits(design))
+            judged.append(topic.levels.judge(measure(topic.moves, reading, strengths)))
+            strength[reading.rows, n] = strengths.max(axis=0)
+            if judged[n][0] > topic.levels.rounding.scale.min:
+                shown[reading.rows, n] = evidence(topic.moves, reading, strengths)
+        scores, expected, reasons = zip(*judged, strict=True)
+        return Prediction(np.array(scores), np.array(expected), strength, shown, reasons)
+
+
+def _cross_fit(
+    topic: MoveTopic, readings: Sequence[Reading], designs: Sequence[Floats], scores: Floats, folds: Floats
+) -> tuple[MoveTopic, Floats]:
+    """The topic as all the scores teach it, and the score and expected score of each essay with its fold left out."""
+    scale, (names, fold) = topic.levels.rounding.scale, np.unique(folds, return_inverse=True)
+    seen = np.where(fold[:, None] == np.arange(len(names) + 1), np.nan, scores[:, None])  # the last column sees all
+    priors = [topic.logits(design).max(axis=0)[:, None] for design in designs]
+    corrections = learn(designs, priors, np.where(np.isnan(seen), np.nan, seen > scale.min), len(SIGNS))
+    *without, whole = (replace(topic, correction=own.astype(float)) for own in corrections.T)
+    measured = [without[k].measure(*essay) for k, *essay in zip(fold, readings, designs, strict=True)]
+    *levels, final = (Levels.fit(scale, measured, own) for own in seen.T)
+    held_out = [levels[k].judge(own)[:2] for k, own in zip(fold, measured, strict=True)]
+    return replace(whole, levels=final), np.transpose(held_out)
 
 
 METHODS = {DEFAULT: Method(MOVE, MoveScorer, MoveScorer.fit)}

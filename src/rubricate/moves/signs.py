@@ -1,59 +1,84 @@
-"""What can be seen of each sentence, as numbers with names: its place, its cues and its function."""
+"""What a sentence's place in the argument shows, as signs: numbers with names. A sign that is left out is 0."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from typing import Self
+from collections.abc import Iterator
+from math import exp, log
 
-import numpy as np
+from rubricate.organization.labelling.argument import LONGEST_INTRODUCTION, Argument
+from rubricate.organization.labelling.rules import Landmarks, apply_rules, echoes, find_landmarks, thesis_evidence
 
-from rubricate.numeric import Floats, Ints
-from rubricate.organization.labelling import RuleLabeller
-from rubricate.organization.labelling.argument import STEM, Argument
-from rubricate.organization.labelling.cues import load_cues
-from rubricate.organization.labelling.rules import apply_rules, thesis_evidence
-from rubricate.text.document import Document
+Signs = dict[str, float]
 
-Sign = dict[str, float]
+CONCRETE = {"example", "experience", "attribution", "quotation", "number"}
 
 
-@dataclass(frozen=True, slots=True)
-class Reading:
-    """The sentences of an essay's argument. `rows` gives their places in the document, and the rest runs in step."""
+def find_signs(argument: Argument) -> Iterator[Signs]:
+    """For each sentence: its cues, its function and its place."""
+    opening, _, conclusion, objections = landmarks = find_landmarks(argument)
+    labels, claims = apply_rules(argument, landmarks), [thesis_evidence(argument, n) for n in range(len(argument))]
+    lead, (ending, of_ending) = _lead(argument, landmarks, claims), _ending(argument, landmarks)
+    likeliest = max(opening or range(1), key=claims.__getitem__) if landmarks.thesis is None else landmarks.thesis
+    to_go = _words(argument, range(len(argument)))
+    for block in argument.blocks:
+        for n in block:
+            to_go -= len(argument.words[n])
+            own: Signs = {
+                "first_block": block is argument.blocks[0],
+                "last_block": block is argument.blocks[-1],
+                "to_go": log(1 + to_go / 50),
+                "opens_block": n == block.start,
+                "in_opening": n in opening,
+                "in_conclusion": n in conclusion,
+                "in_body": n not in opening and n not in conclusion,
+                "central": _within(argument.centrality[n], 2),
+                "claim": _within(claims[n], 4),
+                "likeliest_claim": n == likeliest,
+                "raises": _logit(objections[n].counterclaim),
+                "answers": _logit(objections[n].rebuttal),
+                "after_evidence": n > block.start and bool(argument.cues[n - 1] & CONCRETE),
+            }
+            own |= dict.fromkeys(["always", f"is_{labels[n]}", *argument.cues[n]], 1)
+            yield own | (lead[n] if n < len(lead) else {}) | (of_ending if n in ending else {})
 
-    rows: list[int]
-    blocks: Ints
-    stems: list[set[str]]
-    signs: list[Sign]
-    vectors: Floats
 
-    @classmethod
-    def of(cls, document: Document, labeller: RuleLabeller) -> Self:
-        argument = Argument.of(document, load_cues(labeller.language), labeller.prompt)
-        labels, finer = apply_rules(argument), load_cues(labeller.language, "moves")
-        blocks = np.repeat(np.arange(len(argument.blocks)), list(map(len, argument.blocks)))
-        stems = [{word[:STEM] for word in words if len(word) > 3 or not word.isascii()} for words in argument.words]
-        signs = []
-        for n, words in enumerate(argument.words):
-            own: Sign = dict.fromkeys(["always", f"is_{labels[n]}", *argument.cues[n], *finer.find(words)], 1)
-            own["first_block"], own["last_block"] = blocks[n] == 0, blocks[n] == blocks[-1]
-            own["claim"] = thesis_evidence(argument, n)
-            own["answers"] = labels[n] == "rebuttal" and "opposing" not in own and "conceding" not in own
-            signs.append(own)
-        return cls(argument.rows, blocks, stems, signs, document.vectors[argument.rows])
-
-    def table(self, names: Sequence[str]) -> Floats:
-        """Sentences x signs."""
-        return np.array([[own.get(name, 0) for name in names] for own in self.signs], dtype=np.float64)
+def _lead(argument: Argument, landmarks: Landmarks, claims: list[float]) -> list[Signs]:
+    """For each sentence of the introduction: how much it, and the start of the essay, are like a hook."""
+    rivals = claims[: max(min(len(argument.blocks[0]), LONGEST_INTRODUCTION), len(landmarks.opening))]
+    odds = [exp(claim - n / 10) for n, claim in enumerate(rivals)]
+    start = {
+        "in_lead": 1,
+        "lead_length": _within(log((_words(argument, landmarks.opening[: landmarks.thesis]) + 5) / 25), 1.5),
+        "starts_with_claim": _within(claims[0], 4),
+        "sets_scene": "background" in argument.cues[0],
+        "starts_with_stance": bool(argument.cues[0] & {"opinion", "stance", "reason", "although", "point"}),
+        "unbroken": argument.flat,
+    }
+    return [start | {"before_thesis": sum(odds[n + 1 :]) / sum(odds)} for n in range(len(rivals))]
 
 
-PRIORS: Mapping[str, Sign] = {
-    "hook": {"always": -4, "is_lead": 4, "is_prompt": 2, "first_block": 1},
-    "thesis": {"always": -4, "is_thesis": 4, "first_block": 1, "claim": 0.4},
-    "reasons": {"always": -3, "is_main_idea": 4},
-    "evidence": {"always": -3, "is_support": 3, "is_elaboration": 1.5, "example": 1, "number": 1, "quotation": 1},
-    "reasoning": {"always": -3, "is_elaboration": 2.5, "is_support": 1, "inference": 2, "reason": 1},
-    "counterclaim": {"always": -4, "is_rebuttal": 4, "opposing": 1.5, "answers": -3},
-    "rebuttal": {"always": -4, "is_rebuttal": 1, "answers": 3, "contrast": 1},
-    "conclusion": {"always": -4, "is_conclusion": 5, "is_solution": 3, "is_suggestion": 3, "last_block": 1.5},
-    "citations": {"always": -4, "attribution": 5, "quotation": 1},
-}
+def _ending(argument: Argument, landmarks: Landmarks) -> tuple[range, Signs]:
+    """The conclusion, or else the last sentences after the opening; and how much it is like a conclusion."""
+    last = argument.blocks[-1]
+    short = len(last) <= 4 and not argument.flat
+    tail = range(max(last.start if short else last.stop - 2, landmarks.opening.stop, 1), last.stop)
+    if not (ending := landmarks.conclusion or tail):
+        return ending, {}
+    echo = echoes(argument, landmarks.thesis)
+    return ending, {
+        "in_ending": 1,
+        "returns": _within(max(echo[n] for n in ending), 2),
+        "wraps_up": any(argument.cues[n] & {"wrapping", "concluding"} for n in ending),
+        "new_point": bool(argument.cues[ending.start] & {"point", "adding", "example", "supposing"}),
+        "follows_body": min(len(argument.blocks), 5) - 4,
+    }
+
+
+def _words(argument: Argument, rows: range) -> int:
+    return sum(len(argument.words[n]) for n in rows)
+
+
+def _within(value: float, bound: float) -> float:
+    return min(max(value, -bound), bound)
+
+
+def _logit(strength: float) -> float:
+    return log((strength + 0.002) / (1.002 - strength))

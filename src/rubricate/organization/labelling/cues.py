@@ -1,7 +1,7 @@
 """Cue phrases: words that tell what a sentence is for, whatever its subject."""
 
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from itertools import product
@@ -10,11 +10,6 @@ import regex
 
 from rubricate.languages import word_lists
 from rubricate.text.words import split_words
-
-KINDS = (
-    "concluding", "wrapping", "opinion", "stance", "preview", "point", "adding", "example", "opposing", "conceding",
-    "contrast", "continuing", "supposing", "background", "reason", "solution", "suggestion", "signpost",
-)  # fmt: skip
 
 
 @dataclass(slots=True)
@@ -44,6 +39,7 @@ class Cues:
     fillers: frozenset[str] = frozenset()
     opening: _Branch = field(default_factory=_Branch)
     anywhere: _Branch = field(default_factory=_Branch)
+    vocabulary: set[str] = field(default_factory=set)  # every word of every phrase
 
     def find(self, words: Sequence[str]) -> set[str]:
         """The kinds of cue in a sentence."""
@@ -58,20 +54,25 @@ class Cues:
         return found
 
 
+def weigh(weights: Mapping[str, float], cues: Iterable[str]) -> float:
+    return sum(weights.get(cue, 0) for cue in cues)
+
+
 def has_cues(language: str) -> bool:
     return bool(word_lists(language, "cues"))
 
 
 @cache
-def load_cues(language: str, name: str = "cues") -> Cues:
-    if not (table := word_lists(language, name)):
+def load_cues(language: str) -> Cues:
+    if not (table := word_lists(language, "cues")):
         return Cues()
-    cues = Cues(frozenset(word_lists(language, "cues")["fillers"]))
+    cues = Cues(frozenset(table["fillers"]))
     for kind, patterns in table["cues"].items():
         for pattern in patterns:
             root = cues.opening if pattern.startswith("^") else cues.anywhere
             for phrase in _spellings(pattern.removeprefix("^")):
-                root.add(split_words(phrase), kind)
+                root.add(words := split_words(phrase), kind)
+                cues.vocabulary.update(words)
     return cues
 
 

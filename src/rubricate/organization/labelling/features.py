@@ -7,12 +7,16 @@ import numpy as np
 from rubricate.essay import SENTENCE_FUNCTIONS
 from rubricate.numeric import Floats, Ints
 from rubricate.organization.labelling.argument import Argument, bucket
-from rubricate.organization.labelling.cues import KINDS
 
 OPENING_BUCKETS = 4096
 SIZE_OF_MEANING = 2.0  # a feature's size sets how freely its weight moves, since all weights pay the same penalty
 
-_SIGNS = (*KINDS, "question", "quotation", "number", "list", "fragment", "heading", "title", *SENTENCE_FUNCTIONS)
+# These number the rows of stored weights.
+_SIGNS = (
+    "concluding", "wrapping", "opinion", "stance", "preview", "point", "adding", "example", "opposing", "conceding",
+    "contrast", "continuing", "supposing", "background", "reason", "solution", "suggestion", "signpost", "question",
+    "quotation", "number", "list", "fragment", "heading", "title", *SENTENCE_FUNCTIONS,
+)  # fmt: skip
 _CUE_COLUMN = {sign: n for n, sign in enumerate(_SIGNS[: -len(SENTENCE_FUNCTIONS)])}
 _LABEL_COLUMN = {label: n for n, label in enumerate(SENTENCE_FUNCTIONS, len(_CUE_COLUMN))}
 
@@ -22,7 +26,8 @@ def describe(argument: Argument, ruled: Sequence[str]) -> Floats:
     count = len(argument)
     signs = np.zeros((count, len(_SIGNS)))
     width = len(_SIGNS)
-    signs.flat[[n * width + _CUE_COLUMN[cue] for n, cues in enumerate(argument.cues) for cue in cues]] = 1
+    known = (cues & _CUE_COLUMN.keys() for cues in argument.cues)
+    signs.flat[[n * width + _CUE_COLUMN[cue] for n, cues in enumerate(known) for cue in cues]] = 1
     signs.flat[[n * width + _LABEL_COLUMN[label] for n, label in enumerate(ruled)]] = 1
 
     starts = np.array([block.start for block in argument.blocks])

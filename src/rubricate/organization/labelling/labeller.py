@@ -30,8 +30,7 @@ class RuleLabeller:
         if rubric.organization and not has_cues(rubric.language):
             cause = f"No cue phrases are known for '{rubric.language}': labels will rest on position and similarity."
             corpus.notify(Problem("no_cues", cause, facts={"language": rubric.language}))
-        text = tidy(rubric.prompt or "")
-        prompt = meanings_of([split_words(text)], corpus.encoder.encode([text]))[0] if text else None
+        prompt = prompt_meaning(corpus)
         examples = []
         for document, essay in zip(corpus.documents, corpus.essays, strict=True):
             if essay.functions and len(document):
@@ -55,6 +54,11 @@ class RuleLabeller:
         if self.corrections:
             labels = self.corrections.apply(argument, labels)
         return build_structure(document, argument, labels)
+
+
+def prompt_meaning(corpus: Corpus) -> Floats | None:
+    text = tidy(corpus.rubric.prompt or "")
+    return meanings_of([split_words(text)], corpus.encoder.encode([text]))[0] if text else None
 
 
 def build_structure(document: Document, argument: Argument, labels: Sequence[str]) -> Structure:

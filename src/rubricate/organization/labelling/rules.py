@@ -4,9 +4,12 @@ The conclusion and the thesis are found first, since an essay has at most one of
 left is lead or body. Weights are points of evidence: about 1 for a hint, and 3 for a plain statement.
 """
 
-from collections.abc import Mapping
+from collections.abc import Sequence
+from typing import NamedTuple
 
 from rubricate.organization.labelling.argument import LONGEST_INTRODUCTION, Argument
+from rubricate.organization.labelling.cues import weigh
+from rubricate.organization.labelling.objections import Objection, find_objections
 
 THESIS = {
     "opinion": 2.5, "stance": 1.5, "preview": 2, "reason": 0.5, "list": 0.5, "contrast": 0.5, "question": -3,
@@ -22,19 +25,33 @@ MAIN_IDEA = {
     "number": -1, "question": -2, "fragment": -1.5, "continuing": -0.5, "supposing": -0.5,
 }  # fmt: skip
 RESTATES_PROMPT = 0.75  # the least cosine
+OBJECTS = 0.35  # the least strength as a counterclaim or its answer
 
 
-def apply_rules(argument: Argument) -> list[str]:
-    """A label for each sentence of the argument."""
+class Landmarks(NamedTuple):
+    """The sentences that open the argument, state its thesis and close it, and each one's part in an objection."""
+
+    opening: range
+    thesis: int | None
+    conclusion: range
+    objections: list[Objection]
+
+
+def find_landmarks(argument: Argument) -> Landmarks:
     conclusion = _announced_conclusion(argument)
     introduction = _introduction(argument)
     thesis = _thesis(argument, introduction, conclusion)
     conclusion = conclusion or _implied_conclusion(argument, introduction, thesis)
-
     opening = _opening(argument, introduction, thesis)
+    return Landmarks(opening, thesis, conclusion, find_objections(argument, opening, conclusion))
+
+
+def apply_rules(argument: Argument, landmarks: Landmarks | None = None) -> list[str]:
+    """A label for each sentence of the argument."""
+    opening, thesis, conclusion, objections = landmarks or find_landmarks(argument)
     labels = _opening_labels(argument, opening, thesis)
     for block in argument.blocks:
-        labels += _body_labels(argument, range(max(block.start, opening.stop), block.stop))
+        labels += _body_labels(argument, range(max(block.start, opening.stop), block.stop), objections)
     for n in conclusion:
         labels[n] = next((kind for kind in ("solution", "suggestion") if kind in argument.cues[n]), "conclusion")
     if conclusion:
@@ -46,11 +63,13 @@ def apply_rules(argument: Argument) -> list[str]:
 
 def thesis_evidence(argument: Argument, n: int) -> float:
     answers_prompt = 2 * max(argument.of_prompt[n] - 0.5, 0)
-    return _weigh(THESIS, argument.cues[n]) + 0.75 * argument.centrality[n] + answers_prompt
+    return weigh(THESIS, argument.cues[n]) + 0.75 * argument.centrality[n] + answers_prompt
 
 
-def _weigh(weights: Mapping[str, float], cues: set[str]) -> float:
-    return sum(weights.get(cue, 0) for cue in cues)
+def echoes(argument: Argument, thesis: int | None) -> list[float]:
+    """Each sentence's likeness to the thesis, or else to the first block, in standard deviations."""
+    likeness = argument.likeness(argument.blocks[0] if thesis is None else range(thesis, thesis + 1))
+    return list(((likeness - likeness.mean()) / (likeness.std() + 0.01)).tolist())
 
 
 def _introduction(argument: Argument) -> range:
@@ -99,13 +118,12 @@ def _announced_conclusion(argument: Argument) -> range:
 
 def _implied_conclusion(argument: Argument, introduction: range, thesis: int | None) -> range:
     """A last paragraph that returns to the opening and brings nothing new, or else last sentences that wrap up."""
-    echo = argument.likeness(argument.blocks[0] if thesis is None else range(thesis, thesis + 1))
-    echoes = ((echo - echo.mean()) / (echo.std() + 0.01)).tolist()
+    echo = echoes(argument, thesis)
     earliest = max(introduction.stop if len(argument.blocks) > 1 else 2, 1 if thesis is None else thesis + 1)
 
     def evidence(block: range) -> float:
-        cues = [_weigh(CLOSING, argument.cues[n]) for n in block]
-        returns = max(echoes[block.start : block.stop]) + sum(argument.centrality[n] for n in block) / len(block)
+        cues = [weigh(CLOSING, argument.cues[n]) for n in block]
+        returns = max(echo[block.start : block.stop]) + sum(argument.centrality[n] for n in block) / len(block)
         return cues[0] + sum(cues) / len(block) + 0.75 * float(returns) - 0.4 * max(len(block) - 6, 0)
 
     last = argument.blocks[-1]
@@ -145,26 +163,19 @@ def _opening_labels(argument: Argument, opening: range, thesis: int | None) -> l
     return labels
 
 
-def _body_labels(argument: Argument, block: range) -> list[str]:
+def _body_labels(argument: Argument, block: range, objections: Sequence[Objection]) -> list[str]:
     """A block makes one point, near its start, unless it raises an objection. The rest develops it."""
     labels: list[str] = []
-    since_objection = len(argument)
     for place, n in enumerate(block):
         cues = argument.cues[n]
-        since_objection += 1
         opens = 0.0 if "main_idea" in labels or "rebuttal" in labels else 2.5 if place == 0 else 1.0 * (place == 1)
         if len(block) == 1:
             opens /= 2
-        if "opposing" in cues or (place == 0 and "conceding" in cues):
-            since_objection = 0
-            labels.append("rebuttal")
-        elif "point" not in cues and (
-            (since_objection == 1 and "example" not in cues) or (since_objection <= 3 and "contrast" in cues)
-        ):
+        if max(objections[n]) >= OBJECTS:
             labels.append("rebuttal")
         elif "signpost" in cues:
             labels.append("transition")
-        elif opens + _weigh(MAIN_IDEA, cues) + 0.5 * argument.centrality[n] >= (1.25 if opens else 2.25):
+        elif opens + weigh(MAIN_IDEA, cues) + 0.5 * argument.centrality[n] >= (1.25 if opens else 2.25):
             labels.append("main_idea")
         elif cues & {"example", "quotation", "number", "supposing"}:
             labels.append("support")

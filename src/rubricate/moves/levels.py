@@ -1,0 +1,80 @@
+"""From a topic's measures to its score: absent is the minimum, and present is a sum of points from the next level up."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from rubricate.moves.measures import MEASURES
+from rubricate.numeric import Floats
+from rubricate.numeric.calibration import CONTINUOUS_STEP, Rounding
+from rubricate.scale import Scale
+
+Measured = Mapping[str, float]  # presence, and each of MEASURES
+
+TYPICAL = 0.68  # of the scale, for a move that is there and done well enough
+FEW_LEVELS, LONG_SCALE_REACH = 6, 0.6  # teachers use every level of a grid, but only the top of a long scale
+TRUST_IN_LEVEL, TRUST_IN_WEIGHTS = 0.5, 0.3  # as penalties: one scored essay outweighs the first
+FINDING_ESSAYS, ROUNDING_ESSAYS = 30, 2  # the priors of the two roundings
+YES_OR_NO = Scale(min=0, max=1, step=1)
+
+
+@dataclass(frozen=True)
+class Levels:
+    """`typical` is the score of a move that is there and has the `usual` measures. `points` are for a unit of each."""
+
+    finding: Rounding
+    rounding: Rounding
+    lowest: float  # for a move that is there
+    typical: float
+    usual: Mapping[str, float]
+    points: Mapping[str, float]
+
+    @classmethod
+    def fit(cls, scale: Scale, measured: Sequence[Measured], scores: Floats) -> Self:
+        """Ridge regression toward the prior. The essays were not learned from, and a NaN is "not scored"."""
+        lowest = scale.levels[1] if scale.levels else scale.min + CONTINUOUS_STEP * scale.width
+        presence = np.array([own["presence"] for own in measured])
+        table = np.array([[1, *(own[name] for name in MEASURES)] for own in measured]).reshape(-1, 1 + len(MEASURES))
+        known, there = ~np.isnan(scores), scores > scale.min
+        usual = table[there].mean(axis=0) if there.any() else np.eye(table.shape[1])[0]
+        reach = 1 if 0 < len(scale.levels) <= FEW_LEVELS else LONG_SCALE_REACH
+        usual[0], prior = 0, scale.width * np.array([TYPICAL, *(reach * share for share in MEASURES.values())])
+        prior[0] += scale.min + prior @ usual
+        inputs, penalty = table[there] - usual, np.diag([TRUST_IN_LEVEL] + [TRUST_IN_WEIGHTS] * len(MEASURES))
+        typical, *points = prior + np.linalg.solve(
+            inputs.T @ inputs + penalty, inputs.T @ (scores[there] - inputs @ prior)
+        )
+        levels = cls(
+            Rounding.fit(YES_OR_NO, presence[known], 1.0 * there[known], FINDING_ESSAYS)
+            if known.any()
+            else Rounding(YES_OR_NO),
+            Rounding(scale),
+            lowest,
+            float(np.clip(typical, lowest, scale.max)),
+            {"presence": float(presence[known].mean()) if known.any() else 1.0}
+            | dict(zip(MEASURES, usual[1:].tolist(), strict=True)),
+            dict(zip(MEASURES, np.maximum(points, 0).tolist(), strict=True)),  # more of a good thing never costs
+        )
+        if not there.any():
+            return levels
+        estimates = [levels.typical + sum(levels._gains(measured[n]).values()) for n in np.flatnonzero(there)]
+        return replace(levels, rounding=Rounding.fit(scale, np.array(estimates), scores[there], ROUNDING_ESSAYS))
+
+    def judge(self, measured: Measured) -> tuple[float, float, dict[str, float]]:
+        """The score, the expected score, and the points by which each measure moved that from a typical essay's."""
+        least, presence, gains = self.rounding.scale.min, measured["presence"], self._gains(measured)
+        if_there = self.typical + sum(gains.values())
+        reasons = {"presence": (presence - self.usual["presence"]) * (self.typical - least)}
+        reasons |= {name: presence * gain for name, gain in gains.items()}
+        there = self.finding.score(np.array([presence]))[0]
+        score = max(float(self.rounding.score(np.array([if_there]))[0]), self.lowest) if there else least
+        return score, least + presence * (if_there - least), reasons
+
+    def _gains(self, measured: Measured) -> dict[str, float]:
+        """They shrink together where their sum would leave the levels that a move can have."""
+        gains = {name: points * (measured[name] - self.usual[name]) for name, points in self.points.items()}
+        total = sum(gains.values())
+        room = min(max(total, self.lowest - self.typical), self.rounding.scale.max - self.typical)
+        return {name: gain * room / total if total else gain for name, gain in gains.items()}
