@@ -1,38 +1,61 @@
-"""Essay-level scores correct the sentences' logits, as multiple-instance learning."""
+"""Essay-level scores correct the sentences' logits: multiple-instance learning, held near the prior."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from rubricate.numeric import Floats, sigmoid
 from rubricate.numeric.lbfgs import minimize_columns
 
-STEPS = 40
+STEPS = 30
 SHARPNESS = 2.0  # of the soft maximum
-SPREAD_OF_BIAS, SPREAD_OF_SIGNS, SPREAD_OF_MEANING = 0.5, 0.15, 1.0  # how far each weight is expected to move
+SPREAD_OF_BIAS, SPREAD_OF_SIGNS, SPREAD_OF_CONTENT = 0.5, 0.15, 1.0  # how far each weight is expected to move
+NOISE = 0.4  # in a teacher's score, as development
 
 
-def learn(designs: Sequence[Floats], priors: Sequence[Floats], targets: Floats, signs: int) -> Floats:
-    """Features x columns. An essay has a move if its strongest sentence does.
+class MoveBag(NamedTuple):
+    """An essay's sentences. `design` has a constant, the other signs and then the content."""
 
-    Each essay has a design (sentences x features: a constant, then signs up to `signs`, then its vector), prior logits
-    (sentences x columns) and a row of `targets`: 1 for there, 0 for absent, and NaN for "not scored".
+    design: Floats
+    logits: Floats
+    substance: Floats  # as a share of the move's usual substance
+
+
+def learn(bags: Sequence[MoveBag], signs: int, there: Floats, developed: Floats) -> Floats:
+    """Features x columns, from targets that are essays x columns, with NaN for "not known".
+
+    The strongest sentence should tell whether the move is `there`, and all together which essays have it `developed`.
     """
-    spread = np.full(designs[0].shape[1], SPREAD_OF_MEANING, dtype=np.float32)
+    spread = np.full(bags[0].design.shape[1], SPREAD_OF_CONTENT, dtype=np.float32)
     spread[0], spread[1:signs] = SPREAD_OF_BIAS, SPREAD_OF_SIGNS
-    design, prior = np.vstack(designs, dtype=np.float32) * spread, np.vstack(priors, dtype=np.float32)
-    sizes = list(map(len, designs))
+    design, prior, substance = (np.concatenate(part, dtype=np.float32) for part in zip(*bags, strict=True))
+    design *= spread
+    sizes = [len(bag.logits) for bag in bags]
     starts, essay = np.cumsum([0, *sizes[:-1]]), np.repeat(np.arange(len(sizes)), sizes)
-    known, wanted = ~np.isnan(targets), np.nan_to_num(targets).astype(np.float32)
+    known, graded = ~np.isnan(there), ~np.isnan(developed)
+    counts = np.maximum(graded.sum(axis=0, dtype=np.float32), 1)
+    there, developed = np.nan_to_num([there, developed]).astype(np.float32)
 
-    def objective(weights: Floats) -> tuple[Floats, Floats]:
-        logits = prior + design @ weights
+    def presence(logits: Floats) -> tuple[Floats, Floats]:
         shares = np.exp(SHARPNESS * (logits - np.maximum.reduceat(logits, starts)[essay]))
         shares /= np.add.reduceat(shares, starts)[essay]
         pooled = np.add.reduceat(shares * logits, starts)
-        loss = (known * (np.logaddexp(0, pooled) - wanted * pooled)).sum(axis=0)
-        slopes = (known * (sigmoid(pooled) - wanted))[essay] * shares * (1 + SHARPNESS * (logits - pooled[essay]))
-        return loss + (weights**2).sum(axis=0) / 2, design.T @ slopes + weights
+        slopes = (known * (sigmoid(pooled) - there))[essay] * shares * (1 + SHARPNESS * (logits - pooled[essay]))
+        return (known * (np.logaddexp(0, pooled) - there * pooled)).sum(axis=0), slopes
 
-    zero = np.zeros((len(spread), targets.shape[1]), dtype=np.float32)
+    def development(logits: Floats) -> tuple[Floats, Floats]:
+        strength = sigmoid(logits)
+        amount = np.add.reduceat(strength * substance[:, None], starts)
+        errors = graded * ((amount - 1) / (amount + 1) - developed) / NOISE
+        errors -= graded * errors.sum(axis=0) / counts  # the teacher's level is set later
+        slopes = (2 * errors / NOISE / (amount + 1) ** 2)[essay] * strength * (1 - strength) * substance[:, None]
+        return (errors**2).sum(axis=0) / 2, slopes
+
+    def objective(weights: Floats) -> tuple[Floats, Floats]:
+        logits = prior[:, None] + design @ weights
+        losses, slopes = zip(presence(logits), development(logits), strict=True)
+        return sum(losses, (weights**2).sum(axis=0) / 2), design.T @ np.sum(slopes, axis=0) + weights
+
+    zero = np.zeros((len(spread), there.shape[1]), dtype=np.float32)
     return spread[:, None] * minimize_columns(objective, zero, STEPS)

@@ -1,7 +1,8 @@
-"""From a topic's measures to its score: absent is the minimum, and present is a sum of points from the next level up."""
+"""From a topic's measures to its score: absent is the minimum, and present is a sum of points above that."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import compress
 from typing import Self
 
 import numpy as np
@@ -30,6 +31,7 @@ class Levels:
     typical: float
     usual: Mapping[str, float]
     points: Mapping[str, float]
+    firmness: float = 3
 
     @classmethod
     def fit(cls, scale: Scale, measured: Sequence[Measured], scores: Floats) -> Self:
@@ -59,18 +61,30 @@ class Levels:
         )
         if not there.any():
             return levels
-        estimates = [levels.typical + sum(levels._gains(measured[n]).values()) for n in np.flatnonzero(there)]
+        estimates = [levels.typical + sum(levels._gains(own).values()) for own in compress(measured, there)]
         return replace(levels, rounding=Rounding.fit(scale, np.array(estimates), scores[there], ROUNDING_ESSAYS))
+
+    @property
+    def graded(self) -> bool:
+        """Whether the scale says more than yes or no."""
+        return self.lowest < self.rounding.scale.max
 
     def judge(self, measured: Measured) -> tuple[float, float, dict[str, float]]:
         """The score, the expected score, and the points by which each measure moved that from a typical essay's."""
         least, presence, gains = self.rounding.scale.min, measured["presence"], self._gains(measured)
-        if_there = self.typical + sum(gains.values())
-        reasons = {"presence": (presence - self.usual["presence"]) * (self.typical - least)}
-        reasons |= {name: presence * gain for name, gain in gains.items()}
         there = self.finding.score(np.array([presence]))[0]
+        presence = self._chance(presence)
+        if_there = self.typical + sum(gains.values())
+        reasons = {"presence": (presence - self._chance(self.usual["presence"])) * (self.typical - least)}
+        reasons |= {name: presence * gain for name, gain in gains.items()}
         score = max(float(self.rounding.score(np.array([if_there]))[0]), self.lowest) if there else least
         return score, least + presence * (if_there - least), reasons
+
+    def _chance(self, presence: float) -> float:
+        """Where there are levels to give, doubt about a move lowers its development, and should not cost twice."""
+        if not self.graded:
+            return presence
+        return float(presence**self.firmness / (presence**self.firmness + (1 - presence) ** self.firmness))
 
     def _gains(self, measured: Measured) -> dict[str, float]:
         """They shrink together where their sum would leave the levels that a move can have."""

@@ -1,6 +1,6 @@
 """From the strengths of a topic's moves to the measures behind its score, and the sentences to show."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,18 +14,24 @@ MEASURES = {"position": 0.15, "development": 0.5}
 
 @dataclass(frozen=True)
 class Move:
-    """`weights` are for the scorer's signs. The rest is explained in MovePrior."""
+    """A part of an argument. `signs` gives the weight of each sign in a sentence's logit."""
 
-    weights: Floats
-    usual: float
-    place: str
-    recurs: bool
-    shown_share: float = 0.5  # a sentence is shown when it has this share of the strongest one's strength
-    most_shown: int = 3  # of a move that recurs
+    signs: Mapping[str, float]
+    usual: float  # its substance in an essay that does it well enough
+    place: str  # the sign of where it belongs
+    recurs: bool = False  # it belongs in each paragraph of the body
+    weakest: float = 0.25  # the strength at which a sentence starts to add to its development
+    most_shown: int = 3  # sentences
+    shown_share: float = 0.55  # a sentence is shown when it has this share of the strongest one's strength
+
+    def presence(self, strength: Floats) -> float:
+        """The strongest sentence decides, unless the move recurs: then its few best passages add up."""
+        best = np.sort(strength)[-self.most_shown :]
+        return float(max(best[-1], 1 - np.prod(1 - best**2) if self.recurs else 0))
 
     def development(self, reading: Reading, strength: Floats) -> float:
-        """From -1 for nothing to 1, and 0 at the usual substance. Squaring keeps weak sentences from adding up."""
-        amount = float(strength**2 @ reading.substance)
+        """From -1 for nothing to 1, and 0 at the usual substance. A doubtful sentence adds little."""
+        amount = float(np.maximum(strength - self.weakest, 0) @ reading.substance) / (1 - self.weakest)
         return (amount - self.usual) / (amount + self.usual)
 
     def position(self, reading: Reading, strength: Floats) -> float:
@@ -38,10 +44,9 @@ class Move:
         sizes = np.bincount(reading.blocks, placed * reading.substance)
         return float(best @ sizes / max(sizes.sum(), 1)) - 2 / 3
 
-    def shown(self, reading: Reading, strength: Floats) -> Bools:
-        strong = strength >= self.shown_share * strength.max()
-        if self.recurs:
-            strong[np.argsort(-strength, kind="stable")[self.most_shown :]] = False
+    def shown(self, strength: Floats) -> Bools:
+        strong: Bools = strength >= self.shown_share * strength.max()
+        strong[np.argsort(-strength, kind="stable")[self.most_shown :]] = False
         return strong
 
 
@@ -50,14 +55,14 @@ def measure(moves: Sequence[Move], reading: Reading, strengths: Floats) -> dict[
     developed = [move.development(reading, own) for move, own in zip(moves, strengths, strict=True)]
     placed = [move.position(reading, own) for move, own in zip(moves, strengths, strict=True)]
     return {
-        "presence": float(strengths.max()),
+        "presence": max(move.presence(own) for move, own in zip(moves, strengths, strict=True)),
         "position": float(np.average(placed, weights=strengths.max(axis=1))),
         "development": (sum(developed) / len(developed) + min(developed)) / 2,
     }
 
 
-def evidence(moves: Sequence[Move], reading: Reading, strengths: Floats) -> Bools:
+def evidence(moves: Sequence[Move], strengths: Floats) -> Bools:
     """The sentences of the strongest move, and of any other that is there."""
-    best = strengths.max(axis=1)
-    there = best >= min(best.max(), 0.5)
-    return np.asarray(np.any([moves[n].shown(reading, strengths[n]) for n in np.flatnonzero(there)], axis=0))
+    least = min(strengths.max(), 0.5)
+    shown = [move.shown(own) for move, own in zip(moves, strengths, strict=True) if own.max() >= least]
+    return np.asarray(np.any(shown, axis=0))

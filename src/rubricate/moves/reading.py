@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import regex
 
+from rubricate.encoders.encoder import Encoder
 from rubricate.languages import language_code
 from rubricate.languages.grammar import SMALL_WORDS
 from rubricate.moves.signs import Signs, find_signs
@@ -47,26 +48,28 @@ class Reader:
     prompt: Floats | None  # its meaning, as a vector
     most_linked: float = 0.4  # where a larger share of the sentences open with link words, those words tell nothing
     fewest_words: int = 3  # of its own, for a sentence to be more than its cues
-    detailed: float = 12  # the substance of a sentence that is full of detail
+    detailed: float = 10  # the substance of a sentence that is full of detail
     buckets: int = 1024  # for the checksums of words
     word_size: float = 0.15  # beside a vector of length 1
 
-    def read(self, document: Document) -> Reading:
+    def read(self, document: Document, encoder: Encoder) -> Reading:
         cues = load_cues(self.language)
-        unlinked = [_without_links(sentence, cues) for sentence in document.sentences]
+        unlinked = tuple(_without_links(sentence, cues) for sentence in document.sentences)
+        words = tuple(map(split_words, unlinked))
         linked = sum(own != sentence for own, sentence in zip(unlinked, document.sentences, strict=True))
         if linked > max(self.most_linked * len(document), 3):
-            document = replace(document, words=tuple(map(split_words, unlinked)))
+            document = replace(document, sentences=unlinked, words=words, vectors=encoder.encode(unlinked))
         argument = Argument.of(document, cues, self.prompt)
-        empty = cues.vocabulary | SMALL_WORDS.get(language_code(self.language), frozenset())
-        stems = [_stems(split_words(unlinked[row]), empty) for row in argument.rows]
+        small = SMALL_WORDS.get(language_code(self.language), frozenset())
+        stems = [_stems(cues.without(words[row]), small) for row in argument.rows]
         blocks = np.repeat(np.arange(len(argument.blocks)), list(map(len, argument.blocks)))
         signs = list(find_signs(argument))
         substance = _substance(stems)
-        for own, row, words, said in zip(signs, argument.rows, stems, substance.tolist(), strict=True):
+        for own, row, own_stems, said in zip(signs, argument.rows, stems, substance.tolist(), strict=True):
             own["detail"] = min(said / self.detailed, 1)
-            own["thin"] = max(1 - len(set(words)) / self.fewest_words, 0)
+            own["thin"] = max(1 - len(set(own_stems)) / self.fewest_words, 0)
             own["names"] = bool(_NAME.search(unlinked[row]))
+            own["listed"] = any(part.kind == "references" for part in document.apparatus)
             own["citation"] = bool(_CITATION.search(unlinked[row]))
         return Reading(argument.rows, blocks, substance, signs, self._content(document)[argument.rows])
 
@@ -78,17 +81,14 @@ class Reader:
 
 
 def _without_links(sentence: str, cues: Cues) -> str:
-    while (opener := _OPENER.match(sentence)) and (" " not in opener[1] or _is_link(split_words(opener[1]), cues)):
+    """Link words open a sentence before a comma: a cue phrase, or any one word."""
+    while (opener := _OPENER.match(sentence)) and not (" " in opener[1] and cues.without(split_words(opener[1]))):
         sentence = sentence[opener.end() :]
     return sentence
 
 
-def _is_link(words: Sequence[str], cues: Cues) -> bool:
-    return cues.vocabulary.issuperset(words) and bool(cues.find(words))
-
-
-def _stems(words: Sequence[str], empty: set[str]) -> list[str]:
-    return [word[:STEM] for word in words if word not in empty and (len(word) > 2 or not word.islower())]
+def _stems(words: Sequence[str], small: frozenset[str]) -> list[str]:
+    return [word[:STEM] for word in words if word not in small and (len(word) > 2 or not word.islower())]
 
 
 def _substance(sentences: Sequence[Sequence[str]]) -> Floats:

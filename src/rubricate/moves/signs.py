@@ -13,10 +13,10 @@ CONCRETE = {"example", "experience", "attribution", "quotation", "number"}
 
 def find_signs(argument: Argument) -> Iterator[Signs]:
     """For each sentence: its cues, its function and its place."""
-    opening, _, conclusion, objections = landmarks = find_landmarks(argument)
+    opening, thesis, conclusion, objections = landmarks = find_landmarks(argument)
     labels, claims = apply_rules(argument, landmarks), [thesis_evidence(argument, n) for n in range(len(argument))]
     lead, (ending, of_ending) = _lead(argument, landmarks, claims), _ending(argument, landmarks)
-    likeliest = max(opening or range(1), key=claims.__getitem__) if landmarks.thesis is None else landmarks.thesis
+    likeliest = max(opening or range(1), key=claims.__getitem__) if thesis is None else thesis
     to_go = _words(argument, range(len(argument)))
     for block in argument.blocks:
         for n in block:

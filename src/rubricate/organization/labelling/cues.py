@@ -25,13 +25,17 @@ class _Branch:
             branch = branch.following.setdefault(word, _Branch())
         branch.kinds.add(kind)
 
-    def collect(self, words: Sequence[str], start: int, found: set[str]) -> None:
-        branch = self
+    def collect(self, words: Sequence[str], start: int, found: set[str]) -> int:
+        """Adds the kinds of the phrases that start here, and says where the longest one ends."""
+        branch, end = self, start
         for n in range(start, len(words)):
             if words[n] not in branch.following:
-                return
+                break
             branch = branch.following[words[n]]
-            found |= branch.kinds
+            if branch.kinds:
+                found |= branch.kinds
+                end = n + 1
+        return end
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,7 +43,6 @@ class Cues:
     fillers: frozenset[str] = frozenset()
     opening: _Branch = field(default_factory=_Branch)
     anywhere: _Branch = field(default_factory=_Branch)
-    vocabulary: set[str] = field(default_factory=set)  # every word of every phrase
 
     def find(self, words: Sequence[str]) -> set[str]:
         """The kinds of cue in a sentence."""
@@ -52,6 +55,14 @@ class Cues:
             if word in first_words:
                 self.anywhere.collect(words, n, found)
         return found
+
+    def without(self, words: Sequence[str]) -> list[str]:
+        """The words that are in no cue."""
+        kept, end = [], self.opening.collect(words, 0, set())
+        for n, word in enumerate(words):
+            if (end := max(end, self.anywhere.collect(words, n, set()))) <= n:
+                kept.append(word)
+        return kept
 
 
 def weigh(weights: Mapping[str, float], cues: Iterable[str]) -> float:
@@ -71,8 +82,7 @@ def load_cues(language: str) -> Cues:
         for pattern in patterns:
             root = cues.opening if pattern.startswith("^") else cues.anywhere
             for phrase in _spellings(pattern.removeprefix("^")):
-                root.add(words := split_words(phrase), kind)
-                cues.vocabulary.update(words)
+                root.add(split_words(phrase), kind)
     return cues
 
 

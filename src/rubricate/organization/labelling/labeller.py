@@ -9,7 +9,7 @@ from rubricate.numeric import Floats
 from rubricate.organization.labelling.argument import Argument, meanings_of
 from rubricate.organization.labelling.cues import has_cues, load_cues
 from rubricate.organization.labelling.learning import Corrections, MarkedEssay, marked_labels
-from rubricate.organization.labelling.rules import apply_rules
+from rubricate.organization.labelling.rules import OBJECTING, apply_rules, find_landmarks
 from rubricate.scoring import Corpus
 from rubricate.text.document import Document, Structure, tidy
 from rubricate.text.words import split_words
@@ -22,6 +22,7 @@ class RuleLabeller:
     language: str
     prompt: Floats | None = None  # its meaning, as a vector
     corrections: Corrections | None = None
+    objecting: float = 0.5
 
     @classmethod
     def fit(cls, corpus: Corpus) -> Self:
@@ -36,21 +37,21 @@ class RuleLabeller:
             if essay.functions and len(document):
                 argument = Argument.of(document, load_cues(rubric.language), prompt)
                 marked = marked_labels([document.spans[n] for n in argument.rows], essay.functions)
-                examples.append(MarkedEssay(argument, apply_rules(argument), marked))
+                examples.append(MarkedEssay(argument, apply_rules(argument, find_landmarks(argument)), marked))
         labels = tuple(sorted({label for example in examples for label in example.marked if label}))
         if len(labels) < 2:
-            return cls(rubric.language, prompt)
+            return cls(rubric.language, prompt, objecting=OBJECTING)
         corpus.progress("Learning the marked functions", 0, 1)
         corrections = Corrections.fit(examples, labels)
         corpus.progress("Learning the marked functions", 1, 1)
-        return cls(rubric.language, prompt, corrections)
+        return cls(rubric.language, prompt, corrections, OBJECTING)
 
     def label(self, documents: Sequence[Document]) -> list[Structure]:
         return [self._label(document) for document in documents]
 
     def _label(self, document: Document) -> Structure:
         argument = Argument.of(document, load_cues(self.language), self.prompt)
-        labels = apply_rules(argument)
+        labels = apply_rules(argument, find_landmarks(argument), self.objecting)
         if self.corrections:
             labels = self.corrections.apply(argument, labels)
         return build_structure(document, argument, labels)

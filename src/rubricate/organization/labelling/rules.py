@@ -25,7 +25,7 @@ MAIN_IDEA = {
     "number": -1, "question": -2, "fragment": -1.5, "continuing": -0.5, "supposing": -0.5,
 }  # fmt: skip
 RESTATES_PROMPT = 0.75  # the least cosine
-OBJECTS = 0.35  # the least strength as a counterclaim or its answer
+OBJECTING = 0.25  # the least strength, as a counterclaim or its answer, of a rebuttal
 
 
 class Landmarks(NamedTuple):
@@ -46,12 +46,13 @@ def find_landmarks(argument: Argument) -> Landmarks:
     return Landmarks(opening, thesis, conclusion, find_objections(argument, opening, conclusion))
 
 
-def apply_rules(argument: Argument, landmarks: Landmarks | None = None) -> list[str]:
+def apply_rules(argument: Argument, landmarks: Landmarks, objecting: float = OBJECTING) -> list[str]:
     """A label for each sentence of the argument."""
-    opening, thesis, conclusion, objections = landmarks or find_landmarks(argument)
+    opening, thesis, conclusion, objections = landmarks
+    rebuts = [max(own) >= objecting for own in objections]
     labels = _opening_labels(argument, opening, thesis)
     for block in argument.blocks:
-        labels += _body_labels(argument, range(max(block.start, opening.stop), block.stop), objections)
+        labels += _body_labels(argument, range(max(block.start, opening.stop), block.stop), rebuts)
     for n in conclusion:
         labels[n] = next((kind for kind in ("solution", "suggestion") if kind in argument.cues[n]), "conclusion")
     if conclusion:
@@ -163,7 +164,7 @@ def _opening_labels(argument: Argument, opening: range, thesis: int | None) -> l
     return labels
 
 
-def _body_labels(argument: Argument, block: range, objections: Sequence[Objection]) -> list[str]:
+def _body_labels(argument: Argument, block: range, rebuts: Sequence[bool]) -> list[str]:
     """A block makes one point, near its start, unless it raises an objection. The rest develops it."""
     labels: list[str] = []
     for place, n in enumerate(block):
@@ -171,7 +172,7 @@ def _body_labels(argument: Argument, block: range, objections: Sequence[Objectio
         opens = 0.0 if "main_idea" in labels or "rebuttal" in labels else 2.5 if place == 0 else 1.0 * (place == 1)
         if len(block) == 1:
             opens /= 2
-        if max(objections[n]) >= OBJECTS:
+        if rebuts[n]:
             labels.append("rebuttal")
         elif "signpost" in cues:
             labels.append("transition")
