@@ -50,7 +50,7 @@ def test_an_essay_with_a_score_missing_is_saved_but_not_finished(client, scales)
     [essay] = scales.reviews.queue()
     typed = {"score:sun": "2", "score:halves": "1.5", "score:tens": "7", "score:free": ""}
     answer = client.post(f"/assignments/{scales.id}/essays/{essay.id}", data={"version": essay.version, **typed})
-    assert "To finish this essay, score Effort" in answer.text
+    assert "To finish this essay, score free" in answer.text
     review = scales.reviews.get(essay.id)
     assert (review.checked, review.marks.scores["sun"]) == (False, 2)
 
