@@ -33,7 +33,7 @@ class Freedom:
     terms: float
 
 
-SHARED = Freedom(level=3, slope=0.25, measures=0.08, meanings=0.5, terms=0.7)
+SHARED = Freedom(level=3, slope=0.25, measures=0.13, meanings=0.5, terms=0.7)
 OWN = Freedom(level=0.7, slope=0.1, measures=0.06, meanings=0.4, terms=0.5)
 
 

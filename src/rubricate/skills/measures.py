@@ -31,7 +31,7 @@ class Measure(NamedTuple):
 MEASURES = {
     "ideas": Measure("development", 3.9, 0.4, 0.2),
     "words": Measure("length", 5.8, 0.4, 0),
-    "range": Measure("vocabulary", 0.74, 0.05, 0.5),
+    "range": Measure("vocabulary", 0.75, 0.05, 0.5),
     "rare": Measure("vocabulary", 2.9, 0.5, 0.5),
     "long": Measure("vocabulary", 0.25, 0.06),
     "idiom": Measure("phrasing", -0.15, 0.12),
@@ -39,7 +39,7 @@ MEASURES = {
     "spelling": Measure("spelling", -0.07, 0.06),
     "capitals": Measure("punctuation", -0.03, 0.05),
     "punctuation": Measure("punctuation", -0.07, 0.06),
-    "grammar": Measure("grammar", -0.07, 0.05),
+    "grammar": Measure("grammar", -0.14, 0.05),
     "run_on": Measure("sentences", -0.04, 0.04),
     "fragment": Measure("sentences", -0.02, 0.04),
     "sprawl": Measure("sentences", -0.07, 0.1),
@@ -66,7 +66,7 @@ class Gauge:
     pair_offset: float = 10.8
     unlisted: float = -0.5
     expected_pair: float = 0.7  # chance alone would have listed such a pair many times over
-    unsure: float = 0.6  # of a slip
+    unsure: float = 0.8  # of a slip
     longest: int = 30  # words in a sentence
     shortest: int = 9
     most_links: int = 8

@@ -26,7 +26,7 @@ from rubricate.skills.prose import Prose
 from rubricate.text.document import Document
 
 # With no scores: where a typical class's mean lies on the scale, and its spread, which is at least part of a step.
-CENTRE, SPREAD, LEAST_SPREAD = 0.62, 1 / 6, 0.7
+CENTRE, SPREAD, LEAST_SPREAD = 0.62, 0.15, 0.7
 STANDING = 0.6  # how much of a class's own distance from the typical moves it on the scale
 TRUST = 0.6  # the correlation that the prior is taken to have with a teacher
 PRIOR_ESSAYS = 6  # what the usual spread is worth beside the teacher's

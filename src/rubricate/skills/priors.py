@@ -13,8 +13,8 @@ from rubricate.skills.prose import style_of
 
 # Teachers' scores for different skills go closely together, so each also rests on the writing as a whole.
 WRITING = {
-    "ideas": 2, "range": 1, "rare": 1, "long": 1, "idiom": 2, "oddity": 1, "spelling": 2, "capitals": 1,
-    "punctuation": 1, "grammar": 2, "run_on": 1, "fragment": 1, "sprawl": 1, "choppiness": 1, "structures": 1,
+    "ideas": 2, "range": 1, "rare": 1, "long": 1, "idiom": 2, "spelling": 2, "capitals": 1,
+    "punctuation": 1, "grammar": 3, "run_on": 1, "fragment": 1, "sprawl": 1, "choppiness": 1, "structures": 1,
     "links": 0.5, "overuse": 1, "paragraphs": 1,
 }  # fmt: skip
 SKILLS: Mapping[str, Mapping[str, float]] = {
