@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from rubricate.kinds import MOVE, SKILL
 from rubricate.numeric import Bools, Floats
 from rubricate.screening.gaming.lexicon import BatchLexicon, IndexedEssay, nearest, passages, stretches
 
@@ -20,7 +21,9 @@ class OffTopic:
         self.bearing = np.maximum.reduce([usual, _closeness(lexicon.nearness), lexicon.in_rubric | lexicon.in_sources])
         has_meanings = lexicon.vectors.shape[1] > 0 and lexicon.languages == {"en"}
         self.narrow = has_meanings and bool(lexicon.wording) and lexicon.usage.focus >= lexicon.limits.narrow
-        self.by_rubric = has_meanings and len(set(lexicon.wording)) >= 20
+        # A rubric about how to write says little of the subject, and leaves the choice of material to the student.
+        on_subject = not any(topic.nature.kind in (MOVE, SKILL) for topic in lexicon.rubric.topics)
+        self.by_rubric = has_meanings and on_subject and len(set(lexicon.wording)) >= 20
 
     def focus(self, drafts: Iterable[IndexedEssay]) -> float:
         """The bearing of the median sentence."""
