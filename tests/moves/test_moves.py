@@ -182,3 +182,16 @@ def test_any_text_gets_a_score_that_its_evidence_and_reasons_explain(parts, scal
     assert (found.evidence.any(axis=0) == (found.score > scale["min"])).all()
     typical = [topic.levels.typical for topic in fitted.scorer.topics]
     assert found.expected - [sum(own.values()) for own in found.reasons] == pytest.approx(typical)
+
+
+def test_a_strict_teacher_may_give_the_minimum_to_a_move_that_is_there():
+    brief = ESSAY.replace(THESIS, "I believe our library should stay open.")
+    fitted = fit(rubric_of("thesis"), [ESSAY, brief] * 5, [3, 1] * 5)
+    assert predict(fit(rubric_of("thesis")), brief).score[0] > 1
+    assert [predict(fitted, text).score[0] for text in (ESSAY, brief)] == [3, 1]
+
+
+def test_a_class_of_short_essays_needs_less_evidence():
+    rubric = rubric_of("evidence")
+    alone, in_class = fit(rubric), fit(rubric, [ESSAY] * 30, [np.nan] * 30)
+    assert [predict(fitted, ESSAY).score[0] for fitted in (alone, in_class)] == [2, 3]

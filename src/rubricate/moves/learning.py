@@ -10,7 +10,7 @@ from rubricate.numeric.lbfgs import minimize_columns
 
 STEPS = 30
 SHARPNESS = 2.0  # of the soft maximum
-SPREAD_OF_BIAS, SPREAD_OF_SIGNS, SPREAD_OF_CONTENT = 0.5, 0.15, 1.0  # how far each weight is expected to move
+SPREAD_OF_BIAS, SPREAD_OF_SIGNS, SPREAD_OF_CONTENT = 0.3, 0.1, 1.0  # how far each weight is expected to move
 NOISE = 0.4  # in a teacher's score, as development
 
 

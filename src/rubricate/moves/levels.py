@@ -18,6 +18,7 @@ TYPICAL = 0.68  # of the scale, for a move that is there and done well enough
 FEW_LEVELS, LONG_SCALE_REACH = 6, 0.6  # teachers use every level of a grid, but only the top of a long scale
 TRUST_IN_LEVEL, TRUST_IN_WEIGHTS = 0.5, 0.3  # as penalties: one scored essay outweighs the first
 FINDING_ESSAYS, ROUNDING_ESSAYS = 30, 2  # the priors of the two roundings
+FEWEST_WEAK = 2  # essays
 YES_OR_NO = Scale(min=0, max=1, step=1)
 
 
@@ -40,13 +41,16 @@ class Levels:
         presence = np.array([own["presence"] for own in measured])
         table = np.array([[1, *(own[name] for name in MEASURES)] for own in measured]).reshape(-1, 1 + len(MEASURES))
         known, there = ~np.isnan(scores), scores > scale.min
-        usual = table[there].mean(axis=0) if there.any() else np.eye(table.shape[1])[0]
+        # A strict teacher gives the minimum to a move that is there, but weak.
+        weak = (scores == scale.min) & (presence > 0.5) & (lowest < scale.max)
+        lowest, graded = (scale.min, there | weak) if weak.sum() >= FEWEST_WEAK else (lowest, there)
+        usual = table[graded].mean(axis=0) if graded.any() else np.eye(table.shape[1])[0]
         reach = 1 if 0 < len(scale.levels) <= FEW_LEVELS else LONG_SCALE_REACH
         usual[0], prior = 0, scale.width * np.array([TYPICAL, *(reach * share for share in MEASURES.values())])
         prior[0] += scale.min + prior @ usual
-        inputs, penalty = table[there] - usual, np.diag([TRUST_IN_LEVEL] + [TRUST_IN_WEIGHTS] * len(MEASURES))
+        inputs, penalty = table[graded] - usual, np.diag([TRUST_IN_LEVEL] + [TRUST_IN_WEIGHTS] * len(MEASURES))
         typical, *points = prior + np.linalg.solve(
-            inputs.T @ inputs + penalty, inputs.T @ (scores[there] - inputs @ prior)
+            inputs.T @ inputs + penalty, inputs.T @ (scores[graded] - inputs @ prior)
         )
         levels = cls(
             Rounding.fit(YES_OR_NO, presence[known], 1.0 * there[known], FINDING_ESSAYS)
@@ -59,10 +63,10 @@ class Levels:
             | dict(zip(MEASURES, usual[1:].tolist(), strict=True)),
             dict(zip(MEASURES, np.maximum(points, 0).tolist(), strict=True)),  # more of a good thing never costs
         )
-        if not there.any():
+        if not graded.any():
             return levels
-        estimates = [levels.typical + sum(levels._gains(own).values()) for own in compress(measured, there)]
-        return replace(levels, rounding=Rounding.fit(scale, np.array(estimates), scores[there], ROUNDING_ESSAYS))
+        estimates = [levels.typical + sum(levels._gains(own).values()) for own in compress(measured, graded)]
+        return replace(levels, rounding=Rounding.fit(scale, np.array(estimates), scores[graded], ROUNDING_ESSAYS))
 
     @property
     def graded(self) -> bool:

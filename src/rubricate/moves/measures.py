@@ -1,7 +1,9 @@
 """From the strengths of a topic's moves to the measures behind its score, and the sentences to show."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from statistics import median
+from typing import Self
 
 import numpy as np
 
@@ -10,6 +12,7 @@ from rubricate.numeric import Bools, Floats
 
 # The share of the scale that one unit of each measure is worth, until scores say otherwise.
 MEASURES = {"position": 0.15, "development": 0.5}
+MOST_TRUST, HALF_TRUSTED_AT = 0.8, 5  # in a class, and its essays
 
 
 @dataclass(frozen=True)
@@ -17,7 +20,7 @@ class Move:
     """A part of an argument. `signs` gives the weight of each sign in a sentence's logit."""
 
     signs: Mapping[str, float]
-    usual: float  # its substance in an essay that does it well enough
+    usual: float  # its amount in an essay that does it well enough
     place: str  # the sign of where it belongs
     recurs: bool = False  # it belongs in each paragraph of the body
     weakest: float = 0.25  # the strength at which a sentence starts to add to its development
@@ -29,10 +32,21 @@ class Move:
         best = np.sort(strength)[-self.most_shown :]
         return float(max(best[-1], 1 - np.prod(1 - best**2) if self.recurs else 0))
 
+    def amount(self, reading: Reading, strength: Floats) -> float:
+        """The substance of its sentences, to which a doubtful one adds little."""
+        return float(np.maximum(strength - self.weakest, 0) @ reading.substance) / (1 - self.weakest)
+
     def development(self, reading: Reading, strength: Floats) -> float:
-        """From -1 for nothing to 1, and 0 at the usual substance. A doubtful sentence adds little."""
-        amount = float(np.maximum(strength - self.weakest, 0) @ reading.substance) / (1 - self.weakest)
+        """From -1 for nothing to 1, and 0 at the usual amount."""
+        amount = self.amount(reading, strength)
         return (amount - self.usual) / (amount + self.usual)
+
+    def suited(self, amounts: Sequence[float]) -> Self:
+        """How much is enough of a move that recurs depends on the assignment, which the class's amounts show."""
+        if not (self.recurs and (shown := [amount for amount in amounts if amount >= 1])):
+            return self
+        trust = MOST_TRUST * len(shown) / (len(shown) + HALF_TRUSTED_AT)
+        return replace(self, usual=self.usual ** (1 - trust) * median(shown) ** trust)
 
     def position(self, reading: Reading, strength: Floats) -> float:
         """0 where it belongs, and down to -1 elsewhere. A move that recurs is usually in two blocks out of three."""

@@ -20,6 +20,7 @@ from rubricate.rubric import Topic
 from rubricate.scoring import Fit, Method, Prediction, Scorer, TrainingSet
 from rubricate.text.document import Document
 
+MOST_UNSCORED = 100  # essays that are read to see what is usual
 SIGNS = tuple(dict.fromkeys(["always", *EVERY_MOVE, *(sign for prior in PRIORS.values() for sign in prior.signs)]))
 
 
@@ -45,6 +46,11 @@ class MoveTopic:
         signs, learned = design[:, : self.weights.shape[1]], design[:, : len(self.correction)]
         return self.weights @ signs.T + learned @ self.correction
 
+    def suited(self, readings: Sequence[Reading], designs: Sequence[Floats]) -> Self:
+        essays = [(reading, sigmoid(self.logits(design))) for reading, design in zip(readings, designs, strict=True)]
+        amounts = ([move.amount(reading, own[n]) for reading, own in essays] for n, move in enumerate(self.moves))
+        return replace(self, moves=tuple(map(Move.suited, self.moves, amounts)))
+
     def measure(self, reading: Reading, design: Floats) -> Measured:
         return measure(self.moves, reading, sigmoid(self.logits(design)))
 
@@ -61,12 +67,14 @@ class MoveScorer(Scorer):
         topics = tuple(MoveTopic.untrained(topic, cued) for topic in training.topics)
         scorer = cls(Reader(language, prompt_meaning(training)), SIGNS, topics)
         taught = np.array([cued or moves_of(topic)[0] in WITHOUT_CUES for topic in training.topics])
-        rows, held_out = np.flatnonzero(~np.isnan(training.scores).all(axis=1)), training.nothing_held_out()
+        scored, held_out = ~np.isnan(training.scores).all(axis=1), training.nothing_held_out()
+        rows = np.flatnonzero(scored | (np.cumsum(~scored) <= MOST_UNSCORED))
         readings = [scorer.reader.read(training.documents[n], training.encoder) for n in rows.tolist()]
-        designs, learned = list(map(scorer._design, readings)), list(topics)
+        designs = list(map(scorer._design, readings))
+        learned = [topic.suited(readings, designs) for topic in topics]
         for n in np.flatnonzero(taught & ~training.unscored):
             scores, folds = training.scores[rows, n], training.folds[rows]
-            learned[n], held_out[:, rows, n] = _cross_fit(topics[n], readings, designs, scores, folds)
+            learned[n], held_out[:, rows, n] = _cross_fit(learned[n], readings, designs, scores, folds)
         return Fit(replace(scorer, topics=tuple(learned)), held_out, taught)
 
     def predict(self, documents: Sequence[Document], encoder: Encoder) -> list[Prediction]:

@@ -20,17 +20,17 @@ PRIORS = {
         usual=18, place="in_body", recurs=True,
     ),
     "evidence": Move(
-        {"always": -4.75, "in_body": 3, "in_conclusion": 1.5, "detail": 2, "experience": 2.5, "attribution": 2,
+        {"always": -5, "in_body": 3, "in_conclusion": 2.5, "detail": 3, "experience": 2.5, "attribution": 2,
          "citation": 2, "number": 2, "quantity": 1.5, "quotation": 1.5, "example": 1.5, "instance": 1.5, "names": 1,
          "supposing": 1, "after_evidence": 0.5, "inference": -2, "consequence": -0.5, "reason": -0.5, "stance": -1,
          "opinion": -1, "is_main_idea": -1, "is_rebuttal": -1},
-        usual=45, place="in_body", recurs=True,
+        usual=60, place="in_body", recurs=True,
     ),
     "reasoning": Move(
         {"always": -3.5, "in_body": 3, "inference": 3, "consequence": 1.5, "reason": 1.5, "after_evidence": 0.5,
          "central": 0.5, "experience": -1.5, "attribution": -1.5, "number": -1, "quotation": -1, "example": -1,
          "question": -1, "point": -1, "is_main_idea": -1.5, "is_rebuttal": -1},
-        usual=45, place="in_body", recurs=True,
+        usual=35, place="in_body", recurs=True,
     ),
     "counterclaim": Move(
         {"always": 1.25, "raises": 1, "claim": 0.15, "in_ending": -0.5},
