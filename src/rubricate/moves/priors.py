@@ -37,12 +37,12 @@ PRIORS = {
         usual=6, place="in_body", weakest=0.5,
     ),
     "rebuttal": Move(
-        {"always": 1.25, "answers": 1, "but": 0.5, "claim": 0.15, "is_thesis": -1, "in_ending": -0.5},
+        {"always": 1.25, "answers": 1, "but": 0.5, "is_thesis": -1, "in_ending": -0.5},
         usual=6, place="in_body", weakest=0.5,
     ),
     "conclusion": Move(
-        {"always": -3.5, "in_ending": 2.5, "in_conclusion": 1, "last_block": 1.5, "to_go": -1, "returns": 0.7,
-         "wraps_up": 1.5, "new_point": -0.7, "follows_body": 0.5, "claim": 0.1},
+        {"always": -4, "in_ending": 2.5, "in_conclusion": 1, "last_block": 1.5, "to_go": -0.5, "returns": 0.7,
+         "wraps_up": 1.5, "new_point": -0.7, "follows_body": 0.7, "claim": 0.1},
         usual=16, place="last_block", most_shown=12,
     ),
     "citations": Move(
