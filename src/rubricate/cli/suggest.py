@@ -51,6 +51,8 @@ def suggest(
         if rubric_path:
             model = rubricate.train(read, model.rubric, encoder=encoder, progress=progress, notify=_note_but_no_scores)
         chosen = rubricate.suggest(model, read, count)
+    if chosen and not model.rubric.content_topics:
+        say("The rubric has no content topic, so no essay is preferred. These are the first that lack a score.")
     say("Score these next, then ask again:" if chosen else "There is no essay left to score.")
     for essay in chosen:
         click.echo(printable(essay.id))
@@ -69,9 +71,9 @@ def references(
     reading: Reading,
     encoder: str | None,
 ) -> None:
-    """Print, as YAML, varied sentences from the top-scored essays of each topic. The rubric is not changed.
+    """Print, as YAML, varied sentences from the top-scored essays of each content topic.
 
-    SCORED are tables of essays, documents, folders or zips.
+    SCORED are tables of essays, documents, folders or zips. The rubric is not changed.
     """
     from ruamel.yaml import YAML
 

@@ -1,6 +1,6 @@
 """What is worth a teacher's time: the essays to score next, and reference sentences from the best of them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from os import PathLike
 
@@ -9,15 +9,17 @@ import numpy as np
 from rubricate.content.hellman.suggestions import pick_references
 from rubricate.errors import InputError, Notify, Problem, warn
 from rubricate.essay import Essay
+from rubricate.grading.trust import teaches
 from rubricate.kinds import CONTENT
 from rubricate.methods import find_method
 from rubricate.model.learning import training_set
 from rubricate.model.model import Model, obstacle
-from rubricate.model.stages import fit_stages, run_stages
+from rubricate.model.routing import Route
+from rubricate.model.stages import SettingAside, fit_stages, run_stages
 from rubricate.model.training import read_corpus
 from rubricate.rubric import Reference, Rubric
 from rubricate.runtime import Progress, silent
-from rubricate.scoring import Config
+from rubricate.scoring import Config, Corpus
 from rubricate.text.document import read_documents
 
 MOST_COMPARED = 400  # of the unscored essays, and of the scored: the cost grows with the square
@@ -26,19 +28,32 @@ MOST_COMPARED = 400  # of the unscored essays, and of the scored: the cost grows
 def suggest(model: Model, essays: Iterable[Essay], count: int = 10) -> list[Essay]:
     """The essays whose scores would teach the model most, best first. Pass the scored ones too, to avoid their like.
 
-    A model with no content topics has no preference, and gives unscored essays in their order.
+    Only content topics give it a preference. Essays that lack other scores follow in their own order.
     """
-    rubric, chance = model.rubric, np.random.default_rng(0)
-    columns = [topic.id for topic in rubric.content_topics] or list(rubric.scales)
+    routes, content = model.scoring.routes, {topic.id for topic in model.rubric.content_topics}
+    wanted = {id for route in routes for id in route.topics} or model.rubric.scales.keys()
     readable = [essay for essay in essays if not obstacle(essay)]
-    waiting = [essay for essay in readable if not all(column in essay.scores for column in columns)]
-    if not rubric.content_topics or not waiting or not (route := model.scoring.route(columns[0])):
-        return waiting[:count]
-    done = [essay for essay in readable if all(column in essay.scores for column in columns)]
+    waiting = [essay for essay in readable if wanted - essay.scores.keys()]
+    route = next((route for route in routes if route.topics[0] in content), None)
+    best = _most_telling(model, route, readable, count) if route and waiting else []
+    taken = set(map(id, best))
+    return [*best, *(essay for essay in waiting if id(essay) not in taken)][:count]
+
+
+def _most_telling(model: Model, route: Route, essays: Sequence[Essay], count: int) -> list[Essay]:
+    chance, topics = np.random.default_rng(0), set(route.topics)
+    waiting, done = ([e for e in essays if (topics <= e.scores.keys()) == whole] for whole in (False, True))
+    if not waiting:
+        return []
     pool = [own[n] for own in (waiting, done) for n in sorted(chance.permutation(len(own))[:MOST_COMPARED])]
-    documents = read_documents([essay.text for essay in pool], rubric.language, model.encoder)
-    scored = np.array([[column in essay.scores for column in columns] for essay in pool])
-    return [pool[n] for n in route.scorer.choose(documents, scored, count, model.encoder)]
+    documents = read_documents([essay.text for essay in pool], model.rubric.language, model.encoder)
+    read = SettingAside().apply(Corpus(model.rubric, model.encoder, pool, documents)).documents
+    proper = {n: own for n, document in enumerate(read) if (own := document.essay_proper())}
+    scored = np.array([[id in pool[n].scores or id not in topics for id in route.columns] for n in proper])
+    if scored.all():
+        return []
+    rows = list(proper)
+    return [pool[rows[n]] for n in route.scorer.choose(list(proper.values()), scored, count, model.encoder)]
 
 
 def suggest_references(
@@ -50,15 +65,22 @@ def suggest_references(
     progress: Progress = silent,
     notify: Notify = warn,
 ) -> dict[str, list[Reference]]:
-    """Up to `count` for each topic id. The default model finds the sentences; a person should accept each."""
-    corpus, method = read_corpus(essays, rubric, encoder, progress, notify), find_method(CONTENT)
-    training = training_set(corpus, replace(method, screened=False)) if rubric.content_topics else None
-    if training is None or np.isnan(training.scores).all():
-        raise InputError("No topic has two different scores, so no essay stands out. Score some essays first.")
-    stages, _ = fit_stages(corpus, Config([replace(method, rivals=())], scores_only=True))
-    marked = run_stages(stages, corpus).predictions
+    """Up to `count` for each content topic's id. The default model finds the sentences; a person should accept each."""
+    if not rubric.content_topics:
+        kinds = "; ".join(f"{topic.name} is {topic.nature.label}" for topic in rubric.criteria)
+        raise InputError(
+            f"References are for content topics, and this rubric has none{f' ({kinds})' if kinds else ''}. "
+            "If a topic asks for something to be said about the subject, set its kind to content."
+        )
+    corpus, method = read_corpus(essays, rubric, encoder, progress, notify), replace(find_method(CONTENT), rivals=())
+    if not any(map(teaches, corpus.score_table(rubric.content_topics).T)):
+        raise InputError("No content topic has two different scores, so no essay stands out. Score some essays first.")
+    stages, _ = fit_stages(corpus, Config([method], scores_only=True))
+    read = run_stages(stages, corpus)
+    training = training_set(read, method)  # without front and back matter, or anything else that earns nothing
+    shown = [(read.predictions[n], ~read.hidden(n, method.screened, method.proofread)) for n in training.rows.tolist()]
     found = {
-        topic.id: pick_references(training, [own[topic.id].strength for own in marked], n, count)
+        topic.id: pick_references(training, [own[topic.id].strength[kept] for own, kept in shown], n, count)
         for n, topic in enumerate(training.topics)
     }
     if lacking := [id for id, references in found.items() if not references]:
