@@ -67,3 +67,16 @@ def test_topics_move_together_only_on_enough_essays():
     results = [result("e", a=TopicResult(n % 3), b=TopicResult(n % 3), c=TopicResult(0.1)) for n in range(30)]
     assert [(pair.first, pair.second) for pair in survey(results, RUBRIC).entangled] == [("a", "b")]
     assert not survey(results[1:], RUBRIC).entangled
+
+
+def test_moves_are_quoted_and_only_content_can_be_entangled():
+    kinds = {"a": {"aspects": "thesis"}, "b": {"aspects": "tone"}, "c": {"kind": "content"}}
+    rubric = Rubric.from_dict({"topics": [{"id": id, "description": "It.", **own} for id, own in kinds.items()]})
+    scores = [TopicResult(score=n % 3, evidence=(Span(0, 30),)) for n in range(30)]
+    found = survey([result("e", **dict.fromkeys(kinds, score)) for score in scores], rubric)
+    assert (list(found.examples), found.entangled) == (["a", "c"], ())
+
+
+def test_an_essay_that_is_first_for_its_provisional_scores_says_so():
+    unsure = replace(result("e", a=TopicResult(score=1, provisional=True)), priority=0.3)
+    assert survey([unsure], RUBRIC).review[0].reasons == ("Its provisional scores are among the least certain.",)

@@ -16,6 +16,7 @@ from rubricate.cli.options import (
     protect_inputs,
     reading_options,
 )
+from rubricate.kinds import MANUAL
 
 
 @click.command(short_help="Show what a second draft gained.")
@@ -42,7 +43,7 @@ def compare(
     encoder: str | None,
     reading: Reading,
 ) -> None:
-    """Put two drafts side by side: what changed, which topics were gained or lost, and which advice was met.
+    """Put two drafts side by side: what changed, which scores rose or fell, and which advice was met.
 
     FIRST and SECOND each hold one essay. The output is fit to show the student.
     """
@@ -71,9 +72,8 @@ def _assess(path: Path, model: "rubricate.Model", reading: Reading) -> "rubricat
     essays = rubricate.read_essays(path, model.rubric, **reading)
     if len(essays) != 1:
         raise rubricate.InputError(f"{path} holds {len(essays):,} essays. Give a file with one draft in it.")
-    manual = {
-        topic.id for topic in model.rubric.topics if topic.nature.kind == "manual"
-    }  # the rest must be one judge's on both drafts
+    # The rest must be one judge's on both drafts.
+    manual = {topic.id for topic in model.rubric.topics if topic.nature.kind == MANUAL}
     (result,) = model.assess(replace(e, scores={id: e.scores[id] for id in manual & e.scores.keys()}) for e in essays)
     if not result.sentences:
         raise rubricate.InputError(f"{path} cannot be compared. {' '.join(flag.message for flag in result.flags)}")

@@ -70,18 +70,23 @@ def train(
 
 
 def print_agreement(model: "Model") -> None:
+    from rubricate.model.model import BY_HAND
+
     if not model.agreement:
         return
     say("\nHow well it agrees with you, on essays that it had not learned from:")
     rows = (
         (
-            column,
+            topic.name,
+            topic.nature.label,
             str(found.scored),
             "-" if found.exact is None else f"{found.exact:.0%}",
             "-" if found.qwk is None else f"{found.qwk:.2f}",
             f"{found.verdict}. {found.advice}",
         )
-        for column, found in model.agreement.items()
+        if (found := model.agreement.get(topic.id))
+        else (topic.name, topic.nature.label, "-", "-", "-", BY_HAND)
+        for topic in model.rubric.criteria
     )
-    print_table(("Topic", "Scored", "Same score", "QWK", "What to do"), rows)
+    print_table(("Topic", "Kind", "Scored", "Same score", "QWK", "What to do"), rows)
     say("QWK is agreement beyond chance: 0 is guessing, 1 is perfect, and testing programs ask for 0.70.")

@@ -1,4 +1,4 @@
-"""Topics whose scores move together."""
+"""Content topics whose scores move together. Moves and skills do so too, but their evidence is found otherwise."""
 
 from dataclasses import dataclass
 from itertools import combinations
@@ -26,7 +26,7 @@ class Entanglement:
     """Pearson r from running sums. Flagged essays are left out: their zeros would tie every topic to every other."""
 
     def __init__(self, rubric: Rubric) -> None:
-        self._ids = [topic.id for topic in rubric.scored_topics]
+        self._ids = [topic.id for topic in rubric.content_topics]
         self._essays = 0
         self._sums = np.zeros(len(self._ids))
         self._products = np.zeros((len(self._ids), len(self._ids)))

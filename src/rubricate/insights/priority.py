@@ -50,3 +50,5 @@ def review_reasons(result: Result, rubric: Rubric) -> Iterator[str]:
     if doubts and not result.flags:
         named = ", ".join(f"{name} ({confidence:.0%})" for confidence, name in doubts[:MOST_NAMED])
         yield f"Least sure of {named}."
+    elif not result.flags and not mistaken and any(found.provisional for _, found in topics):
+        yield "Its provisional scores are among the least certain."

@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass
 
+from rubricate.kinds import CONTENT, MOVE
 from rubricate.result import Result
 from rubricate.rubric import Rubric
 
@@ -26,10 +27,13 @@ class Quotation:
 
 
 class StrongExamples:
-    """The strongest evidence of the best-scoring unflagged essays, if they score in the upper half of the scale."""
+    """The strongest evidence of the best-scoring unflagged essays, if they score in the upper half of the scale.
+
+    A skill has none, since no one sentence earns its score.
+    """
 
     def __init__(self, rubric: Rubric) -> None:
-        self._topics = rubric.content_topics
+        self._topics = [topic for topic in rubric.topics if topic.nature.kind in (CONTENT, MOVE)]
         self._best: dict[str, tuple[tuple[float, float], Quotation]] = {}
 
     def add(self, essay: Mention, result: Result) -> None:

@@ -87,7 +87,7 @@ def insight_rows(summary: Summary) -> Iterator[tuple[str, str, str, str]]:
         yield "Read first", f"Priority {review.priority:.2f}", " ".join(review.reasons), review.essay.name
     for column, tally in summary.missed:
         detail = f"{tally.count - tally.at_high} of {tally.count} lost points; {tally.at_low} got the lowest score."
-        yield "Missed", column.name, detail + (" Provisional." if tally.provisional else ""), ""
+        yield "Weakest", column.name, detail + (" Provisional." if tally.provisional else ""), ""
     for name, count in summary.gaps.most_common():
         yield "Structure", name, f"{count} of {summary.outlined} essays.", ""
     for held in insights.misconceptions:
