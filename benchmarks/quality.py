@@ -57,7 +57,9 @@ def measure(folder: Path, half: str, methods: Sequence[str]) -> dict[str, dict[s
     figures = {}
     for method in methods:
         chosen = {"content": [], "organization": [], half: [method]}
-        found = rubricate.evaluate(essays, rubric, **chosen, fold_column="fold", learn_spans=False, curve=False)
+        found = rubricate.evaluate(
+            essays, rubric, **chosen, fold_column="fold", learn_spans=False, curve=False, tricks=False
+        )
         figures[method] = getattr(found, half)[0].mean
     return figures
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from rubricate import Essay, InputError, Rubric, RubricateWarning
-from rubricate.evaluation.cross_validation import training_side
+from rubricate.evaluation.held_out import training_side
 from rubricate.evaluation.splits import Split, Splitting
 from rubricate.model.training import read_corpus
 

@@ -69,6 +69,9 @@ def _organization_methods(context: click.Context, option: click.Parameter, names
     help="Whether the default content method learns from marked spans.  [default: only when it stands alone]",
 )
 @click.option("--curve/--no-curve", default=True, help="Draw the learning curve.  [default: yes]")
+@click.option(
+    "--tricks/--no-tricks", default=True, help="Try tricks on moves, skills and organization.  [default: yes]"
+)
 @click.option("--sweep", is_flag=True, help="Try every k for the nearest-neighbour content methods.")
 @click.option("--ablation", is_flag=True, help="Run Persing et al.'s feature ablation.")
 @encoder_option
@@ -90,8 +93,7 @@ def evaluate(
     from rubricate.evaluation.naming import SPOKEN, parse_content
     from rubricate.evaluation.validity import as_json
     from rubricate.formats.sources import essay_files
-    from rubricate.report.validity import write_validity_report
-    from rubricate.report.validity.evaluation import evaluation_sections
+    from rubricate.report.validity.evaluation import write_evaluation_report
 
     if stray := [path for path in outputs if path.suffix.lower() not in (*REPORTS, ".json")]:
         raise click.UsageError(f"Cannot tell which format {stray[0]} should have. End it in .html or .json.")
@@ -108,7 +110,7 @@ def evaluate(
     title = f"rubricate on {', '.join(path.name for path in scored)}"
     for path in dict.fromkeys(outputs):
         if path.suffix.lower() in REPORTS:
-            write_validity_report(path, found.validity, title=title, sections=[*evaluation_sections(found)])
+            write_evaluation_report(path, found, title=title)
         else:
             with replacing(path) as scratch:
                 scratch.write_text(json.dumps(as_json(found), indent=1, allow_nan=False) + "\n", encoding="utf-8")
@@ -121,10 +123,12 @@ def _summarize(found: "Evaluation") -> None:
     from rubricate.evaluation import tables
 
     say("\n".join(found.notes))
-    compared = [own for own in (found.content, found.organization) if len({row.method for row in own}) > 1]
+    compared = {name: own for name, own in found.results.items() if len({row.method for row in own}) > 1}
     for grid in (
         tables.verdict_table(found),
-        *(tables.method_table("Methods side by side", own) for own in compared),
+        *tables.trick_tables(found),
+        *tables.topic_tables([own for own in found.moves if "auc" in own.mean], found.names),
+        *(tables.method_table(f"Methods for {name}, side by side", own) for name, own in compared.items()),
         *map(tables.sweep_table, found.sweeps),
         *([tables.ablation_table(found.ablation)] if found.ablation else []),
     ):

@@ -5,8 +5,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import partial
 
-from rubricate.evaluation.cross_validation import CrossValidation, predict_held_out
+from rubricate.evaluation.cross_validation import CrossValidation
 from rubricate.evaluation.figures import Figure
+from rubricate.evaluation.held_out import predict_alone
 from rubricate.organization.persing import FEATURE_GROUPS, METHODS, Regression
 from rubricate.scoring import Corpus
 
@@ -26,9 +27,7 @@ class Ablation:
 def ablate(validation: CrossValidation, corpus: Corpus) -> list[Ablation]:
     def measure(groups: tuple[str, ...]) -> Figures:
         name, method = f"rl on {', '.join(groups)}", replace(METHODS["rl"], fit=Regression(groups=groups))
-        return validation.result(
-            name, validation.run(f"Ablation: {name}", partial(predict_held_out, corpus, method))
-        ).mean
+        return validation.result(name, validation.run(f"Ablation: {name}", partial(predict_alone, corpus, method))).mean
 
     groups: tuple[str, ...] = FEATURE_GROUPS
     rows = [Ablation(0, groups, measure(groups), True)]

@@ -22,11 +22,11 @@ from rubricate.evaluation.figures import (
 from rubricate.evaluation.significance import Difference
 from rubricate.evaluation.splits import FOLDS, Split, Splitting
 from rubricate.grading.trust import FEWEST_TO_MEASURE
-from rubricate.model.stages import fit_stages, run_stages
+from rubricate.kinds import SKILL
 from rubricate.numeric import Bools, Floats, Ints
 from rubricate.rubric import ORGANIZATION, Topic
-from rubricate.runtime import Progress, silent
-from rubricate.scoring import Config, Corpus, Method, TopicPrediction
+from rubricate.runtime import Progress
+from rubricate.scoring import Corpus
 
 Found = TypeVar("Found")
 Candidate = Callable[[Split], Predictions]
@@ -133,28 +133,9 @@ def set_validations(corpus: Corpus, splitting: Splitting, kinds: Sequence[str]) 
     ]
 
 
-def predict_held_out(corpus: Corpus, method: Method, split: Split) -> Predictions:
-    """NaN where the training side had nothing to teach."""
-    stages, rubric = fit_stages(training_side(corpus, split), Config([method], scores_only=True))
-    found = run_stages(stages, replace(corpus.take(split.test.tolist()), rubric=rubric)).predictions
-    blanks = (np.full(len(corpus.documents[n]), np.nan) for n in split.test)
-    nothing = (TopicPrediction(np.nan, np.nan, blank, np.isfinite(blank), {}, {}) for blank in blanks)
-    topics = corpus.rubric.kinds[method.kind]
-    rows = [[own.get(topic.id, blank) for topic in topics] for own, blank in zip(found, nothing, strict=True)]
-    score, expected = np.array([[(cell.score, cell.expected) for cell in row] for row in rows]).transpose(2, 0, 1)
-    return Predictions(split.test, score, expected, np.hstack([[cell.strength for cell in row] for row in rows]).T)
-
-
-def training_side(corpus: Corpus, split: Split) -> Corpus:
-    """Nothing of another essay reaches the learning, not even a reference sentence that was taken from it."""
-    training = corpus.take(split.train.tolist())
-    hidden = {essay.id for essay in corpus.essays} - {essay.id for essay in training.essays}
-    hidden |= {corpus.essays[n].id for n in split.test}
-    return replace(training, rubric=corpus.rubric.without_references(lambda own: own.essay in hidden), progress=silent)
-
-
 def _annotators(corpus: Corpus, topics: Sequence[Topic]) -> tuple[Annotator, Annotator]:
-    markable = all(topic in corpus.rubric.topics for topic in topics)  # no span shows organization
+    ids = {topic.id for topic in topics if topic.nature.kind != SKILL}  # no span shows a quality of the whole text
+    markable = any(span.label in ids for e in corpus.essays for span in chain(e.spans or (), e.second_spans or ()))
 
     def annotator(own: Corpus) -> Annotator:
         pairs = zip(own.essays, own.documents, strict=True)

@@ -1,5 +1,6 @@
 """From scored essays to an evaluation."""
 
+import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
@@ -12,20 +13,25 @@ from rubricate.content.methods import ContentSettings
 from rubricate.errors import InputError, Notify, Problem, warn
 from rubricate.essay import Essay
 from rubricate.evaluation.ablation import ablate
+from rubricate.evaluation.columns import ScoreColumn, judge_columns
 from rubricate.evaluation.correlations import compare_annotators, correlate_topics
-from rubricate.evaluation.cross_validation import Candidate, CrossValidation, predict_held_out, set_validations
-from rubricate.evaluation.figures import Predictions
-from rubricate.evaluation.findings import Evaluation, explain
+from rubricate.evaluation.cross_validation import CrossValidation, set_validations
+from rubricate.evaluation.findings import RESULTS, Evaluation, explain
+from rubricate.evaluation.held_out import HeldOut, predict_alone, predict_held_out
 from rubricate.evaluation.naming import name_of, parse_content
 from rubricate.evaluation.splits import Splitting, column_values
 from rubricate.evaluation.sweep import sweep_k, sweepable
-from rubricate.evaluation.validity import Validity, judge
-from rubricate.kinds import CONTENT
+from rubricate.grading.trust import FEWEST_TO_MEASURE
+from rubricate.kinds import CONTENT, MOVE, SKILL
 from rubricate.methods import DEFAULT, ORGANIZATION, find_method
+from rubricate.model.learning import TopicFit, why_unscored
+from rubricate.model.model import BY_HAND
 from rubricate.model.training import read_corpus
-from rubricate.rubric import Rubric
+from rubricate.rubric import Rubric, Topic
 from rubricate.runtime import Progress, silent
-from rubricate.scoring import Config, Corpus
+from rubricate.scoring import Config, Corpus, Method
+
+TAMPERED = 40  # about this many essays have each trick played on them
 
 
 def evaluate(
@@ -42,6 +48,7 @@ def evaluate(
     fairness_by: Sequence[str] = (),
     learn_spans: bool | None = None,
     curve: bool = True,
+    tricks: bool = True,
     sweep: bool = False,
     ablation: bool = False,
     encoder: str | PathLike[str] | None = None,
@@ -50,7 +57,8 @@ def evaluate(
 ) -> Evaluation:
     """Measure methods on essays that they did not learn from, all on the same splits.
 
-    A content method may carry options, as in "knn-mil:space=tfidf,k=50". An empty list skips that half of the rubric.
+    A content method may carry options, as in "knn-mil:space=tfidf,k=50". An empty list skips the content topics, or
+    organization. Moves and skills have one method each. `tricks` are tried on every kind but content.
     The default content method learns from marked spans only when it stands alone, unless `learn_spans` is given.
     """
     if any(isinstance(names, str) for names in (content, organization, fairness_by)):
@@ -59,12 +67,15 @@ def evaluate(
     settings = [parse_content([own])[0] if isinstance(own, str) else own for own in content]
     asked = {
         CONTENT: {name_of(own): own.configured() for own in settings},
+        **{kind: {DEFAULT: find_method(kind)} for kind in (MOVE, SKILL)},
         ORGANIZATION: {name: find_method(ORGANIZATION, name) for name in organization},
     }
     if not (methods := {kind: own for kind, own in asked.items() if own and rubric.kinds.get(kind)}):
-        raise InputError("There is nothing to evaluate. Choose a method for the rubric's topics or organization scale.")
+        raise InputError(
+            "There is nothing to evaluate. It needs a method, and a topic that is not manual or an organization scale."
+        )
     if sweep and not (CONTENT in methods and sweepable(settings)):
-        raise InputError("The sweep over k needs topics, and a content method that has a k, such as knn-mil.")
+        raise InputError("The sweep over k needs content topics, and a content method that has a k, such as knn-mil.")
     if ablation and ORGANIZATION not in methods:
         raise InputError("The ablation needs an organization method, and an organization scale in the rubric.")
     for column in filter(None, (fold_column, group_by, *fairness_by)):
@@ -79,64 +90,64 @@ def evaluate(
     unmarked = corpus if learn_spans else replace(corpus, essays=[replace(e, spans=None) for e in corpus.essays])
     with threadpool_limits(1):  # sums in another order would give other figures
         for validation in validations:
-            candidates = {
-                name: partial(predict_held_out, unmarked if method.optional_spans else corpus, method)
-                for name, method in methods[validation.kind].items()
-            }
-            found = _examine(corpus, fairness_by, curve, found, validation, candidates)
-            if validation.annotators[0].has_marks and any(m.optional_spans for m in methods[validation.kind].values()):
+            kind, own = validation.kind, methods[validation.kind]
+            candidates = {name: (unmarked if m.optional_spans else corpus, m) for name, m in own.items()}
+            found = _examine(found, validation, candidates, fairness_by, curve, tricks and kind != CONTENT)
+            if validation.annotators[0].has_marks and any(method.optional_spans for method in own.values()):
                 found = replace(found, learned_spans=learn_spans)
-            if validation.kind == CONTENT:
-                sweeps = [sweep_k(corpus, validation, own) for own in sweepable(settings) if sweep]
-                pairs = correlate_topics(validation.columns, validation.annotators[0].scores)
-                found = replace(found, sweeps=sweeps, topic_pairs=pairs)
-            elif ablation:
+            if kind == CONTENT and sweep:
+                found = replace(found, sweeps=[sweep_k(corpus, validation, each) for each in sweepable(settings)])
+            if kind == ORGANIZATION and ablation:
                 found = replace(found, ablation=ablate(validation, corpus))
+    found = _in_order(found, rubric, methods)
+    judged = [topic for topic in rubric.topics if topic.id in found.validity and found.validity[topic.id].n]
+    found = replace(found, topic_pairs=correlate_topics([topic.id for topic in judged], corpus.score_table(judged)))
+    idle = {kind: names for kind in asked.keys() - methods if (names := [n for n in asked[kind] if n != DEFAULT])}
     by_kind = {problem.kind: str(problem) for problem in noted if problem.kind != "not_learned"}
-    return replace(found, notes=[*explain(found, methods), *by_kind.values()])
+    return replace(found, notes=[*explain(found, len(validations[0].splits), idle), *by_kind.values()])
 
 
 def _examine(
-    corpus: Corpus,
-    fairness_by: Sequence[str],
-    curve: bool,
     found: Evaluation,
     validation: CrossValidation,
-    candidates: Mapping[str, Candidate],
+    candidates: Mapping[str, tuple[Corpus, Method]],
+    fairness_by: Sequence[str],
+    curve: bool,
+    tricks: bool,
 ) -> Evaluation:
     """`found`, with one more kind of topic."""
-    predictions = {name: validation.run(f"Testing {validation.kind}: {name}", own) for name, own in candidates.items()}
-    first, results = next(iter(candidates)), validation.compare(predictions)
-    curves = validation.learning_curves(candidates[first], predictions[first]) if curve else []
+    (first, (corpus, method)), *others = candidates.items()
+    label, tampered = f"Testing {RESULTS[validation.kind]}", tricks * math.ceil(TAMPERED / len(validation.splits))
+    parts = validation.run(f"{label}: {first}", partial(HeldOut.of, corpus, method, tampered))
+    predictions = {first: [part.own for part in parts]}
+    predictions |= {name: validation.run(f"{label}: {name}", partial(predict_alone, *own)) for name, own in others}
+    validity, given = dict(judge_columns(corpus, validation, parts, fairness_by)), [part.given for part in parts]
+    curves = validation.learning_curves(partial(predict_held_out, corpus, method), given) if curve else []
+    columns = [
+        ScoreColumn.of(topic, parts, None if topic.id in validity else _why_unscored(topic, method))
+        for topic in corpus.rubric.kinds[validation.kind]
+    ]
     return replace(
-        replace(found, content=results) if validation.kind == CONTENT else replace(found, organization=results),
-        validity={**found.validity, **_judge_columns(corpus, validation, predictions[first], fairness_by)},
-        learning_curves=[*found.learning_curves, *curves],
+        found.with_results(validation.kind, validation.compare(predictions)),
+        columns=[*found.columns, *columns],
+        validity={**found.validity, **validity},
+        learning_curves=[*found.learning_curves, *(own for own in curves if own.column in validity)],
         annotators=[*found.annotators, *compare_annotators(validation.columns, *validation.annotators)],
     )
 
 
-def _judge_columns(
-    corpus: Corpus, validation: CrossValidation, parts: Sequence[Predictions], by: Sequence[str]
-) -> dict[str, Validity]:
-    """An essay that was held out several times counts once, the first: a mean would be better than any one model."""
-    pooled = Predictions.pool(parts)
-    essays, rows = np.unique(pooled.essays, return_index=True)
-    groups = {column: np.array(column_values(corpus.essays, column)) for column in by}
-    lengths = np.array([sum(map(len, document.words)) for document in corpus.documents])
-    first, second = (annotator.scores for annotator in validation.annotators)
-    validities = {}
-    for n, column in enumerate(validation.columns):
-        known = ~np.isnan(first[essays, n])
-        chosen = essays[known]
-        validities[column] = judge(
-            first[chosen, n],
-            pooled.expected[rows[known], n],
-            corpus.rubric.scales[column],
-            scores=pooled.score[rows[known], n],
-            others=[second[chosen, n]],
-            groups={name: values[chosen].tolist() for name, values in groups.items()},
-            lengths=lengths[chosen],
-            ids=[corpus.essays[row].id for row in chosen],
-        )
-    return validities
+def _why_unscored(topic: Topic, method: Method) -> str:
+    return why_unscored(TopicFit(topic, method, None, (), np.empty(0), np.empty(0)))
+
+
+def _in_order(found: Evaluation, rubric: Rubric, run: Iterable[str]) -> Evaluation:
+    """As the rubric has them, and with every one of its columns. `run` are the kinds that had a method."""
+    few = f"Fewer than {FEWEST_TO_MEASURE} essays have scores for it."
+    skipped = {t.id: few if kind in run else "No method was chosen." for kind, own in rubric.kinds.items() for t in own}
+    columns, curves = {own.id: own for own in found.columns}, {own.column: own for own in found.learning_curves}
+    return replace(
+        found,
+        columns=[columns.get(t.id) or ScoreColumn.of(t, (), skipped.get(t.id, BY_HAND)) for t in rubric.criteria],
+        validity={id: found.validity[id] for id in rubric.scales if id in found.validity},
+        learning_curves=[curves[id] for id in rubric.scales if id in curves],
+    )

@@ -1,54 +1,101 @@
 """All that an evaluation found, and what a reader must know about how. Its JSON has the same names."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, Self
 
 from rubricate.evaluation.ablation import Ablation
+from rubricate.evaluation.columns import ScoreColumn
 from rubricate.evaluation.correlations import AnnotatorAgreement, TopicPair
 from rubricate.evaluation.cross_validation import MethodResult
 from rubricate.evaluation.curve import Curve
 from rubricate.evaluation.splits import FOLDS, Splitting
 from rubricate.evaluation.sweep import Sweep
 from rubricate.evaluation.validity import Validity
-from rubricate.grading.trust import FEWEST_TO_MEASURE
 from rubricate.insights import ENTANGLED
+from rubricate.kinds import CONTENT, MOVE, SKILL, Nature
+from rubricate.methods import ORGANIZATION
+
+RESULTS = {CONTENT: "content", MOVE: "moves", SKILL: "skills", ORGANIZATION: "organization"}  # each kind's field
 
 
 @dataclass(frozen=True, slots=True)
 class Evaluation:
-    """`validity` and `learning_curves` are of the first content method and the first organization method."""
+    """`validity` and `learning_curves` are of a model trained with each kind's first method, which may switch a topic's
+    kind. `content`, `moves`, `skills` and `organization` are each method's own figures, on the topics of its kind.
+    """
 
     essays: int
     splitting: Splitting
     notes: Sequence[str] = ()
+    columns: Sequence[ScoreColumn] = ()
     validity: Mapping[str, Validity] = field(default_factory=dict)
     learning_curves: Sequence[Curve] = ()
     learned_spans: bool | None = None  # by the default content method; None without it, or without spans
     content: Sequence[MethodResult] = ()
+    moves: Sequence[MethodResult] = ()
+    skills: Sequence[MethodResult] = ()
     organization: Sequence[MethodResult] = ()
     sweeps: Sequence[Sweep] = ()
     ablation: Sequence[Ablation] = ()
     topic_pairs: Sequence[TopicPair] = ()
     annotators: Sequence[AnnotatorAgreement] = ()
 
+    @property
+    def results(self) -> dict[str, Sequence[MethodResult]]:
+        """By the name of their field, for the kinds that were evaluated."""
+        return {name: own for name in RESULTS.values() if (own := getattr(self, name))}
 
-def explain(found: Evaluation, kinds: Iterable[str]) -> Iterator[str]:
-    """`kinds` are those that were asked for."""
+    @property
+    def names(self) -> dict[str, str]:
+        """What to call each column, by id. No two are the same."""
+        uses = Counter(column.name for column in self.columns)
+        return {own.id: own.name if uses[own.name] == 1 else f"{own.name} ({own.id})" for own in self.columns}
+
+    def with_results(self, kind: str, results: Sequence[MethodResult]) -> Self:
+        change: dict[str, Any] = {RESULTS[kind]: results}
+        return replace(self, **change)
+
+
+def explain(found: Evaluation, splits: int, idle: Mapping[str, Sequence[str]]) -> Iterator[str]:
+    """`idle` are the methods that were asked for and had nothing to score, by kind."""
     yield from _on_splits(found.splitting, found.essays)
-    for kind in kinds:
-        if not (results := getattr(found, kind)):
-            yield f"Fewer than {FEWEST_TO_MEASURE} essays have {kind} scores, so {kind} was not evaluated."
-        elif len({own.method for own in results}) > 1:
-            yield f"The verdicts on {kind} are for the method {results[0].method}."
+    yield from _on_methods(found, idle)
+    names, content = found.names, {column.id for column in found.columns if column.kind == CONTENT}
+    for column in found.columns:
+        if column.switched_to:
+            yield (
+                f"In {column.switched} of {splits} splits, the scores switched {names[column.id]} to "
+                f"{Nature(column.switched_to).label}, as they may in training. Its verdict and curve follow that, but "
+                "the methods' figures do not."
+            )
     if found.learned_spans:
         yield "The default content method learned from the training essays' marked spans as well as their scores."
     elif found.learned_spans is not None:
         yield "The default content method learned from essay scores alone, and saw no marked spans."
-    if pairs := "; ".join(f"{pair.first} and {pair.second}" for pair in found.topic_pairs if pair.entangled):
+    entangled = (pair for pair in found.topic_pairs if pair.entangled and {pair.first, pair.second} <= content)
+    if pairs := "; ".join(f"{names[pair.first]} and {names[pair.second]}" for pair in entangled):
         yield f"These topics' scores correlate above {ENTANGLED}, so their evidence may be mixed up: {pairs}."
     for sweep in found.sweeps:
         if not sweep.steps:
             yield f"There are too few training sentences to sweep k for {sweep.method}."
+
+
+def _on_methods(found: Evaluation, idle: Mapping[str, Sequence[str]]) -> Iterator[str]:
+    for kind, methods in sorted(idle.items()):
+        lacking = "content topic" if kind == CONTENT else "organization scale"
+        yield f"The rubric has no {lacking}, so there was nothing for {' or '.join(methods)} to score."
+    for name, results in found.results.items():
+        if len({own.method for own in results}) > 1:
+            yield f"The verdicts on {name} are for the method {results[0].method}."
+    for result in found.content:
+        blank = (id for id, own in result.columns.items() if all(figure.value is None for figure in own.values()))
+        if result.annotator == 1 and (ids := [id for id in blank if id in found.validity and found.validity[id].n]):
+            yield (
+                f"{result.method} had nothing to learn from for {', '.join(found.names[id] for id in ids)}, and "
+                "has no figures there. A model trained with it would fall back on the rubric's wording."
+            )
 
 
 def _on_splits(splitting: Splitting, essays: int) -> Iterator[str]:

@@ -5,8 +5,9 @@ from dataclasses import dataclass, replace
 
 from rubricate.content.hellman.sweep import KS, Swept, sweep
 from rubricate.content.methods import ContentSettings
-from rubricate.evaluation.cross_validation import CrossValidation, training_side
+from rubricate.evaluation.cross_validation import CrossValidation
 from rubricate.evaluation.figures import Figure, Predictions, summarize
+from rubricate.evaluation.held_out import training_side
 from rubricate.evaluation.naming import name_of
 from rubricate.evaluation.splits import Split
 from rubricate.model.learning import training_set

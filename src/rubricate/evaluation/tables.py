@@ -10,7 +10,9 @@ from rubricate.evaluation.figures import LOSSES, MEASURES, Figure
 from rubricate.evaluation.findings import Evaluation
 from rubricate.evaluation.significance import Difference
 from rubricate.evaluation.sweep import Sweep
+from rubricate.evaluation.validity.tricks import TRICKS, Trick
 from rubricate.evaluation.validity.verdict import Conclusion
+from rubricate.methods import ORGANIZATION
 
 NAMES = {name: name for name in MEASURES} | {"qwk": "QWK", "auc": "AUC"}
 
@@ -30,7 +32,10 @@ ON_SWEEPS = (
     "AUC is undefined without marked spans."
 )
 ON_ABLATION = "Each round drops each remaining feature group in turn, and keeps what has the least squared error (S3)."
-ON_TOPICS = "Where two topics' scores correlate above 0.8, scores alone cannot tell which sentences belong to which."
+ON_TOPICS = (
+    "These are the rater's own scores. Where two content topics correlate above 0.8, scores alone cannot tell which "
+    "sentences belong to which."
+)
 ON_ANNOTATORS = "A figure is undefined where nothing was done twice, or where one person's scores or marks do not vary."
 
 
@@ -52,13 +57,21 @@ def figure(found: Figure | None) -> str:
 
 
 def verdict_table(found: Evaluation) -> TextTable:
-    advice = {curve.column: curve.advice for curve in found.learning_curves}
-    rows = [
-        [column, str(own.n), number(own.rounded.qwk.value), _verdict(own.verdict), advice.get(column, "")]
-        for column, own in found.validity.items()
-    ]
-    header = ["Topic", "Scored", "QWK, rounded", "Verdict", "More essays?" if advice else ""]
+    advice, rows = {curve.column: curve.advice for curve in found.learning_curves}, []
+    for column in found.columns:
+        cells = ["-", "-", "-", f"Not evaluated. {column.unscored}"]
+        if own := found.validity.get(column.id):
+            by_length = own.length_baseline.qwk.value if own.length_baseline else None
+            cells = [str(own.n), number(own.rounded.qwk.value), number(by_length), _verdict(own.verdict)]
+        rows.append([found.names[column.id], column.label, *cells, advice.get(column.id, "")])
+    header = ["Topic", "Kind", "Scored", "QWK, rounded", "Length alone", "Verdict", "More essays?" if advice else ""]
     return TextTable("How well it agrees with you, on essays that it had not learned from", header, rows)
+
+
+def trick_tables(found: Evaluation) -> list[TextTable]:
+    played = {id: {trick.name: trick for trick in own.tricks} for id, own in found.validity.items() if own.tricks}
+    rows = [[found.names[id], *(_gain(own.get(name)) for name in TRICKS)] for id, own in played.items()]
+    return [TextTable("The points that each trick gains, on average", ["Topic", *TRICKS.values()], rows)] * bool(rows)
 
 
 def figure_table(caption: str, kind: str, rows: Mapping[str, Mapping[str, Figure]]) -> TextTable:
@@ -71,8 +84,12 @@ def method_table(caption: str, results: Sequence[MethodResult]) -> TextTable:
     return figure_table(caption, "Method", {_label(own): own.mean for own in results})
 
 
-def topic_tables(results: Sequence[MethodResult]) -> list[TextTable]:
-    return [figure_table(f"By topic: {_label(own)}", "Topic", own.columns) for own in results if len(own.columns) > 1]
+def topic_tables(results: Sequence[MethodResult], names: Mapping[str, str]) -> list[TextTable]:
+    return [
+        figure_table(f"By topic: {_label(own)}", "Topic", {names[id]: row for id, row in own.columns.items()})
+        for own in results
+        if list(own.columns) != [ORGANIZATION]
+    ]
 
 
 def significance_tables(results: Sequence[MethodResult]) -> list[TextTable]:
@@ -97,14 +114,23 @@ def ablation_table(ablation: Sequence[Ablation]) -> TextTable:
     return TextTable("Rl on some of its feature groups", ["Features", "Round", *LOSSES, "Outcome"], rows)
 
 
-def annotator_table(agreements: Sequence[AnnotatorAgreement]) -> TextTable:
-    rows = [[a.column, str(a.essays), number(a.score_r), str(a.sentences), number(a.sentence_r)] for a in agreements]
+def annotator_table(agreements: Sequence[AnnotatorAgreement], names: Mapping[str, str]) -> TextTable:
+    rows = [
+        [names[a.column], str(a.essays), number(a.score_r), str(a.sentences), number(a.sentence_r)] for a in agreements
+    ]
     header = ["Topic", "Essays scored twice", "r of scores", "Sentences marked twice", "r of marks"]
     return TextTable("The first annotator against the second", header, rows)
 
 
 def _verdict(verdict: Conclusion) -> str:
     return " ".join([f"{verdict.label}.", *verdict.reasons[:1], verdict.advice])
+
+
+def _gain(trick: Trick | None) -> str:
+    if trick is None:
+        return "not tried"
+    remark = {"missed": " (too high)", "probably missed": " (probably too high)"}.get(trick.status, "")
+    return f"{trick.gain.value:+z.2f}{remark}"
 
 
 def _label(result: MethodResult) -> str:

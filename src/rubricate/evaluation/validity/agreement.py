@@ -119,6 +119,28 @@ class Length:
     partial: Estimate
 
 
+@dataclass(frozen=True, slots=True)
+class LengthBaseline:
+    """What word count alone reaches: r unrounded, and QWK rounded. Each lead is the machine's figure less that."""
+
+    r: Estimate
+    qwk: Estimate
+    lead_r: Estimate
+    lead_qwk: Estimate
+
+
+def against_length(human: Floats, machine: Floats, by_length: Floats, sample: Resamples) -> LengthBaseline | None:
+    """`machine` and `by_length` each have a row of unrounded scores, and a row of rounded ones."""
+    if not (known := np.isfinite(by_length[0])).any():
+        return None
+    human, sample = human[known], sample.where(known)
+    (r, qwk), (own_r, own_qwk) = (
+        (sample.moments(human, unrounded[known]).pearson, sample.moments(human, rounded[known]).qwk)
+        for unrounded, rounded in (by_length, machine)
+    )
+    return LengthBaseline(*map(sample.estimate, (r, qwk, own_r - r, own_qwk - qwk)))
+
+
 def follow_length(lengths: Floats, human: Floats, machine: Floats, sample: Resamples) -> Length:
     known = np.isfinite(lengths)
     lengths, human, machine, sample = lengths[known], human[known], machine[known], sample.where(known)

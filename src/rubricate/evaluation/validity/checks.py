@@ -58,14 +58,16 @@ def run_checks(
 
 
 def _check(subject: Subject, name: str, n: int, estimate: Estimate, least: float, most: float | None = None) -> Check:
-    top = math.inf if most is None else most
+    return Check(
+        subject, name, n, estimate, least, most, status_of(estimate, least, math.inf if most is None else most)
+    )
+
+
+def status_of(estimate: Estimate, least: float = -math.inf, most: float = math.inf) -> Status:
     low = -math.inf if estimate.low is None else estimate.low
     high = math.inf if estimate.high is None else estimate.high
-    status: Status
     if estimate.value is None:
-        status = "undefined"
-    elif least <= round(estimate.value, 9) <= top:
-        status = "met" if least <= low and high <= top else "probably met"
-    else:
-        status = "missed" if high < least or low > top else "probably missed"
-    return Check(subject, name, n, estimate, least, most, status)
+        return "undefined"
+    if least <= round(estimate.value, 9) <= most:
+        return "met" if least <= low and high <= most else "probably met"
+    return "missed" if high < least or low > most else "probably missed"

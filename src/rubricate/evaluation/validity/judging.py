@@ -14,6 +14,8 @@ from rubricate.evaluation.validity.agreement import (
     AgreementFigures,
     Confusion,
     Length,
+    LengthBaseline,
+    against_length,
     compare,
     confusion,
     follow_length,
@@ -24,6 +26,7 @@ from rubricate.evaluation.validity.checks import Check, run_checks
 from rubricate.evaluation.validity.fairness import Fairness, fairness
 from rubricate.evaluation.validity.raters import SecondRater, TrueScore, second_rater, true_score
 from rubricate.evaluation.validity.resampling import FEWEST_FOR_INTERVAL, Resamples
+from rubricate.evaluation.validity.tricks import Trick
 from rubricate.evaluation.validity.verdict import Conclusion, decide
 from rubricate.scale import Scale
 
@@ -49,6 +52,8 @@ class Validity:
     true_score: TrueScore | None
     fairness: Mapping[str, Fairness]
     length: Length | None
+    length_baseline: LengthBaseline | None
+    tricks: tuple[Trick, ...]
     checks: tuple[Check, ...]
     left_out: tuple[str, ...]
 
@@ -62,11 +67,14 @@ def judge(
     others: Sequence[ArrayLike] = (),
     groups: Mapping[str, Sequence[str | None]] = {},
     lengths: ArrayLike | None = None,
+    by_length: tuple[ArrayLike, ArrayLike] | None = None,
+    tricks: tuple[Trick, ...] = (),
     ids: Sequence[str] | None = None,
 ) -> Validity:
     """Compare `machine`, the unrounded estimates, with `human`. Each array has an entry per essay; NaN is missing.
 
     `scores` are those that students really get, if not the nearest level. `others` are further raters.
+    `by_length` are the unrounded and the rounded scores that length alone would give.
     """
     ratings, raw = np.array([human, *others], dtype=float), np.asarray(machine, dtype=float)
     given = raw if scores is None else np.asarray(scores, dtype=float)
@@ -80,12 +88,14 @@ def judge(
         AgreementFigures.of(overall, sample),
         AgreementFigures.of(compare(first, given, sample, scale), sample),
     )
-    second = truth = length = None
+    second = truth = length = baseline = None
     if np.isfinite(ratings[1:]).any():
         second = second_rater(ratings, estimates, given, overall, sample, scale)
         truth = true_score(ratings, estimates, sample)
     if lengths is not None:
         length = follow_length(np.asarray(lengths, dtype=float)[kept], first, estimates, sample)
+    if by_length is not None:
+        baseline = against_length(first, np.array([estimates, given]), np.array(by_length, float)[:, kept], sample)
     by_column = {
         column: fairness(list(compress(labels, kept)), first, estimates, overall, sample, scale)
         for column, labels in groups.items()
@@ -97,7 +107,7 @@ def judge(
         r=trimmed.r.value,
         smd=trimmed.smd.value,
         prmse=truth.prmse.value if truth else None,
-        verdict=decide(first, rounded, trimmed, checks, by_column, length),
+        verdict=decide(first, rounded, trimmed, checks, by_column, length, tricks),
         notes=(*on_essays(left_out, int(np.sum(raw[kept] != estimates)), scale), *on_figures(trimmed, truth, length)),
         scale=scale,
         trimmed=trimmed,
@@ -107,6 +117,8 @@ def judge(
         true_score=truth,
         fairness=by_column,
         length=length,
+        length_baseline=baseline,
+        tricks=tricks,
         checks=checks,
         left_out=tuple(left_out),
     )

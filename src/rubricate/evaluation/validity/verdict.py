@@ -8,6 +8,7 @@ from rubricate.evaluation.validity.agreement import AgreementFigures, Length
 from rubricate.evaluation.validity.checks import DSM, Check
 from rubricate.evaluation.validity.fairness import Fairness
 from rubricate.evaluation.validity.resampling import Estimate
+from rubricate.evaluation.validity.tricks import Trick
 from rubricate.grading.trust import FEWEST_TO_MEASURE, GOOD, rate
 from rubricate.numeric import Floats
 from rubricate.result import Verdict
@@ -35,12 +36,14 @@ def decide(
     checks: Sequence[Check],
     fairness: Mapping[str, Fairness],
     length: Length | None,
+    tricks: Sequence[Trick],
 ) -> Conclusion:
     verdict, advice = rate(human, rounded.qwk.value)
     if verdict not in (Verdict.WEAK, Verdict.FAIR, Verdict.GOOD):
         return Conclusion("unknown", verdict.value, advice)
     checks = [check for check in checks if check.n >= FEWEST_TO_MEASURE]
-    faults = tuple(_faults(trimmed, checks, fairness, length))
+    tricks = [trick for trick in tricks if trick.n >= FEWEST_TO_MEASURE]
+    faults = (*_faults(trimmed, checks, fairness, length), *(own.fault for own in tricks if own.status == "missed"))
     at_most_fair = (Verdict.FAIR if verdict is Verdict.GOOD else verdict).value
     if any(check.flagged for check in checks if check.subject == "raters"):
         first = f"The two raters agree with each other below {GOOD:.2f}, so their scores are a weak standard."
@@ -50,7 +53,8 @@ def decide(
         return Conclusion("fail", verdict.value, "Have a person score these essays.", faults)
     if faults:
         return Conclusion("review", at_most_fair, "Have a person check these scores before they count.", faults)
-    doubts = tuple(_doubts(trimmed, checks, fairness))
+    suspected = (f"{own.fault} That could be chance." for own in tricks if own.status == "probably missed")
+    doubts = (*_doubts(trimmed, checks, fairness), *suspected)
     if verdict is Verdict.FAIR:
         doubts = (f"Once the scores are rounded, agreement is below {GOOD:.2f}.", *doubts)
     if doubts:

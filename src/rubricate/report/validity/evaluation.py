@@ -1,26 +1,46 @@
 """What an evaluation adds to the validity report."""
 
 from collections.abc import Iterator
+from pathlib import Path
 
 from rubricate.evaluation import tables
 from rubricate.evaluation.findings import Evaluation
+from rubricate.evaluation.validity.tricks import ON_TRICKS
+from rubricate.report.validity.evidence import write_validity_report
 from rubricate.report.validity.sections import HeatMap, LinePlot, Section, Table
 
 
+def write_evaluation_report(path: Path, found: Evaluation, *, title: str) -> None:
+    names = found.names
+    write_validity_report(
+        path,
+        {names[id]: validity for id, validity in found.validity.items()},
+        title=title,
+        sections=[*evaluation_sections(found)],
+        kinds={names[column.id]: column.label for column in found.columns},
+        unscored={names[column.id]: column.unscored for column in found.columns if column.unscored},
+    )
+
+
 def evaluation_sections(found: Evaluation) -> Iterator[Section]:
+    names = found.names
     if curves := found.learning_curves:
         by_sizes: dict[tuple[int, ...], dict[str, list[float | None]]] = {}  # topics with gaps have sizes of their own
         for curve in curves:
-            by_sizes.setdefault(tuple(p.scored for p in curve.points), {})[curve.column] = [p.qwk for p in curve.points]
+            same = by_sizes.setdefault(tuple(point.scored for point in curve.points), {})
+            same[names[curve.column]] = [point.qwk for point in curve.points]
         labels = ("Agreement as more essays are scored", "Scored essays learned from", "QWK")
         plots = [LinePlot(*labels, sizes, lines) for sizes, lines in by_sizes.items()]
-        answers = Table("What to do", ["Topic", "Answer"], [[curve.column, curve.advice] for curve in curves])
+        answers = Table("What to do", ["Topic", "Answer"], [[names[curve.column], curve.advice] for curve in curves])
         yield Section("How many more essays should I score?", tables.ON_CURVES, [answers, *plots])
+    for grid in tables.trick_tables(found):
+        yield Section("Do tricks pay?", ON_TRICKS, [Table(*grid)])
     yield Section("How this was measured", " ".join(found.notes))
-    for heading, results in (("Content methods", found.content), ("Organization methods", found.organization)):
-        if results:
-            grids = [tables.method_table("Overall", results), *tables.significance_tables(results)]
-            yield Section(heading, tables.ON_FIGURES, [Table(*grid) for grid in grids + tables.topic_tables(results)])
+    for n, (name, results) in enumerate(found.results.items()):
+        grids = [tables.method_table("Overall", results), *tables.significance_tables(results)]
+        grids += tables.topic_tables(results, names)
+        explanation = "The figures mean the same as above." if n else tables.ON_FIGURES
+        yield Section(f"Methods for {name}", explanation, [Table(*grid) for grid in grids])
     if sweeps := found.sweeps:
         ks = sorted({step.k for sweep in sweeps for step in sweep.steps})
         measure = "auc" if any(step.auc.value for sweep in sweeps for step in sweep.steps) else "r_max"
@@ -34,11 +54,14 @@ def evaluation_sections(found: Evaluation) -> Iterator[Section]:
     if pairs := found.topic_pairs:
         topics = list(dict.fromkeys(topic for pair in pairs for topic in (pair.first, pair.second)))
         r = {frozenset((pair.first, pair.second)): pair.r for pair in pairs}
+        shown = [names[id] for id in topics]
         values = [[1.0 if a == b else r[frozenset((a, b))] for b in topics] for a in topics]
         yield Section(
-            "Correlation between topics", tables.ON_TOPICS, [HeatMap("r of the scores", topics, topics, values)]
+            "Correlation between topics", tables.ON_TOPICS, [HeatMap("r of the scores", shown, shown, values)]
         )
     if found.annotators:
         yield Section(
-            "Agreement between annotators", tables.ON_ANNOTATORS, [Table(*tables.annotator_table(found.annotators))]
+            "Agreement between annotators",
+            tables.ON_ANNOTATORS,
+            [Table(*tables.annotator_table(found.annotators, names))],
         )

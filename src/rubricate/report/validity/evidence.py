@@ -4,10 +4,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from rubricate.evaluation.validity import Validity
-from rubricate.evaluation.validity.agreement import AgreementFigures, Confusion, Length
+from rubricate.evaluation.validity.agreement import AgreementFigures, Confusion, Length, LengthBaseline
 from rubricate.evaluation.validity.checks import DSM, Check
 from rubricate.evaluation.validity.fairness import Fairness
 from rubricate.evaluation.validity.raters import SecondRater, TrueScore
+from rubricate.evaluation.validity.tricks import ON_TRICKS, TRICKS, Trick
 from rubricate.files import replacing
 from rubricate.report.rendering import Asset, render
 from rubricate.report.validity import drawing
@@ -45,7 +46,9 @@ def evidence(validity: Validity) -> Iterator[Section]:
     for column, found in validity.fairness.items():
         yield _fairness(column, found)
     if validity.length:
-        yield _length(validity.length)
+        yield _length(validity.length, validity.length_baseline)
+    if validity.tricks:
+        yield _tricks(validity.tricks)
 
 
 def _check(check: Check) -> tuple[Cell, ...]:
@@ -130,7 +133,7 @@ def _fairness(column: str, found: Fairness) -> Section:
     )
 
 
-def _length(length: Length) -> Section:
+def _length(length: Length, baseline: LengthBaseline | None) -> Section:
     rows = [
         ("Rater", length.human),
         ("Machine, unrounded", length.machine),
@@ -141,8 +144,23 @@ def _length(length: Length) -> Section:
         "Do scores follow length?",
         "Better essays are often longer, so some correlation is expected. If the machine’s is clearly above the "
         "rater’s, a student may gain by padding.",
-        [Table(f"{length.n:,} essays", ("Scores", "Correlation with length"), rows)],
+        [Table(f"{length.n:,} essays", ("Scores", "Correlation with length"), rows), *_baseline(baseline)],
     )
+
+
+def _baseline(found: LengthBaseline | None) -> Iterator[Exhibit]:
+    if found:
+        rows = [(MEASURES["r"], found.r, found.lead_r), ("QWK, rounded", found.qwk, found.lead_qwk)]
+        yield Table("Agreement with the rater from word count alone", ("Measure", "Length", "Machine’s lead"), rows)
+
+
+def _tricks(tricks: Sequence[Trick]) -> Section:
+    rows: list[tuple[Cell, ...]] = [
+        (TRICKS[own.name], own.status, own.gain, f"{figure(own.most, 2)} or less", round(own.rose), own.n)
+        for own in tricks
+    ]
+    header = ("Trick", "Result", "Points gained", "Should be", "Essays that gained, %", "Essays")
+    return Section("Do tricks pay?", ON_TRICKS, [Table("", header, rows)])
 
 
 def _compared(
@@ -167,10 +185,28 @@ STYLE = Asset.join("base.css", "validity.css")
 
 
 def write_validity_report(
-    path: Path, validities: Mapping[str, Validity], *, title: str, sections: Sequence[Section] = ()
+    path: Path,
+    validities: Mapping[str, Validity],
+    *,
+    title: str,
+    sections: Sequence[Section] = (),
+    kinds: Mapping[str, str] = {},
+    unscored: Mapping[str, str] = {},
 ) -> None:
-    """Write a verdict for each topic, then the evidence for each, then `sections`."""
+    """Write a verdict for each topic, then the evidence for each, then `sections`.
+
+    `kinds` says what kind each topic is. `unscored` are further topics, each with the reason that it has no figures.
+    """
     topics = [(name, validity, list(evidence(validity))) for name, validity in validities.items()]
-    page = render("validity/page.html", title=title, topics=topics, draw=drawing, sections=sections, style=STYLE)
+    page = render(
+        "validity/page.html",
+        title=title,
+        topics=topics,
+        draw=drawing,
+        sections=sections,
+        kinds=kinds,
+        unscored=unscored,
+        style=STYLE,
+    )
     with replacing(path) as scratch:
         scratch.write_text(page, encoding="utf-8")
