@@ -75,6 +75,8 @@ def test_moves_are_quoted_and_only_content_can_be_entangled():
     scores = [TopicResult(score=n % 3, evidence=(Span(0, 30),)) for n in range(30)]
     found = survey([result("e", **dict.fromkeys(kinds, score)) for score in scores], rubric)
     assert (list(found.examples), found.entangled) == (["a", "c"], ())
+    nearly = dict.fromkeys(kinds, replace(scores[2], score=1.5))
+    assert list(survey([result("e", **nearly)], rubric).examples) == ["c"]
 
 
 def test_an_essay_that_is_first_for_its_provisional_scores_says_so():

@@ -29,11 +29,12 @@ class Quotation:
 class StrongExamples:
     """The strongest evidence of the best-scoring unflagged essays, if they score in the upper half of the scale.
 
-    A skill has none, since no one sentence earns its score.
+    A move must have full marks, since any attempt at it is evidence. A skill has none: no one sentence earns it.
     """
 
     def __init__(self, rubric: Rubric) -> None:
         self._topics = [topic for topic in rubric.topics if topic.nature.kind in (CONTENT, MOVE)]
+        self._least = {topic.id: topic.scale.max for topic in self._topics if topic.nature.kind == MOVE}
         self._best: dict[str, tuple[tuple[float, float], Quotation]] = {}
 
     def add(self, essay: Mention, result: Result) -> None:
@@ -48,6 +49,8 @@ class StrongExamples:
         for topic in self._topics:
             found = result.topics.get(topic.id)
             if found is None or found.score is None or found.score <= topic.scale.min + topic.scale.width / 2:
+                continue
+            if found.score < self._least.get(topic.id, found.score):
                 continue
             for sentence in (usable[span.start] for span in found.evidence if span.start in usable):
                 merit = found.score, sentence.strength.get(topic.id, 0)
