@@ -129,8 +129,15 @@ def _fairness(column: str, found: Fairness) -> Section:
             IntervalPlot("DSM, unrounded scores", {group.name: group.dsm for group in found.groups}, (-DSM, DSM)),
             Table("Each group", ("Group", "Essays", "DSM", "QWK"), rows),
             Table("The machine’s errors, by group", ("Question", "Answer", "Adjusted R²", "p"), answers),
+            *_effects(found),
         ],
     )
+
+
+def _effects(found: Fairness) -> Iterator[Exhibit]:
+    if found.csd and found.csd.effects:
+        caption = f"At the same human score, against {found.groups[0].name}"
+        yield Table(caption, ("Group", "Points more from the machine"), list(found.csd.effects.items()))
 
 
 def _length(length: Length, baseline: LengthBaseline | None) -> Section:
