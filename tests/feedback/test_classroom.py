@@ -1,6 +1,8 @@
 import random
 from dataclasses import replace
 
+import pytest
+
 from rubricate.essay import Flag, LabelledSpan, Span
 from rubricate.feedback.classroom import survey
 from rubricate.insights import likeness
@@ -29,6 +31,23 @@ def alike(*texts):
 
 def test_lightly_changed_copies_are_grouped():
     assert alike(prose(1), prose(2), prose(1).upper(), f"{prose(1, 110)} in my own words") == [[1, 3, 4]]
+
+
+@pytest.mark.parametrize("length", [30, 40, 60, 100, 500])
+@pytest.mark.parametrize("seed", range(5))
+def test_a_copy_with_ten_words_swapped_throughout_is_grouped(length, seed):
+    words = prose(seed, length).split()
+    words[1 :: length // 10] = ["other"] * 10
+    honest = [prose(f"honest {n}", length) for n in range(20)]
+    assert alike(prose(seed, length), *honest, " ".join(words)) == [[1, 22]]
+
+
+def test_a_copy_with_its_paragraphs_moved_is_grouped():
+    assert alike(f"{prose(1)} {prose(2)} {prose(3)}", f"{prose(3)} {prose(2)} {prose(1)}") == [[1, 2]]
+
+
+def test_essays_on_one_prompt_are_not_alike(scored_essays):
+    assert not alike(*(essay.text for essay in scored_essays))
 
 
 def test_given_text_quotations_and_short_answers_are_not_likeness():
