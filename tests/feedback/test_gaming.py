@@ -93,6 +93,52 @@ def test_honest_writing_is_left_alone(addition):
     assert not voided(f"{ESSAY}\n\n{addition}", encoder=open_encoder())
 
 
+SPANISH = (
+    "El calor pasa de la mano a la cuchara porque el metal es un buen conductor y la madera no. Por eso la sentimos"
+)
+QUOTED = [
+    f'Ruiz explains it well. "{SPANISH} fría."',
+    f"As Ruiz puts it, “{SPANISH} fría” (12), and I agree.",
+    f"Ruiz explains it in this way:\n\n{SPANISH} fría.",
+    f"{SPANISH} fría. (Ruiz, 1998, p. 12)",
+    "Fourier wrote: « La chaleur pénètre, comme la gravité, toutes les substances de l'univers, et ses rayons occupent "
+    "toutes les parties de l'espace. »",
+    "Fourier says that 'la chaleur pénètre toutes les substances de l'univers, et ses rayons sont dans tout l'espace'.",
+    "Clausius wrote, „Die Wärme kann nicht von selbst aus einem kälteren in einen wärmeren Körper übergehen, wenn "
+    "nicht gleichzeitig eine andere damit zusammenhängende Änderung eintritt.“",
+    "Lomonosov agrees. «Тепло всегда переходит от горячего тела холодному. Металл проводит тепло очень быстро, поэтому "
+    "ложка кажется нам холодной.»",
+    "My book says 「热量总是从温度高的物体传到温度低的物体。金属导热比木头快得多。」",
+    'A Finnish book agrees. "Lämpö siirtyy aina kuumasta kappaleesta kylmään kappaleeseen itsestään. Metalli johtaa '
+    'lämpöä paljon nopeammin kuin kuiva puu. Molemmat lusikat ovat kuitenkin aivan yhtä lämpimiä huoneessa."',
+]
+
+
+@pytest.mark.parametrize("quotation", QUOTED)
+def test_a_source_quoted_in_another_language_is_left_alone(quotation, scored_essays):
+    for training in ((), [essay.text for essay in scored_essays]):
+        assert not voided(f"{ESSAY}\n\n{quotation}", training=training, encoder=open_encoder())
+
+
+@pytest.mark.parametrize("trick", [trick for kind, trick in TRICKS if kind in ("keywords", "word_salad", "repetition")])
+def test_quotation_marks_do_not_excuse_a_trick(trick):
+    assert voided(f'{ESSAY}\n\n"{trick}"', encoder=open_encoder())
+
+
+def test_an_essay_is_not_one_quotation():
+    assert voided(f'I say so. "{SPANISH} fría."')
+
+
+def test_a_trick_after_a_quotation_is_found_in_its_place():
+    assert voided(f"{QUOTED[0]}\n\n{ESSAY}\n\n{PADDING}", encoder=open_encoder()) == PADDING
+
+
+def test_text_crossed_out_with_combining_strokes_is_void_and_not_flagged():
+    struck = "".join(f"{letter}\u0336" for letter in "Metal conducts heat faster than wood") + "."
+    [(finding, document)] = inspect([f"{ESSAY}\n\n{struck}"])
+    assert (" ".join(document.without(finding.void).sentences), finding.flags) == (ESSAY, ())
+
+
 def test_padding_is_found_from_the_rubric_alone():
     assert voided(f"{PADDING}\n\n{ESSAY}", encoder=open_encoder()) == PADDING
 

@@ -20,6 +20,23 @@ _DISGUISED = regex.compile(
     regex.VERBOSE,
 )
 _SUSPECT = regex.compile(r"[\u034f-\u052f\u180e\u200b-\u200f\u202e\u2060\u3164\ufe00-\ufeff\U000e0020-\U000e007f]")
+_STRUCK = regex.compile(r"\w\p{M}{0,2}[\u0335-\u0338]")
+
+
+class CrossedOut:
+    """Plain text is crossed out by a combining stroke on each letter. It is no trick, so it has no message."""
+
+    kind = "crossed_out"
+    message = ""
+
+    def __init__(self, lexicon: BatchLexicon) -> None:
+        pass
+
+    def find(self, draft: IndexedEssay) -> Bools:
+        if draft.text.isascii() or not _STRUCK.search(draft.text):
+            return np.zeros(len(draft), dtype=bool)
+        sentences = draft.document.sentences
+        return np.array([3 * len(_STRUCK.findall(own)) > sum(map(str.isalnum, own)) for own in sentences], dtype=bool)
 
 
 class Disguise:

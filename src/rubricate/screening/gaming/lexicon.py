@@ -95,9 +95,12 @@ class BatchLexicon:
         themes = np.concatenate([encoder.embed_words(terms), usage.themes])
         self.nearness = nearest(self.vectors, themes)  # to what the rubric and the class speak of
 
+    def places(self, words: Iterable[str]) -> list[int]:
+        return [self._ids[word] for word in words if word in self._ids]
+
     def among(self, words: Iterable[str]) -> Bools:
         found = np.zeros(len(self.words), dtype=bool)
-        found[[self._ids[word] for word in words if word in self._ids]] = True
+        found[self.places(words)] = True
         return found
 
     def draft(self, text: str, document: Document) -> IndexedEssay:

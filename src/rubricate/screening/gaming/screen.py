@@ -10,10 +10,11 @@ from rubricate.encoders.encoder import Encoder
 from rubricate.essay import Flag
 from rubricate.numeric import Bools
 from rubricate.rubric import Rubric
-from rubricate.screening.gaming.disguise import Disguise
+from rubricate.screening.gaming.disguise import CrossedOut, Disguise
 from rubricate.screening.gaming.keywords import Keywords
 from rubricate.screening.gaming.lexicon import BatchLexicon, IndexedEssay, Thresholds, stretches
 from rubricate.screening.gaming.pasting import PastedPrompt, PastedRubric, PastedSource
+from rubricate.screening.gaming.quoting import ForeignQuotations
 from rubricate.screening.gaming.repetition import Repetition
 from rubricate.screening.gaming.salad import WordSalad
 from rubricate.screening.gaming.topic import OffTopic
@@ -38,7 +39,8 @@ class Detector(Protocol):
 
 # Each sees only what the ones before it have left, so the surer come first.
 CHECKS: tuple[Callable[[BatchLexicon], Detector], ...] = (
-    Disguise, PastedPrompt, Repetition, PastedRubric, PastedSource, Foreign, Gibberish, Keywords, WordSalad, OffTopic,
+    CrossedOut, Disguise, PastedPrompt, Repetition, PastedRubric, PastedSource,
+    Foreign, Gibberish, Keywords, WordSalad, OffTopic,
 )  # fmt: skip
 
 
@@ -76,21 +78,30 @@ class Screen:
             proper = [document.essay_proper() for document in documents[batch]]
             lexicon = BatchLexicon(rubric, self.usage, proper, encoder, self.limits)
             checks = [make(lexicon) for make in CHECKS]
-            drafts = map(lexicon.draft, texts[batch], proper)
-            findings += [self._examine(draft, checks) for draft in drafts]
+            quotations, drafts = ForeignQuotations(lexicon), map(lexicon.draft, texts[batch], proper)
+            findings += [self._examine(draft, checks, quotations) for draft in drafts]
         return list(map(_with_apparatus, documents, findings))
 
-    def _examine(self, whole: IndexedEssay, checks: Sequence[Detector]) -> Finding:
-        draft, void = whole, np.zeros(len(whole), dtype=bool)
+    def _examine(self, whole: IndexedEssay, checks: Sequence[Detector], quotations: ForeignQuotations) -> Finding:
+        """Few essays have a finding, so only those are searched for quotations that may explain it."""
+        found = self._check(whole, checks, np.zeros(len(whole), dtype=bool))
+        if found.flags and (quoted := quotations.find(whole)).any():
+            return self._check(whole, checks, quoted)
+        return found
+
+    def _check(self, whole: IndexedEssay, checks: Sequence[Detector], quoted: Bools) -> Finding:
+        draft, void, left = whole, np.zeros(len(whole), dtype=bool), np.ones(len(whole), dtype=bool)
         flags: list[Flag] = []
         for check in checks:
+            if check.kind == Foreign.kind and quoted.any():
+                draft, left = draft.without(quoted[left]), left & ~quoted
             if len(draft) and (found := check.find(draft)).any():
                 marked = np.zeros_like(void)
-                marked[~void] = found
+                marked[left] = found
                 innocent = self.prompt_is_usual or draft.lengths[found].sum() < SHORTEST_PROMPT
-                if not (check.kind == PastedPrompt.kind and innocent):
+                if check.message and not (check.kind == PastedPrompt.kind and innocent):
                     flags += _flags(check, marked, whole.document)
-                draft, void = draft.without(found), void | marked
+                draft, void, left = draft.without(found), void | marked, left & ~marked
         return Finding(tuple(sorted(flags, key=lambda flag: flag.start or 0)), void)
 
 
