@@ -8,7 +8,11 @@ WORD = (
     'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main" '
     'xmlns:mc="http://schemas.openxmlformats.org/markup-compatibility/2006"'
 )
-OPEN = " ".join(f'xmlns:{n}="urn:oasis:names:tc:opendocument:xmlns:{n}:1.0"' for n in ("office", "text", "style"))
+WORD += "".join(f' xmlns:{n}="urn:{n}"' for n in ("a", "v", "w14", "wp", "wps"))
+OPEN = " ".join(
+    f'xmlns:{n}="urn:oasis:names:tc:opendocument:xmlns:{n}:1.0"'
+    for n in ("office", "text", "style", "table", "draw", "fo", "svg")
+)
 
 
 def zipped(entries):
@@ -48,8 +52,12 @@ def lines(*texts, top=700, pitch=14):
     return [(108 if text[:1] == " " else 72, top - n * pitch, text.strip()) for n, text in enumerate(texts) if text]
 
 
+def printed(x, y, text, settings=""):
+    return f"q BT /F 12 Tf {x} {y} Td {settings} ({text}) Tj ET Q "
+
+
 def pdf(*pages, glyphs=None):
-    """A page of None is one picture. `glyphs` says what some characters stand for."""
+    """A page of None is one picture, and a string is its operators. `glyphs` says what some characters stand for."""
     pairs = "".join(f"<{ord(code):02X}> <{ord(meaning):04X}>\n" for code, meaning in (glyphs or {}).items())
     cmap = f"begincmap 1 begincodespacerange <00> <FF> endcodespacerange {len(glyphs or {})} beginbfchar\n{pairs}"
     objects = [
@@ -62,7 +70,7 @@ def pdf(*pages, glyphs=None):
         resources = "/MediaBox[0 0 612 792]/Resources<</Font<</F 3 0 R>>>>"
         objects.append(f"<</Type/Page/Parent 2 0 R{resources}/Contents {len(objects) + 2} 0 R>>")
         picture = "612 0 0 792 0 0 cm BI /W 1 /H 1 /BPC 8 /CS /G ID x EI"
-        drawn = "\n".join(f"BT /F 12 Tf {x} {y} Td ({text}) Tj ET" for x, y, text in page or ())
+        drawn = page if isinstance(page, str) else "\n".join(printed(*line) for line in page or ())
         objects.append(_stream(picture if page is None else drawn))
     body = "".join(f"{n} 0 obj\n{item}\nendobj\n" for n, item in enumerate(objects, 1))
     return f"%PDF-1.4\n{body}trailer\n<</Root 1 0 R>>\n%%EOF".encode("latin-1")

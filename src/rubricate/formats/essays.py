@@ -5,7 +5,7 @@ from pathlib import Path
 
 from rubricate.errors import InputError, Notify, Problem, ignore, warn
 from rubricate.essay import Essay, Flag
-from rubricate.formats.documents.extraction import DAMAGED_TEXT, PARTLY_READ
+from rubricate.formats.documents.extraction import DAMAGED_TEXT, HIDDEN_TEXT, PARTLY_READ
 from rubricate.formats.names import listed
 from rubricate.formats.readers import is_table, read_table, rows_and_submissions
 from rubricate.formats.rows import UNREADABLE, UNSUPPORTED, Columns, Row
@@ -17,7 +17,7 @@ from rubricate.rubric import Rubric
 
 MOST_IDS_COMPARED = 1_000_000  # keeps memory bounded however many essays there are
 MOST_BYTES_COUNTED = 50_000_000
-CAUTIONS = (DAMAGED_TEXT, PARTLY_READ, SEVERAL_ATTEMPTS, SEVERAL_FILES)  # the essay can still be used
+CAUTIONS = (DAMAGED_TEXT, HIDDEN_TEXT, PARTLY_READ, SEVERAL_ATTEMPTS, SEVERAL_FILES)  # the essay can still be used
 
 
 def read_essays(

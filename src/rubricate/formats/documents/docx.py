@@ -1,8 +1,12 @@
 """Word documents, as they read with every tracked change accepted."""
 
+from dataclasses import replace
+
 from rubricate.essay import Flag
-from rubricate.formats.documents.docx_styles import Numbering, Styles, value
+from rubricate.formats.documents.docx_looks import DocxLooks, Surroundings
+from rubricate.formats.documents.docx_styles import ON, Numbering, Styles, value
 from rubricate.formats.documents.extraction import PARTLY_READ, Extraction, Flow
+from rubricate.formats.documents.look import PLAIN, Look
 from rubricate.formats.documents.package import Element, Package, attribute, tag
 
 _UNSEEN = {"del", "moveFrom", "pPr", "rPr", "sdtPr", "rt"}
@@ -16,67 +20,71 @@ def read_docx(data: bytes, place: str) -> Extraction:
     body = package.part(next(main, "word/document.xml").lstrip("/")).find("{*}body")
     if body is None:
         raise package.damaged()
-    text = _DocxWalk(package, place).text(body)
+    found = _DocxWalk(package, body, place).read()
     if body.find(".//{*}altChunk") is None:
-        return Extraction(text)
+        return found
     message = f"{place} embeds another document, which was not read. Open it in Word and save it again."
-    return Extraction(text, (Flag(PARTLY_READ, message),))
+    return replace(found, flags=(*found.flags, Flag(PARTLY_READ, message)))
 
 
 class _DocxWalk:
-    def __init__(self, package: Package, place: str) -> None:
-        self._package = package
+    def __init__(self, package: Package, body: Element, place: str) -> None:
+        self._package, self._body = package, body
         self._flow = Flow(place)
         self._styles = Styles(package.part("word/styles.xml"))
+        self._looks = DocxLooks(package, self._styles, body)
         self._numbering: Numbering | None = None
         self._open_codes = 0  # fields whose code has begun and whose result has not
         self._fields: list[bool] = []
-        self._boxes: list[Element] = []
-        self._cited: dict[tuple[str, str], None] = {}
+        self._boxes: list[tuple[Element, Surroundings]] = []
+        self._cited: dict[tuple[str, str], Surroundings] = {}
 
-    def text(self, body: Element) -> str:
-        self._children(body, None)
+    def read(self) -> Extraction:
+        self._children(self._body, self._looks.page)
         notes = {
             (kind, attribute(note, "id")): note
             for kind in {kind for kind, _ in self._cited}
             for note in self._package.part(f"word/{kind}s.xml")
         }
-        for number, note in enumerate([notes[key] for key in self._cited if key in notes], 1):
+        for number, key in enumerate([key for key in self._cited if key in notes], 1):
             self._flow.note = number
-            self._children(note, None)
-        return self._flow.text()
+            self._children(notes[key], self._cited[key])
+        return self._flow.extraction()
 
-    def _children(self, parent: Element, style: str | None) -> None:
+    def _children(self, parent: Element, around: Surroundings, look: Look = PLAIN) -> None:
         for element in parent:
             match name := tag(element):
                 case "p":
-                    self._paragraph(element)
+                    self._paragraph(element, self._looks.paragraph(element, around))
                 case "t" if not self._open_codes:
-                    self._flow.write((element.text or "").replace("\n", " "))
-                case "r" if self._styles.hides(element, style):
-                    for mark in element.iterchildren("{*}fldChar"):
-                        self._field(mark)
+                    self._flow.write((element.text or "").replace("\n", " "), look)
+                case "r":
+                    self._children(element, around, self._looks.run(element, around))
+                case "tc":
+                    self._children(element, self._looks.cell(element, around))
                 case "fldChar":
                     self._field(element)
                 case "txbxContent":
-                    self._boxes.append(element)
+                    self._boxes.append((element, self._looks.box(element, replace(around, hidden=look.hidden))))
                 case "AlternateContent":
                     branches = [branch for branch in element if branch.find(".//{*}t") is not None]
                     if branches:
-                        self._children(branches[0], style)
+                        self._children(branches[0], around, look)
                 case "footnoteReference" | "endnoteReference":
-                    self._cited[name.removesuffix("Reference"), attribute(element, "id")] = None
-                case "sdt" if value(element, "sdtPr", "showingPlcHdr") in ("1", "true", "on"):
+                    if not look.struck:
+                        key = name.removesuffix("Reference"), attribute(element, "id")
+                        self._cited[key] = replace(self._looks.page, hidden=look.hidden)
+                case "sdt" if value(element, "sdtPr", "showingPlcHdr") in ON:
                     pass
                 case _ if name in _CHARACTERS:
-                    self._flow.write(_CHARACTERS[name])
+                    self._flow.write(_CHARACTERS[name], look)
                 case _ if name not in _UNSEEN:
-                    self._children(element, style)
+                    self._children(element, around, look)
 
-    def _paragraph(self, paragraph: Element) -> None:
+    def _paragraph(self, paragraph: Element, around: Surroundings) -> None:
         properties = paragraph.find("{*}pPr")
         style = value(properties, "pStyle")
-        self._children(paragraph, style)
+        self._children(paragraph, around)
         if value(properties, "rPr", "del") or value(properties, "rPr", "moveFrom"):
             return  # its end was deleted, so it runs on into the next
         self._flow.marker = ""
@@ -86,7 +94,7 @@ class _DocxWalk:
         self._flow.end_paragraph()
         boxes, self._boxes = self._boxes, []
         for box in boxes:
-            self._children(box, None)
+            self._children(*box)
 
     def _field(self, mark: Element) -> None:
         kind = attribute(mark, "fldCharType")

@@ -1,13 +1,16 @@
-"""What Word works out from styles: which text is hidden, and the numbers of list items."""
+"""What Word works out from styles: the properties of text, and the numbers of list items."""
 
 import re
 from collections import defaultdict
+from collections.abc import Iterator
 
 from rubricate.formats.documents.extraction import BULLET, numeral, whole
-from rubricate.formats.documents.package import Element, attribute
+from rubricate.formats.documents.package import MOST_ANCESTORS, Element, attribute, tag
 
+Properties = dict[str, Element]
+
+ON = ("1", "true", "on")
 _NUMERALS = {"lowerLetter": "a", "upperLetter": "A", "lowerRoman": "i", "upperRoman": "I"}
-_MOST_ANCESTORS = 20  # styles can be based on each other in a circle
 
 
 def value(element: Element | None, *path: str) -> str | None:
@@ -19,26 +22,33 @@ def value(element: Element | None, *path: str) -> str | None:
 class Styles:
     def __init__(self, root: Element) -> None:
         self._styles = {attribute(style, "styleId"): style for style in root.iterchildren("{*}style")}
+        self._defaults = root.find("{*}docDefaults")
+        usual = (name for name, style in self._styles.items() if attribute(style, "default") in ON)
+        self.default = next((name for name in usual if attribute(self._styles[name], "type") == "paragraph"), None)
         self._known: dict[tuple[str | None, ...], str | None] = {}
+        self._inherited: dict[tuple[str | None, ...], Properties] = {}
+
+    def lineage(self, name: str | None) -> Iterator[Element]:
+        """The style, and then those that it is based on."""
+        for _ in range(MOST_ANCESTORS):
+            if (style := self._styles.get(name or "")) is None:
+                return
+            yield style
+            name = value(style, "basedOn")
 
     def value(self, name: str | None, *path: str) -> str | None:
         if (key := (name, *path)) not in self._known:
-            found = None
-            for _ in range(_MOST_ANCESTORS):
-                if found is not None or (style := self._styles.get(name or "")) is None:
-                    break
-                found, name = value(style, *path), value(style, "basedOn")
-            self._known[key] = found
+            found = (value(style, *path) for style in self.lineage(name))
+            self._known[key] = next((setting for setting in found if setting is not None), None)
         return self._known[key]
 
-    def hides(self, run: Element, paragraph_style: str | None) -> bool:
-        properties = run.find("{*}rPr")
-        switch = (
-            value(properties, "vanish")
-            or self.value(value(properties, "rStyle"), "rPr", "vanish")
-            or self.value(paragraph_style, "rPr", "vanish")
-        )
-        return switch in ("1", "true", "on")
+    def settings(self, own: Element | None, *names: str | None, kind: str = "rPr") -> Properties:
+        """The properties in force: the document's defaults, then those of each style in turn, then an element's own."""
+        if (key := (kind, *names)) not in self._inherited:
+            defaults = [] if self._defaults is None else list(self._defaults)
+            sources = [*defaults, *(style for name in names for style in reversed(list(self.lineage(name))))]
+            self._inherited[key] = {tag(part): part for source in sources for part in source.iterfind(f"{{*}}{kind}/*")}
+        return self._inherited[key] | {tag(part): part for part in (() if own is None else own)}
 
 
 class Numbering:

@@ -1,24 +1,27 @@
 """Web pages and Markdown, as a browser shows them. Nothing is loaded or run."""
 
 import re
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from typing import Any
+from xml.etree.ElementTree import Element, TreeBuilder
 
+from cssselect2 import ElementWrapper
 from lxml import etree
 
 from rubricate.errors import InputError
 from rubricate.formats.documents import limits
 from rubricate.formats.documents.extraction import BULLET, Extraction, Flow, collapsed, numeral, whole
+from rubricate.formats.documents.html_looks import PAGE, Cascade, Declarations, look_of, on_screen
 from rubricate.formats.documents.limits import within
+from rubricate.formats.documents.look import Look
 
-_UNSEEN = re.compile("title|script|style|template|noscript|iframe|object|svg|select|rt|rp|del|xml|annotation")
+_UNSEEN = re.compile("title|script|style|template|noscript|iframe|object|svg|select|rt|rp|xml|annotation")
+_FURNITURE = ("nav", "button", "math")  # a page hides these for its own reasons
 _BLOCK = re.compile(
     "address|article|aside|blockquote|caption|center|d[dlt]|details|div|fieldset|figcaption|figure|footer|form"
     "|h[1-6r]|header|legend|li|main|nav|[ou]l|p|pre|section|summary|table|t[dhr]"
-)
-_HIDING = re.compile(
-    r"(?:^|;)(?:display:none|visibility:hidden|(?:opacity|font-size):0(?:\.0+)?[a-z%]*)(?:!important)?(?:;|$)"
 )
 _REPORT = b'<meta name="generator" content="rubricate report">'
 _MOST_DEPTH = 2_000
@@ -30,7 +33,7 @@ def read_html(data: bytes, place: str, *, skip_heading: bool = False) -> Extract
     if _REPORT in data[:200]:  # read as an essay, it would put the whole class's work in one student file
         raise InputError(f"{place} is a report that rubricate wrote, and not an essay. Move it away from the essays.")
     source = Extraction.decoded(data, place)
-    return replace(source, text=html_text(source.text, place, skip_heading=skip_heading))
+    return replace(read_markup(source.text, place, skip_heading=skip_heading), notes=source.notes)
 
 
 def read_markdown(data: bytes, place: str) -> Extraction:
@@ -44,101 +47,114 @@ def read_markdown(data: bytes, place: str) -> Extraction:
     # From maxNesting on, the parser drops text without a word.
     depth = max((token.level + 1 for token in tokens if token.type in ("blockquote_open", "list_item_open")), default=0)
     within(depth, _MOST_MARKDOWN_DEPTH, "levels of lists and quotations", place)
-    return replace(source, text=html_text(markdown.renderer.render(tokens, markdown.options, {}), place))
+    return replace(read_markup(markdown.renderer.render(tokens, markdown.options, {}), place), notes=source.notes)
 
 
-def html_text(source: str, place: str, *, skip_heading: bool = False) -> str:
+def read_markup(source: str, place: str, *, skip_heading: bool = False) -> Extraction:
     within(source.count("<"), limits.MOST_TAGS, "tags", place)
-    page: Any = _Page(place, skip_heading)
-    parser = etree.HTMLParser(target=page, encoding="utf-8", huge_tree=True, no_network=True)
-    etree.fromstring(source.encode(errors="replace") or b" ", parser)
-    if parser.error_log.filter_from_fatals():
-        raise InputError(f"{place} is not a page that can be read to its end. Save it again as DOCX or PDF.")
-    return str(page.close())
+    tree: Any = _Tree(place)
+    parser = etree.HTMLParser(target=tree, encoding="utf-8", huge_tree=True, no_network=True)
+    root: Any = etree.fromstring(source.encode(errors="replace") or b" ", parser)
+    with suppress(RecursionError):  # from style sheets nested without end
+        if not parser.error_log.filter_from_fatals():
+            return _Page(root, place, skip_heading).read()
+    raise InputError(f"{place} is not a page that can be read to its end. Save it again as DOCX or PDF.")
+
+
+class _Tree:
+    """Takes the parser's events. Its own tree would drop whatever follows </html>, which a browser shows."""
+
+    def __init__(self, place: str) -> None:
+        self._place, self._builder, self._open = place, TreeBuilder(), list[str]()
+        self._root = self._builder.start("html", {})
+
+    def start(self, tag: str, attributes: Mapping[str, str]) -> None:
+        self._open.append(tag)
+        within(len(self._open), _MOST_DEPTH, "elements inside each other", self._place)
+        if tag == "html":
+            self._root.attrib |= attributes
+        else:
+            self._builder.start(tag, dict(attributes))
+
+    def end(self, tag: str) -> None:
+        if self._open and (tag := self._open.pop()) != "html":
+            self._builder.end(tag)
+
+    def data(self, text: str) -> None:
+        self._builder.data(text)
+
+    def close(self) -> Element:
+        self._builder.end("html")
+        return self._root
 
 
 @dataclass(slots=True)
 class _Open:
     """An element that has begun. `numerals` and `count` are those of a numbered list."""
 
-    tag: str = ""
-    hidden: bool = False
+    element: Element
+    children: Iterator[Any]
+    css: Declarations = field(default_factory=dict)
+    look: Look = PAGE
+    visible: bool = True
+    furniture: bool = False
     verbatim: bool = False
     numerals: str = ""
     count: int = 0
 
 
 class _Page:
-    """Takes the parser's events, so that no tree is built."""
-
-    def __init__(self, place: str, skip_heading: bool) -> None:
-        self._place = place
+    def __init__(self, root: Element, place: str, skip_heading: bool) -> None:
         self._flow = Flow(place)
-        self._open = [_Open()]
-        self._css: list[str] = []
-        self._hidden: set[str] = set()
-        self._skip_heading = skip_heading
+        self._cascade = Cascade(sheet.text or "" for sheet in root.iter("style") if on_screen(sheet.get("media", "")))
+        self._heading = root.find(".//h1") if skip_heading else None
+        self._open = [_Open(Element(""), iter([ElementWrapper.from_html_root(root)]))]
 
-    def start(self, tag: str, attributes: Mapping[str, str]) -> None:
-        within(len(self._open), _MOST_DEPTH, "elements inside each other", self._place)
-        parent, style = self._open[-1], _bare(attributes.get("style", ""))
-        names = ["", f"#{attributes.get('id')}", *(f".{name}" for name in attributes.get("class", "").split())]
-        hidden = (
-            parent.hidden
-            or "hidden" in attributes
-            or bool(_UNSEEN.fullmatch(tag) or _HIDING.search(style))
-            or any(name in self._hidden or tag + name in self._hidden for name in names)
+    def read(self) -> Extraction:
+        while self._open:
+            if (child := next(self._open[-1].children, None)) is None:
+                self._end(self._open.pop())
+            elif _UNSEEN.fullmatch(child.local_name) or child.etree_element is self._heading:
+                self._write(child.etree_element.tail)
+            else:
+                self._start(child, self._open[-1])
+        return self._flow.extraction()
+
+    def _start(self, child: Any, parent: _Open) -> None:
+        element, css = child.etree_element, self._cascade.declarations(child, parent.css)
+        opened = _Open(
+            element,
+            child.iter_children(),
+            css,
+            look_of(css, parent.look),
+            {"visible": True, "hidden": False, "collapse": False}.get(css.get("visibility", ""), parent.visible),
+            parent.furniture or element.tag in _FURNITURE,
+            parent.verbatim or css.get("white-space", "").startswith("pre"),
         )
-        if tag == "h1" and self._skip_heading:
-            hidden, self._skip_heading = True, False
-        element = _Open(tag, hidden, parent.verbatim or tag == "pre" or "white-space:pre" in style)
-        self._open.append(element)
-        self._part(element)
-        if tag == "ol":
-            element.numerals, element.count = attributes.get("type", "1"), whole(attributes.get("start", ""), 1) - 1
-        elif tag == "li" and not hidden:
-            parent.count = whole(attributes.get("value", ""), parent.count + 1)
+        self._open.append(opened)
+        self._part(opened)
+        if element.tag == "ol":
+            opened.numerals, opened.count = element.get("type", "1"), whole(element.get("start", ""), 1) - 1
+        elif element.tag == "li" and not opened.look.hidden:
+            parent.count = whole(element.get("value", ""), parent.count + 1)
             self._flow.marker = f"{numeral(parent.count, parent.numerals)}." if parent.numerals else BULLET
-        elif tag == "br" and not hidden:
-            self._flow.write("\n")
+        elif element.tag == "br":
+            self._flow.write("\n", opened.look)
+        self._write(element.text)
 
-    def end(self, tag: str) -> None:
-        self._part(self._open.pop() if len(self._open) > 1 else self._open[0])
-        if tag == "li":
+    def _end(self, closed: _Open) -> None:
+        self._part(closed)
+        if closed.element.tag == "li":
             self._flow.marker = ""
-        elif tag == "style":
-            self._hidden |= _hidden_selectors("".join(self._css))
-            self._css.clear()
+        self._write(closed.element.tail)
 
-    def data(self, text: str) -> None:
-        element = self._open[-1]
-        if element.tag == "style":
-            self._css.append(text)
-        elif not element.hidden:
-            self._flow.write(text if element.verbatim else collapsed(text))
+    def _write(self, text: str | None) -> None:
+        if text:
+            around = self._open[-1]
+            look = around.look if around.visible else replace(around.look, opacity=0)
+            if not (around.furniture and look.unseen):
+                self._flow.write(text if around.verbatim else collapsed(text), look)
 
-    def close(self) -> str:
-        return self._flow.text()
-
-    def _part(self, element: _Open) -> None:
-        if not element.hidden and _BLOCK.fullmatch(element.tag):
-            self._flow.end_paragraph()
-
-
-def _bare(declarations: str) -> str:
-    return "".join(declarations.lower().split())
-
-
-def _hidden_selectors(css: str) -> set[str]:
-    """The selectors that always hide: those inside a rule such as @media may not."""
-    hidden: set[str] = set()
-    blocks: list[str] = []
-    pieces = re.split("([{}])", re.sub(r"(?s)/\*.*?(?:\*/|\Z)", "", css))
-    for text, brace in zip(pieces[::2], pieces[1::2], strict=False):
-        if brace == "{":
-            blocks.append(text.rpartition(";")[2])
-        elif blocks:
-            selectors = blocks.pop()
-            if not blocks and _HIDING.search(_bare(text)):
-                hidden |= {selector.strip() for selector in selectors.split(",")}
-    return hidden - {""}
+    def _part(self, opened: _Open) -> None:
+        if _BLOCK.fullmatch(opened.element.tag):
+            self._flow.write(" ", opened.look) if opened.look.hidden else self._flow.end_paragraph()

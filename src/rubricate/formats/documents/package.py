@@ -10,6 +10,9 @@ from rubricate.formats.documents.archive import open_zip, unpack
 from rubricate.formats.documents.limits import within
 
 Element = etree._Element
+_CHARACTER_AREA = 70  # square points, in ordinary print
+_SHORTEST_LINE = 40  # characters
+MOST_ANCESTORS = 20  # styles can be based on each other in a circle
 
 
 class Package:
@@ -36,6 +39,23 @@ class Package:
 
     def damaged(self) -> InputError:
         return InputError(f"{self._place} is damaged, or not what its name says. Open it and save it again.")
+
+
+class Backdrop:
+    """A floating picture or shape. Without laying out the page, it is taken to lie behind as much text as it could."""
+
+    def __init__(self) -> None:
+        self._area = 0.0
+
+    def add(self, width: float, height: float) -> None:
+        self._area = max(self._area, width * height)
+
+    def lies_behind(self, paragraph: Element) -> bool:
+        """Each paragraph is asked about once, in order."""
+        if self._area <= 0:
+            return False
+        self._area -= _CHARACTER_AREA * max(_SHORTEST_LINE, sum(len(str(text)) for text in paragraph.itertext()))
+        return True
 
 
 def tag(element: Element) -> str:

@@ -15,15 +15,17 @@ from pypdfium2 import raw
 from rubricate.errors import InputError
 from rubricate.essay import Flag
 from rubricate.formats.documents import limits
-from rubricate.formats.documents.extraction import BULLET, DAMAGED_TEXT, PARTLY_READ, Extraction
+from rubricate.formats.documents.extraction import BULLET, DAMAGED_TEXT, PARTLY_READ, Extraction, hidden_text
 from rubricate.formats.documents.limits import within
 from rubricate.formats.documents.pdf_layout import Line, paragraphs
+from rubricate.formats.documents.pdf_looks import PdfLooks
 from rubricate.formats.documents.pdf_margins import without_margins
 
 _LINE = re.compile(r"[^ \t\r\n][^\r\n\x02]*\x02?")  # PDFium writes \x02 for a hyphen that ends a line
 _LOST = re.compile(r"[\x00-\x08\x0b-\x1f\ue000-\uf8ff\ufffd-\uffff]")
 _LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
 _STREAM = re.compile(rb"(?<!end)stream\r?\n")
+_STRUCK = "\ufdd0"  # keeps the place of a crossed-out character until the paragraphs are found
 _FEW_CHARACTERS = 40  # a scanner's stamp, or a page number
 
 
@@ -31,16 +33,16 @@ def read_pdf(data: bytes, place: str) -> Extraction:
     _check_unpacked_size(data, place)
     try:
         with closing(pypdfium2.PdfDocument(data)) as document:
-            pages, scans = _pages(document, place)
+            pages, scans, unseen = _pages(document, place)
     except pypdfium2.PdfiumError as error:
         if "password" in str(error).lower():
             raise InputError(f"{place} is encrypted. Save it again with no password.") from error
         raise InputError(f"{place} is damaged, or not a PDF. Ask for it again.") from error
     fix = "Ask for the document that it was made from, or run text recognition (OCR) on it."
-    if not any(lines for number, lines in enumerate(pages, 1) if number not in scans):
+    flags = list(hidden_text(unseen, place))
+    if not flags and not any(lines for number, lines in enumerate(pages, 1) if number not in scans):
         raise InputError(f"{place} has no text to read: it may be a scan. {fix}")
-    text, lost = _LOST.subn("\ufffd", "\n\n".join(paragraphs(without_margins(pages))))
-    flags = []
+    text, lost = _LOST.subn("\ufffd", "\n\n".join(filter(None, map(_unstruck, paragraphs(without_margins(pages))))))
     if lost:
         flags.append(Flag(DAMAGED_TEXT, f"{place} has damaged text: {lost:,} of its characters are lost. {fix}"))
     if scans:
@@ -60,36 +62,51 @@ def _check_unpacked_size(data: bytes, place: str) -> None:
             within(total, limits.MOST_MARKUP_BYTES, "bytes when unpacked, apart from its pictures", place)
 
 
-def _pages(document: Any, place: str) -> tuple[list[list[Line]], list[int]]:
+def _pages(document: Any, place: str) -> tuple[list[list[Line]], list[int], str]:
+    """Each page's lines, the numbers of the pages that are pictures, and the text that cannot be seen."""
     within(len(document), limits.MOST_PAGES, "pages", place)
-    pages, scans, characters = [], [], 0
+    pages, scans, hidden, count = [], [], list[str](), 0
     for number in range(1, len(document) + 1):
         with closing(document[number - 1]) as page, closing(page.get_textpage()) as text:
-            characters += text.count_chars()
-            within(characters, limits.MOST_CHARACTERS, "characters", place)
-            pages.append(_mended(_lines(text, page.get_bbox(), number)))
-            if text.count_chars() < _FEW_CHARACTERS and _is_picture(page):
+            count += text.count_chars()
+            within(count, limits.MOST_CHARACTERS, "characters", place)
+            characters = _characters(text)
+            looks = PdfLooks(page, text, characters)
+            struck = looks.struck()
+            if unseen := looks.unseen():
+                hidden += [*(own if n in unseen else " " for n, own in enumerate(characters)), " "]
+                characters = "".join(" " if n in unseen else own for n, own in enumerate(characters))
+            pages.append(_mended(_lines(text, characters, struck - unseen, page.get_bbox(), number)))
+            if len(characters) - len(unseen) < _FEW_CHARACTERS and looks.is_picture:
                 scans.append(number)
-    return pages, scans
+    return pages, scans, _LOST.sub(" ", _spelled("".join(hidden)))
 
 
-def _is_picture(page: Any) -> bool:
-    boxes = [image.get_bounds() for image in page.get_objects([raw.FPDF_PAGEOBJ_IMAGE])]
-    area = sum((right - left) * (top - bottom) for left, bottom, right, top in boxes)
-    return bool(area > page.get_width() * page.get_height() / 4)
-
-
-def _lines(text: Any, page: tuple[float, float, float, float], number: int) -> Iterator[Line]:
-    """Read a character at a time: PDFium's own text leaves out those that are lost, and then indices shift."""
+def _characters(text: Any) -> str:
+    """Read one at a time: PDFium's own text leaves out those that are lost, and then indices shift."""
     codes = map(raw.FPDFText_GetUnicode, repeat(text.raw), range(text.count_chars()))
+    return "".join([chr(code if code < 0x110000 else 0) for code in codes])
+
+
+def _spelled(words: str) -> str:
+    words = words.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    return words.translate(_LIGATURES).replace("\x02", "-")
+
+
+def _unstruck(paragraph: str) -> str:
+    return " ".join(paragraph.replace(_STRUCK, "").split()) if _STRUCK in paragraph else paragraph
+
+
+def _lines(text: Any, characters: str, struck: set[int], page: tuple[float, ...], number: int) -> Iterator[Line]:
     west, south, east, north = page
-    for found in _LINE.finditer("".join([chr(code if code < 0x110000 else 0) for code in codes])):
+    for found in _LINE.finditer(characters):
         words = found[0].rstrip(" \t")
         left, bottom, _, top = text.get_charbox(found.start(), loose=True)
         right = text.get_charbox(found.start() + len(words) - 1, loose=True)[2]
         if words.strip() and south <= top and bottom <= north and west <= max(left, right) and left <= east:
-            words = words.encode("utf-16", "surrogatepass").decode("utf-16", "replace").translate(_LIGATURES)
-            words = re.sub("^[\uf000-\uf0ff](?= |$)", BULLET, words.replace("\x02", "-"))  # from a symbol font
+            if struck:
+                words = "".join(_STRUCK if n in struck else own for n, own in enumerate(words, found.start()))
+            words = re.sub("^[\uf000-\uf0ff](?= |$)", BULLET, _spelled(words))  # from a symbol font
             box = left - west, right - west, north - top, north - bottom
             yield Line(" ".join(words.split()), *box, number, east - west, north - south)
 

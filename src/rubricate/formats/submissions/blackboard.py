@@ -51,7 +51,7 @@ def _receipt(entry: Entry) -> str:
 
 
 def _read_typed(entry: Entry) -> Extraction:
-    from rubricate.formats.documents.html import html_text
+    from rubricate.formats.documents.html import read_markup
 
     _, heading, rest = _receipt(entry).partition("\nSubmission Field:")
     if not heading:
@@ -60,5 +60,7 @@ def _read_typed(entry: Entry) -> Extraction:
     # The essay itself may have lines like these headings, so the last ones count.
     typed = rest.rsplit("\nFiles:\n", 1)[0].rsplit("\nComments:\n", 1)[0].strip()
     if re.search(r"(?i)</(?:p|div|span|li|h\d)>|<br ?/?>", typed):
-        typed = capped(too_costly(entry.place), html_text, typed, entry.place)
-    return Extraction("" if typed == _NOTHING_TYPED else typed)
+        found = capped(too_costly(entry.place), read_markup, typed, entry.place)
+    else:
+        found = Extraction(typed)
+    return Extraction("") if found.text == _NOTHING_TYPED else found
