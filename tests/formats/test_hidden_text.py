@@ -8,6 +8,7 @@ from docx.enum.dml import MSO_THEME_COLOR
 from docx.shared import RGBColor
 
 import rubricate
+from rubricate.errors import InputError
 from rubricate.formats.documents import extract
 from tests.documents import docx, odt, paragraph, pdf, printed, run, zipped
 
@@ -216,6 +217,12 @@ def test_html(markup, expected, suffix):
     assert outcome(f"<p>{SEEN}</p>\n\n{markup}", suffix) == expected
 
 
+@pytest.mark.parametrize("css", ["a " * 500 + "{color:red}", "@media a{" * 3000], ids=["selector", "rules"])
+def test_a_style_sheet_nested_too_deeply_is_refused(css):
+    with pytest.raises(InputError, match="can be read to its end"):
+        outcome(f"<style>{css}</style><a>{TEXT}", ".html")
+
+
 def test_markdown_crossed_out():
     assert outcome(f"{SEEN} ~~{TEXT}~~", ".md") == STRUCK
 
@@ -276,6 +283,15 @@ def test_pdf(drawn, expected):
 @pytest.mark.parametrize("page", [picture(WRITING) + line("3 Tr"), line() + picture(WRITING)], ids=["over", "under"])
 def test_a_scans_recognized_text_is_read(page):
     assert outcome(pdf(page), ".pdf") == (TEXT, [])
+
+
+@pytest.mark.parametrize(
+    ("kind", "expected"), [(b"StrikeOut", STRUCK), (b"Square/IC[1 1 1]", HIDDEN), (b"Highlight/C[1 1 0]", READ)]
+)
+def test_pdf_annotations(kind, expected):
+    note = b"<</Subtype/%b/Rect[60 590 400 620]/QuadPoints[72 611 330 611 72 596 330 596]>>" % kind
+    data = pdf(printed(72, 700, SEEN) + line()).replace(b"/Resources", b"/Annots[%b]/Resources" % note)
+    assert outcome(data, ".pdf") == expected
 
 
 def test_a_pdf_with_only_hidden_text_is_not_called_a_scan():

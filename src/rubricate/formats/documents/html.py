@@ -55,7 +55,7 @@ def read_markup(source: str, place: str, *, skip_heading: bool = False) -> Extra
     tree: Any = _Tree(place)
     parser = etree.HTMLParser(target=tree, encoding="utf-8", huge_tree=True, no_network=True)
     root: Any = etree.fromstring(source.encode(errors="replace") or b" ", parser)
-    with suppress(RecursionError):  # from style sheets nested without end
+    with suppress(RecursionError, SyntaxError):  # from rules or selectors that are nested hundreds deep
         if not parser.error_log.filter_from_fatals():
             return _Page(root, place, skip_heading).read()
     raise InputError(f"{place} is not a page that can be read to its end. Save it again as DOCX or PDF.")
