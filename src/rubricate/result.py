@@ -6,7 +6,7 @@ from enum import StrEnum
 from typing import Any, Final, Literal
 
 from rubricate.essay import Correction, Flag, LabelledSpan, Span
-from rubricate.kinds import CONTENT, Kind
+from rubricate.kinds import CONTENT, Kind, Nature
 
 DECIMALS = 6
 
@@ -39,7 +39,7 @@ class Reason:
 
 @dataclass(frozen=True, slots=True)
 class TopicResult:
-    """`score` lies on the scale, `expected` is the unrounded estimate. A provisional score rests on the rubric alone.
+    """`score` lies on the scale, `expected` is the unrounded estimate. A provisional score rests on no scores.
 
     A manual topic carries the teacher's score, where the essay came with one, and no evidence.
     `confidence` is the chance that the teacher would give the same score or, with more than three levels, one within a
@@ -65,6 +65,10 @@ class TopicResult:
     corrections: tuple[Correction, ...] = ()
     caveat: str | None = None
 
+    @property
+    def nature(self) -> Nature:
+        return Nature(self.kind, self.aspects)
+
 
 @dataclass(frozen=True, slots=True)
 class Sentence(Span):
@@ -76,7 +80,7 @@ class Sentence(Span):
 
 @dataclass(frozen=True, slots=True)
 class Paragraph(Span):
-    """`frame` is title, greeting, heading or sign_off for a paragraph that stands outside the argument."""
+    """One that stands outside the argument has a `frame`: title, greeting, heading, sign_off, or a kind of matter."""
 
     function: str | None
     frame: str | None = None

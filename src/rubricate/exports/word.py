@@ -5,6 +5,7 @@ import re
 from functools import cache
 
 from rubricate.report.handout import Handout
+from rubricate.report.rendering import slip_name
 
 AUTHOR = "rubricate"
 NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
@@ -16,7 +17,7 @@ STYLES = (
 
 def word_document(handout: Handout) -> bytes:
     import docx
-    from docx.enum.text import WD_COLOR_INDEX
+    from docx.enum.text import WD_COLOR_INDEX, WD_UNDERLINE
 
     words = handout.words
     document = docx.Document(io.BytesIO(_blank()))
@@ -38,22 +39,28 @@ def word_document(handout: Handout) -> bytes:
     if not handout.paragraphs:
         document.add_paragraph(words["no_text"])
 
-    runs = []
+    parts = []
     for pieces in handout.paragraphs:
         paragraph = document.add_paragraph()
-        runs += [(piece, paragraph.add_run(_text(piece.text))) for piece in pieces]
+        for piece in pieces:
+            runs = [(paragraph.add_run(_text(text)), slip) for text, slip in piece.runs if text]
+            parts.append((piece, [run for run, _ in runs]))
+            for run, slip in runs:
+                run.font.highlight_color = WD_COLOR_INDEX.YELLOW if piece.topics else None
+                if slip:
+                    run.font.underline = WD_UNDERLINE.WAVY
+                    said = ": ".join(filter(None, (slip_name(slip, handout.language), slip.replacement)))
+                    document.add_comment(run, _text(said), AUTHOR)
     previous = None
-    for piece, run in runs:
-        if piece.topics:
-            run.font.highlight_color = WD_COLOR_INDEX.YELLOW
-            if piece.topics != previous:
-                names = ", ".join(column.name for column in piece.topics)
-                document.add_comment(run, _text(words["evidence"].format(topics=names)), AUTHOR)
+    for piece, own in parts:
+        if piece.topics and piece.topics != previous:
+            names = ", ".join(column.name for column in piece.topics)
+            document.add_comment(own, _text(words["evidence"].format(topics=names)), AUTHOR)
         previous = piece.topics
         for entry in piece.entries:
             end = entry.span.end if entry.span else 0
-            covered = [other for later, other in runs if piece.start <= later.start < end]
-            document.add_comment(covered or run, _text(handout.placed[entry.key].text), AUTHOR)
+            covered = [run for later, others in parts if piece.start <= later.start < end for run in others]
+            document.add_comment(covered or own, _text(handout.placed[entry.key].text), AUTHOR)
     saved = io.BytesIO()
     document.save(saved)
     return saved.getvalue()

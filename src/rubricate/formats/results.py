@@ -16,7 +16,7 @@ from rubricate.files import UNWRITABLE
 from rubricate.formats.names import distinct
 from rubricate.grading.marks import as_it_counts
 from rubricate.grading.rule import UNASKED, Consent, held_back
-from rubricate.grading.scorecard import Column, Scorecard, columns_of
+from rubricate.grading.scorecard import Column, Scorecard, by_column, columns_of
 from rubricate.result import TEACHER, Feedback, Result, TopicResult
 from rubricate.rubric import Rubric
 
@@ -68,7 +68,7 @@ class CsvWriter:
                 result.id,
                 *(_whole(score.value) for score in card.scores),
                 None if card.total is None else _whole(round(card.total, 4)),
-                ", ".join(topic for topic, found in result.topics.items() if found.provisional),
+                ", ".join(column for column, found in by_column(result).items() if found.provisional),
                 "\n".join(f"{flag.kind}: {flag.message}" for flag in result.flags),
                 *("\n".join(evidence.get(topic, ())) for topic in self._evidenced),
                 round(result.priority, 2),

@@ -44,11 +44,14 @@ def merge(rubric: Rubric, suggestion: Result, marks: Marks, *, checked: bool = F
     for column, scale in rubric.scales.items():
         found[column] = overruled(found.get(column, TopicResult(source=rest)), marks.scores.get(column), scale)
     topics = {topic.id: _highlighted(found[topic.id], marks.highlights.get(topic.id)) for topic in rubric.topics}
+    # Marks on the page are part of a topic's feedback, so the teacher who wants none of it said is rid of them too.
+    topics |= {id: replace(topics[id], corrections=()) for id in topics if not marks.feedback.get(id, id).strip()}
     own = found[ORGANIZATION]
     organization = replace(suggestion.organization, source=own.source, suggested=own.suggested)
     if own.source == TEACHER:
-        reasons = organization.reasons if own.score == organization.score else ()  # they explain the model's score
-        organization = replace(organization, score=own.score, expected=own.score, reasons=reasons, provisional=False)
+        organization = replace(
+            organization, score=own.score, expected=own.score, reasons=own.reasons, provisional=False
+        )
     result = replace(suggestion, topics=topics, organization=organization, teacher_scores=dict(marks.scores))
     advice = _edited([replace(item, source=rest) for item in advise(rubric, result)], marks.feedback)
     comment = [Feedback(COMMENT, marks.comment, source=TEACHER)] if marks.comment.strip() else []

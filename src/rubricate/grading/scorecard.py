@@ -35,7 +35,7 @@ class Column:
         return self.nature.kind == MANUAL
 
     @property
-    def is_content(self) -> bool:
+    def needs_evidence(self) -> bool:
         """Whether its score is earned by sentences."""
         return self.nature.kind in (CONTENT, MOVE)
 
@@ -52,7 +52,7 @@ def by_column(result: Result) -> dict[str, TopicResult]:
     organization = TopicResult(
         own.score, None, own.provisional, source=own.source, verdict=own.verdict, suggested=own.suggested
     )
-    return {**result.topics, ORGANIZATION: organization}
+    return {**result.topics, ORGANIZATION: replace(organization, reasons=own.reasons)}
 
 
 def overruled(found: TopicResult, score: float | None, scale: Scale) -> TopicResult:

@@ -1,23 +1,27 @@
 """All that a student is shown, in any format. The teacher's flags and extra columns are not in it."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import chain
 from typing import Self
 
 from rubricate.essay import Span
 from rubricate.feedback.advice import first_steps
 from rubricate.feedback.remarks import COMMENT, STRENGTH
 from rubricate.grading.marks import as_it_counts
-from rubricate.grading.scorecard import Score, Scorecard, columns_of
+from rubricate.grading.scorecard import Column, Score, Scorecard, columns_of
 from rubricate.languages import words_for
 from rubricate.report.authors import label
 from rubricate.report.highlights import Piece, highlight
 from rubricate.report.outline import OutlineItem
 from rubricate.report.rendering import STUDENT_STYLE, number, percent, render
-from rubricate.result import UNCHECKED, Authorship, Feedback, Result
+from rubricate.result import TEACHER, UNCHECKED, Authorship, Feedback, Result, TopicResult
 from rubricate.rubric import ORGANIZATION, WEB_ADDRESS, Rubric
 
 LONGEST_QUOTE = 160
+MOST_PASSAGES, MOST_BADGES = 3, 2  # for a topic, and on a sentence
 NAMING_LENGTH = 30  # characters of a description by which a message is known to quote it
 
 
@@ -62,7 +66,7 @@ class Note:
         return f"“{self.excerpt}” {self.text}" if self.quote else self.text
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Handout:
     """`placed` holds those of the `notes` that have a place in `paragraphs`, by their entry's key.
 
@@ -94,7 +98,7 @@ class Handout:
             for n, item in enumerate(result.feedback)
         }
         entries = [OutlineItem(key, note.about, note.span) for key, note in notes.items()]
-        paragraphs = highlight(replace(result, flags=()), columns, entries)
+        paragraphs = highlight(replace(result, flags=(), topics=_best_passages(result)), columns, entries)
         placed = {entry.key: notes[entry.key] for row in paragraphs for piece in row for entry in piece.entries}
         card = Scorecard.of(result, columns)
         notices = tuple(words[key] for key in _notices(result, card))
@@ -147,13 +151,48 @@ class Handout:
         spans = (note.span for note in self.placed.values() if not note.praise)
         return any(span and span.start <= piece.start < span.end for span in spans)
 
+    @cached_property
+    def numbers(self) -> dict[str, int]:
+        """Of the `placed` notes. Those that begin at one place share a number, and a badge."""
+        starts = list(dict.fromkeys(note.span.start for note in self.placed.values() if note.span))
+        return {key: starts.index(note.span.start) + 1 for key, note in self.placed.items() if note.span}
+
+    def badges(self, piece: Piece) -> list[Column]:
+        """The topics to name on the piece. Those that the essay shows least elsewhere come first."""
+        return sorted(piece.topics, key=lambda column: self._shown[column.id])[: MOST_BADGES - bool(piece.entries)]
+
+    @cached_property
+    def _shown(self) -> Counter[str]:
+        return Counter(column.id for row in self.paragraphs for piece in row for column in piece.topics)
+
+    @property
+    def corrected(self) -> bool:
+        return any(piece.corrections for row in self.paragraphs for piece in row)
+
     def html(self) -> str:
         """A page that has no script and loads nothing."""
         return render("student.html", handout=self, words=self.words, language=self.language, style=STUDENT_STYLE)
 
 
+def _best_passages(result: Result) -> dict[str, TopicResult]:
+    """A passage is a run of sentences in one paragraph. What the teacher has marked is all kept."""
+    rows, openings = {own.start: n for n, own in enumerate(result.sentences)}, {own.start for own in result.paragraphs}
+    topics = dict(result.topics)
+    for id, found in result.topics.items():
+        if found.evidence_source != TEACHER and all(span.start in rows for span in found.evidence):
+            passages: list[list[int]] = []
+            for span in found.evidence:
+                if not passages or span.start in openings or passages[-1][-1] != rows[span.start] - 1:
+                    passages.append([])
+                passages[-1].append(rows[span.start])
+            passages.sort(key=lambda own: -max(result.sentences[n].strength.get(id, 0) for n in own))
+            kept = set(chain(*passages[:MOST_PASSAGES]))
+            topics[id] = replace(found, evidence=tuple(span for span in found.evidence if rows[span.start] in kept))
+    return topics
+
+
 def _notices(result: Result, card: Scorecard) -> Iterator[str]:
-    sources = [found.evidence_source for found in result.topics.values() if found.evidence]
+    sources = [found.evidence_source for found in result.topics.values() if found.evidence or found.corrections]
     if any(score.unchecked for score in card.scores):
         yield "unchecked_note"
     elif UNCHECKED in (*sources, *(item.source for item in result.feedback)):

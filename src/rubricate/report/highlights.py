@@ -3,10 +3,11 @@
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
+from operator import attrgetter
 
-from rubricate.essay import Span
+from rubricate.essay import Correction, Span
 from rubricate.grading.scorecard import Column
 from rubricate.report.outline import OutlineItem
 from rubricate.result import Result
@@ -25,6 +26,18 @@ class Piece:
     entries: tuple[OutlineItem, ...] = ()
     start: int = field(default=0, compare=False)
     mistaken: tuple[Column, ...] = ()
+    corrections: tuple[Correction, ...] = ()
+
+    @property
+    def runs(self) -> Iterator[tuple[str, Correction | None]]:
+        """The text, cut where a correction begins or ends. One that goes on past it offers its replacement there."""
+        done = 0
+        for slip in self.corrections:
+            start, end = max(slip.start - self.start, done), slip.end - self.start
+            yield self.text[done:start], None
+            yield self.text[start:end], slip if end <= len(self.text) else replace(slip, replacement=None)
+            done = end
+        yield self.text[done:], None
 
 
 def highlight(result: Result, columns: Sequence[Column], entries: Sequence[OutlineItem] = ()) -> list[list[Piece]]:
@@ -50,6 +63,8 @@ def highlight(result: Result, columns: Sequence[Column], entries: Sequence[Outli
     ]
     cuts = [cut for paragraph in paragraphs for cut in paragraph]
     topics, flags, mistaken = _covering(cuts, evidence), _covering(cuts, flagged), _covering(cuts, wrong)
+    slips = sorted((slip for topic in found.values() for slip in topic.corrections), key=attrgetter("start"))
+    starts, ends = [slip.start for slip in slips], [slip.end for slip in slips]
     return [
         [
             Piece(
@@ -59,6 +74,7 @@ def highlight(result: Result, columns: Sequence[Column], entries: Sequence[Outli
                 beginning[start],
                 start,
                 tuple(columns[n] for n in sorted(mistaken[start])),
+                tuple(slips[bisect_right(ends, start) : bisect_left(starts, end)]),
             )
             for start, end in pairwise(paragraph)
         ]

@@ -9,8 +9,10 @@ from typing import Self
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from rubricate.essay import Correction
 from rubricate.feedback.advice import first_steps
 from rubricate.files import UNWRITABLE
+from rubricate.languages import words_for
 from rubricate.report.authors import label
 from rubricate.rubric import gist
 
@@ -46,6 +48,10 @@ def signed(points: float) -> str:
     return f"{points:+.2f}".replace("-", "−")
 
 
+def slip_name(slip: Correction, language: str = "en") -> str:
+    return words_for(language, "slip")[slip.kind]
+
+
 environment = Environment(
     loader=PackageLoader("rubricate.report"),
     autoescape=True,
@@ -55,7 +61,7 @@ environment = Environment(
     auto_reload=False,
 )
 environment.filters.update(
-    number=number, percent=percent, signed=signed, label=label, gist=gist, first_steps=first_steps
+    number=number, percent=percent, signed=signed, label=label, gist=gist, first_steps=first_steps, slip_name=slip_name
 )
 
 

@@ -7,7 +7,7 @@ from typing import Self
 
 from rubricate.essay import Span
 from rubricate.grading.marks import merge, scores_in
-from rubricate.grading.scorecard import Column, Score, Scorecard, columns_of
+from rubricate.grading.scorecard import Column, Score, Scorecard, by_column, columns_of
 from rubricate.report.highlights import Piece, highlight
 from rubricate.report.outline import OutlineItem
 from rubricate.result import Result, TopicResult
@@ -75,7 +75,7 @@ class ReviewView:
 
 def _row(review: Review, form: ReviewForm, result: Result, column: Column) -> ScoreField:
     id, suggestion = column.id, review.suggestion
-    found = suggestion.topics.get(id, TopicResult()) if suggestion else TopicResult()
+    found = by_column(suggestion).get(id, TopicResult()) if suggestion else TopicResult()
     markable = id != ORGANIZATION and result.sentences and not review.blind
     return ScoreField(
         column,
