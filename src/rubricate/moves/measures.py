@@ -11,7 +11,7 @@ from rubricate.moves.reading import Reading
 from rubricate.numeric import Bools, Floats
 
 # The share of the scale that one unit of each measure is worth, until scores say otherwise.
-MEASURES = {"position": 0.15, "development": 0.5}
+MEASURES = {"position": 0.15, "substance": 0.5, "expression": 0.5}
 MOST_TRUST, HALF_TRUSTED_AT = 0.8, 5  # in a class, and its essays
 
 
@@ -71,7 +71,8 @@ def measure(moves: Sequence[Move], reading: Reading, strengths: Floats) -> dict[
     return {
         "presence": max(move.presence(own) for move, own in zip(moves, strengths, strict=True)),
         "position": float(np.average(placed, weights=strengths.max(axis=1))),
-        "development": (sum(developed) / len(developed) + min(developed)) / 2,
+        "substance": (sum(developed) / len(developed) + min(developed)) / 2,
+        "expression": reading.expression / 4,  # which gives it about the spread of the others
     }
 
 

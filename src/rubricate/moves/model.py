@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 
 from rubricate.encoders.encoder import Encoder
-from rubricate.kinds import MOVE
+from rubricate.kinds import CONTENT, MOVE, SKILL
 from rubricate.methods import DEFAULT
 from rubricate.moves.learning import MoveBag, learn
 from rubricate.moves.levels import Levels, Measured
@@ -18,6 +18,7 @@ from rubricate.numeric import Floats, Ints, sigmoid
 from rubricate.organization.labelling import has_cues, prompt_meaning
 from rubricate.rubric import Topic
 from rubricate.scoring import Fit, Method, Prediction, Scorer, TrainingSet
+from rubricate.skills.expression import Expression
 from rubricate.text.document import Document
 
 MOST_UNSCORED = 100  # essays that are read to see what is usual
@@ -65,7 +66,8 @@ class MoveScorer(Scorer):
     def fit(cls, training: TrainingSet) -> Fit:
         language, cued = training.rubric.language, has_cues(training.rubric.language)
         topics = tuple(MoveTopic.untrained(topic, cued) for topic in training.topics)
-        scorer = cls(Reader(language, prompt_meaning(training)), SIGNS, topics)
+        reader = Reader(language, prompt_meaning(training), Expression.fit(training.documents, language))
+        scorer = cls(reader, SIGNS, topics)
         taught = np.array([cued or moves_of(topic)[0] in WITHOUT_CUES for topic in training.topics])
         scored, held_out = ~np.isnan(training.scores).all(axis=1), training.nothing_held_out()
         rows = np.flatnonzero(scored | (np.cumsum(~scored) <= MOST_UNSCORED))
@@ -110,7 +112,7 @@ def _cross_fit(
         for reading, design in zip(readings, designs, strict=True)
     ]
     there, graded = np.where(np.isnan(seen), np.nan, seen > scale.min), (seen > scale.min) & topic.levels.graded
-    corrections = learn(bags, len(SIGNS), there, np.where(graded, seen / topic.levels.points["development"], np.nan))
+    corrections = learn(bags, len(SIGNS), there, np.where(graded, seen / topic.levels.points["substance"], np.nan))
     *without, whole = (replace(topic, correction=own.astype(float)) for own in corrections.T)
     measured = [without[k].measure(*essay) for k, *essay in zip(fold, readings, designs, strict=True)]
     *levels, final = (Levels.fit(scale, measured, own) for own in seen.T)
@@ -118,4 +120,8 @@ def _cross_fit(
     return replace(whole, levels=final), np.transpose(held_out)
 
 
-METHODS = {DEFAULT: Method(MOVE, MoveScorer, MoveScorer.fit)}
+METHODS = {
+    DEFAULT: Method(
+        MOVE, MoveScorer, MoveScorer.fit, proofread=True, rivals=(SKILL, CONTENT), prior="how such a part usually looks"
+    )
+}

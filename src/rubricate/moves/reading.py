@@ -14,6 +14,7 @@ from rubricate.moves.signs import Signs, find_signs
 from rubricate.numeric import Floats, Ints
 from rubricate.organization.labelling.argument import STEM, Argument, bucket
 from rubricate.organization.labelling.cues import Cues, load_cues
+from rubricate.skills.expression import Expression
 from rubricate.text.document import Document
 from rubricate.text.words import split_words
 
@@ -36,6 +37,7 @@ class Reading:
     substance: Floats
     signs: list[Signs]
     content: Floats  # its vector, and which words it has
+    expression: float  # of the whole essay, in standard deviations
 
     def table(self, names: Sequence[str]) -> Floats:
         """Sentences x signs."""
@@ -46,6 +48,7 @@ class Reading:
 class Reader:
     language: str
     prompt: Floats | None  # its meaning, as a vector
+    expression: Expression
     most_linked: float = 0.4  # where a larger share of the sentences open with link words, those words tell nothing
     fewest_words: int = 3  # of its own, for a sentence to be more than its cues
     detailed: float = 10  # the substance of a sentence that is full of detail
@@ -53,7 +56,7 @@ class Reader:
     word_size: float = 0.15  # beside a vector of length 1
 
     def read(self, document: Document, encoder: Encoder) -> Reading:
-        cues = load_cues(self.language)
+        cues, expression = load_cues(self.language), self.expression.of(document)
         unlinked = tuple(_without_links(sentence, cues) for sentence in document.sentences)
         words = tuple(map(split_words, unlinked))
         linked = sum(own != sentence for own, sentence in zip(unlinked, document.sentences, strict=True))
@@ -71,7 +74,7 @@ class Reader:
             own["names"] = bool(_NAME.search(unlinked[row]))
             own["listed"] = any(part.kind == "references" for part in document.apparatus)
             own["citation"] = bool(_CITATION.search(unlinked[row]))
-        return Reading(argument.rows, blocks, substance, signs, self._content(document)[argument.rows])
+        return Reading(argument.rows, blocks, substance, signs, self._content(document)[argument.rows], expression)
 
     def _content(self, document: Document) -> Floats:
         has_word = np.zeros((len(document), self.buckets), dtype=np.float32)

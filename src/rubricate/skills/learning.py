@@ -33,8 +33,8 @@ class Freedom:
     terms: float
 
 
-SHARED = Freedom(level=3, slope=0.25, measures=0.13, meanings=0.5, terms=0.7)
-OWN = Freedom(level=0.7, slope=0.1, measures=0.06, meanings=0.4, terms=0.5)
+SHARED = Freedom(level=1.2, slope=0.15, measures=0.11, meanings=0.5, terms=0.7)
+OWN = Freedom(level=0.6, slope=0.05, measures=0.05, meanings=0.4, terms=0.5)
 
 
 def learn(features: SkillFeatures, prior: Floats, residuals: Floats, folds: Ints) -> tuple[Floats, Floats]:

@@ -29,7 +29,7 @@ from rubricate.text.document import Document
 CENTRE, SPREAD, LEAST_SPREAD = 0.62, 0.15, 0.7
 STANDING = 0.6  # how much of a class's own distance from the typical moves it on the scale
 TRUST = 0.6  # the correlation that the prior is taken to have with a teacher
-PRIOR_ESSAYS = 6  # what the usual spread is worth beside the teacher's
+PRIOR_ESSAYS = 10  # what the usual spread is worth beside the teacher's
 MOST_STRETCH = 2.5
 WRITING, WORDING = "writing", "wording"  # the reasons for other skills' measures, and for learned words and meanings
 
@@ -90,8 +90,7 @@ class SkillScorer(Scorer):
 
         # In standard deviations of the teacher's scores, from the centre of each scale.
         centre, spread = np.array([_place(t.scale, own) for t, own in zip(training.topics, scores.T, strict=True)]).T
-        prior = np.column_stack(list(map(prior_weights, aspects)))
-        prior /= np.sqrt(np.einsum("it,ij,jt->t", prior, norms.covariance, prior))
+        prior = np.column_stack([norms.to_unit_spread(prior_weights(own)) for own in aspects])
         weights = np.zeros((features.dense().shape[1] + features.terms.shape[1], len(aspects)))
         weights[0], weights[1 : 1 + len(prior)] = STANDING * norms.standing @ prior, TRUST * prior
         weights[0] += blame.sum(axis=0) / max(len(blame), 1) @ costs

@@ -46,3 +46,7 @@ class Norms:
         rows = np.array([[own.get(name, np.nan) for name in self.names] for own in measured])
         distances = (rows.reshape(len(measured), len(self.names)) - self.mean) / self.spread
         return np.asarray(np.clip(np.nan_to_num(distances), self.lowest, self.highest))
+
+    def to_unit_spread(self, weights: Floats) -> Floats:
+        """The weights of the measures, scaled so that their sum has a standard deviation of 1."""
+        return np.asarray(weights / np.sqrt(weights @ self.covariance @ weights))

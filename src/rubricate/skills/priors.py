@@ -20,7 +20,7 @@ WRITING = {
 SKILLS: Mapping[str, Mapping[str, float]] = {
     "organization": {"paragraphs": 3, "balance": 1, "links": 2, "overuse": 1, "ideas": 2},
     "cohesion": {"links": 3, "overuse": 2, "paragraphs": 1, "sprawl": 1, "choppiness": 1, "ideas": 1},
-    "vocabulary": {"range": 2, "rare": 3, "long": 1, "idiom": 1, "ideas": 1},
+    "vocabulary": {"range": 2, "rare": 4, "long": 1, "idiom": 1},
     "variety": {"structures": 3, "commas": 1, "choppiness": 2, "sprawl": 1, "run_on": 1, "fragment": 1},
     "tone": {"formality": 3, "distance": 2, "long": 1},
     "grammar": {"grammar": 4, "oddity": 2, "idiom": 1, "run_on": 1, "fragment": 1},
@@ -29,6 +29,8 @@ SKILLS: Mapping[str, Mapping[str, float]] = {
     "length": {"words": 3, "ideas": 1},
 }
 OWN_SHARE = 0.45
+# Slips in spelling and punctuation are left out, so that they do not cost again under a thesis or evidence.
+EXPRESSION = {"ideas": 3, "range": 1, "rare": 2, "long": 1, "idiom": 2, "grammar": 2, "sprawl": 1, "choppiness": 1}
 
 
 def prior_weights(aspects: Sequence[str]) -> Floats:
@@ -36,6 +38,10 @@ def prior_weights(aspects: Sequence[str]) -> Floats:
     own = [_shares(SKILLS[aspect]) for aspect in aspects] or [_shares(WRITING)]
     weights: Floats = OWN_SHARE * np.mean(own, axis=0) + (1 - OWN_SHARE) * _shares(WRITING)
     return weights
+
+
+def expression_weights() -> Floats:
+    return _shares(EXPRESSION)
 
 
 def own_reasons(aspects: Sequence[str]) -> set[str]:
