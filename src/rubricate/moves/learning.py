@@ -10,7 +10,8 @@ from rubricate.numeric.lbfgs import minimize_columns
 
 STEPS = 30
 SHARPNESS = 2.0  # of the soft maximum
-SPREAD_OF_BIAS, SPREAD_OF_SIGNS, SPREAD_OF_CONTENT = 0.3, 0.1, 1.0  # how far each weight is expected to move
+SPREAD_OF_BIAS, SPREAD_OF_SIGNS, SPREAD_OF_CONTENT = 0.3, 0.2, 1.2  # how far each weight is expected to move
+HALF_FREE_AT = 100  # scored essays
 NOISE = 0.4  # in a teacher's score, as development
 
 
@@ -29,6 +30,9 @@ def learn(bags: Sequence[MoveBag], signs: int, there: Floats, developed: Floats)
     """
     spread = np.full(bags[0].design.shape[1], SPREAD_OF_CONTENT, dtype=np.float32)
     spread[0], spread[1:signs] = SPREAD_OF_BIAS, SPREAD_OF_SIGNS
+    # People disagree on whether a move is there, so the few essays that go against the prior may well be doubtful ones.
+    scored = np.count_nonzero(~np.isnan(there).all(axis=1))
+    spread *= (scored / (scored + HALF_FREE_AT)) ** 0.5
     design, prior, substance = (np.concatenate(part, dtype=np.float32) for part in zip(*bags, strict=True))
     design *= spread
     sizes = [len(bag.logits) for bag in bags]
