@@ -9,6 +9,7 @@ from hypothesis import settings
 
 import rubricate
 from rubricate.cli import main
+from rubricate.errors import ignore
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -60,6 +61,22 @@ def model_file(model, tmp_path_factory):
     path = tmp_path_factory.mktemp("model") / "heat.rubricate"
     model.save(path)
     return path
+
+
+@pytest.fixture(scope="session")
+def grid(example):
+    return rubricate.Rubric.load(example.with_name("example-argument") / "rubric.yaml")
+
+
+@pytest.fixture(scope="session")
+def arguments(example, grid):
+    return rubricate.read_essays(example.with_name("example-argument") / "scored.csv", grid)
+
+
+@pytest.fixture(scope="session")
+def first_pass(grid, arguments):
+    """A model that has read the class, and none of its scores."""
+    return rubricate.train([rubricate.Essay(essay.id, essay.text) for essay in arguments], grid, notify=ignore)
 
 
 @pytest.fixture

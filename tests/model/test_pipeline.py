@@ -116,16 +116,17 @@ def test_a_model_that_could_not_be_loaded_is_not_saved(model, tmp_path):
     assert not list(tmp_path.iterdir())
 
 
-def test_retuning_a_constant_leaves_a_saved_model_alone(model_file, gamed, monkeypatch):
+def test_retuning_a_constant_leaves_a_saved_model_alone(model_file, gamed, grid, arguments, monkeypatch, tmp_path):
+    rubricate.train(arguments, grid).save(tmp_path / "grid")
+
     def figures():
-        results = rubricate.load(model_file).assess(gamed)
+        results = rubricate.load(model_file).assess(gamed) + rubricate.load(tmp_path / "grid").assess(arguments)
         return [
             ([(t.score, t.expected, t.evidence) for t in r.topics.values()], r.organization.expected) for r in results
         ]
 
-    packages = tuple(
-        f"rubricate.{own}" for own in ("content", "organization.coherence", "screening", "numeric", "model")
-    )
+    names = ("content", "moves", "skills", "organization.coherence", "screening", "numeric", "model")
+    packages = tuple(f"rubricate.{own}" for own in names)
     before = figures()
     for name, module in list(sys.modules.items()):
         for key, value in vars(module).copy().items() if name.startswith(packages) else ():

@@ -11,7 +11,7 @@ from rubricate.grading.trust import measure_agreement, teaches
 from rubricate.model.learning import TopicFit, learn, notes_on, why_unscored
 from rubricate.numeric import Bools
 from rubricate.numeric.calibration import ConfidenceModel
-from rubricate.result import Agreement
+from rubricate.result import Agreement, Verdict
 from rubricate.scoring import Config, Corpus, Prediction, Scorer, TopicPrediction
 
 
@@ -118,6 +118,8 @@ class Scoring:
 
 
 def _agreement(fit: TopicFit) -> Agreement:
+    if not (fit.scorer or fit.method.scored_only):
+        return Agreement(0, None, None, Verdict.NO_SCORES.value, f"{why_unscored(fit)} Score it yourself.")
     fallback = f"Its scores rest on {fit.method.basis}, and are provisional." if fit.scorer else why_unscored(fit)
     found = measure_agreement(fit.scores, fit.held_out[0], fit.topic.scale, fallback)
     switch = f"It is scored as {fit.topic.nature.label}, which agrees better with you. " * fit.switched

@@ -16,7 +16,7 @@ Measured = Mapping[str, float]  # presence, and each of MEASURES
 
 TYPICAL = 0.68  # of the scale, for a move that is there and done well enough
 FEW_LEVELS, LONG_SCALE_REACH = 6, 0.6  # teachers use every level of a grid, but only the top of a long scale
-TRUST_IN_LEVEL, TRUST_IN_WEIGHTS = 0.5, 1.0  # as penalties: one scored essay outweighs the first
+TRUST_IN_LEVEL, TRUST_IN_WEIGHTS = 0.5, 0.3  # as penalties: one scored essay outweighs the first
 FINDING_ESSAYS, ROUNDING_ESSAYS = 30, 2  # the priors of the two roundings
 FEWEST_WEAK = 2  # essays
 YES_OR_NO = Scale(min=0, max=1, step=1)

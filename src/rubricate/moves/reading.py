@@ -52,6 +52,7 @@ class Reader:
     most_linked: float = 0.4  # where a larger share of the sentences open with link words, those words tell nothing
     fewest_words: int = 3  # of its own, for a sentence to be more than its cues
     detailed: float = 10  # the substance of a sentence that is full of detail
+    stem: int = STEM  # letters
     buckets: int = 1024  # for the checksums of words
     word_size: float = 0.15  # beside a vector of length 1
 
@@ -64,7 +65,7 @@ class Reader:
             document = replace(document, sentences=unlinked, words=words, vectors=encoder.encode(unlinked))
         argument = Argument.of(document, cues, self.prompt)
         small = SMALL_WORDS.get(language_code(self.language), frozenset())
-        stems = [_stems(cues.without(words[row]), small) for row in argument.rows]
+        stems = [_stems(cues.without(words[row]), small, self.stem) for row in argument.rows]
         blocks = np.repeat(np.arange(len(argument.blocks)), list(map(len, argument.blocks)))
         signs = list(find_signs(argument))
         substance = _substance(stems)
@@ -90,8 +91,8 @@ def _without_links(sentence: str, cues: Cues) -> str:
     return sentence
 
 
-def _stems(words: Sequence[str], small: frozenset[str]) -> list[str]:
-    return [word[:STEM] for word in words if word not in small and (len(word) > 2 or not word.islower())]
+def _stems(words: Sequence[str], small: frozenset[str], letters: int) -> list[str]:
+    return [word[:letters] for word in words if word not in small and (len(word) > 2 or not word.islower())]
 
 
 def _substance(sentences: Sequence[Sequence[str]]) -> Floats:
