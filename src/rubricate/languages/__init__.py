@@ -16,6 +16,7 @@ _FILES = {
 CODES = tuple(dict.fromkeys(["en", "es", "fr", "de", "pt", "it", *sorted(code for code, _ in _FILES)]))
 
 
+@lru_cache
 def language_code(language: str) -> str:
     """es for es-MX."""
     return language.lower().replace("_", "-").partition("-")[0]

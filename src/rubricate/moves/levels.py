@@ -63,10 +63,11 @@ class Levels:
             | dict(zip(MEASURES, usual[1:].tolist(), strict=True)),
             dict(zip(MEASURES, np.maximum(points, 0).tolist(), strict=True)),  # more of a good thing never costs
         )
-        if not graded.any():
+        estimates = np.array([levels.typical + sum(levels._gains(own).values()) for own in compress(measured, graded)])
+        # Differences that go against the teacher's are not to be magnified.
+        if not graded.any() or (estimates - estimates.mean()) @ scores[graded] <= 0:
             return levels
-        estimates = [levels.typical + sum(levels._gains(own).values()) for own in compress(measured, graded)]
-        return replace(levels, rounding=Rounding.fit(scale, np.array(estimates), scores[graded], ROUNDING_ESSAYS))
+        return replace(levels, rounding=Rounding.fit(scale, estimates, scores[graded], ROUNDING_ESSAYS))
 
     @property
     def graded(self) -> bool:

@@ -46,7 +46,7 @@ MEASURES = {
     "choppiness": Measure("variety", -0.05, 0.1),
     "structures": Measure("variety", 2.0, 0.6, 0.2),
     "commas": Measure("variety", 0.17, 0.06, 0.5),
-    "links": Measure("links", 1.7, 0.65, 0.5),
+    "links": Measure("links", 1.6, 0.65, 0.5),
     "overuse": Measure("links", 0, 0.1, 0.5),
     "paragraphs": Measure("paragraphs", 1.3, 0.4, 0.3),
     "balance": Measure("paragraphs", -0.4, 0.2, 0.3),

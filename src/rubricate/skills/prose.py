@@ -25,9 +25,15 @@ class Style:
     builders: frozenset[str]
     informal: frozenset[str]
     reader: frozenset[str]
+    showy: int = 8  # letters
 
     def link_at(self, words: Words, start: int) -> Words:
         return next((own for own in self.links.get(words[start], ()) if words[start : start + len(own)] == own), ())
+
+    def links_in(self, words: Words, preamble: int) -> list[Words]:
+        """A long word in the preamble is no link: "consequently" can be dropped in before any sentence."""
+        found = ((n, self.link_at(words, n)) for n, word in enumerate(words) if word in self.links)
+        return [link for n, link in found if link and (n >= preamble or len(link) > 1 or len(link[0]) < self.showy)]
 
     def preamble(self, words: Words, sentence: str) -> int:
         """How many words at the start are links or sentence adverbs, which anyone can put before any sentence."""
@@ -63,13 +69,12 @@ class Prose:
     @classmethod
     def of(cls, document: Document, language: str) -> Self:
         style, words, sentences, links, preambles = style_of(language), [], [], [], []
-        for own, sentence in zip(document.words, document.sentences, strict=True):
+        leads = {rows.start for rows in document.paragraphs}
+        for row, (own, sentence) in enumerate(zip(document.words, document.sentences, strict=True)):
             preambles.append(skipped := style.preamble(own, sentence))
             words.append(own[skipped:])
             sentences.append(sentence.split(" ", skipped)[-1])
-            links.append(
-                [link for n, word in enumerate(own) if word in style.links and (link := style.link_at(own, n))]
-            )
+            links.append(style.links_in(own, 0 if row in leads else skipped))
         starts, slips = [span.start for span in document.spans], [Counter[tuple[str, bool]]() for _ in words]
         for slip in document.corrections:
             if (n := bisect_right(starts, slip.start) - 1) >= 0 and slip.start < document.spans[n].end:
