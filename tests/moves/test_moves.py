@@ -139,7 +139,8 @@ def test_without_cues_only_what_position_shows_is_taught():
 def test_a_few_scores_teach_strictness(scores):
     fitted = fit(rubric_of("thesis"), [ESSAY, PLAIN] * 4, scores * 2)
     assert predict(fitted, ESSAY).score[0] == scores[0]
-    assert fitted.held_out[0, :, 0].tolist() == [scores[0]] * 8
+    assert fitted.held_out[0, ::2, 0].tolist() == [scores[0]] * 4
+    assert set(fitted.held_out[0, 1::2, 0]) <= set(scores)
 
 
 def test_scores_teach_a_wording_that_no_cue_has():

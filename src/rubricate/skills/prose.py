@@ -51,8 +51,8 @@ def style_of(language: str) -> Style:
     lists, links = word_lists(language, "style"), dict[str, list[Words]]()
     for link in sorted(filter(None, (tuple(own.split()) for own in lists.get("links", "").split(","))), key=len):
         links.setdefault(link[0], []).insert(0, link)
-    sets = (frozenset(lists.get(name, "").split()) for name in ("builders", "informal", "reader"))
-    return Style(links, lists.get("adverb", ""), *sets)
+    builders, informal, reader = (frozenset(lists.get(name, "").split()) for name in ("builders", "informal", "reader"))
+    return Style(links, lists.get("adverb", ""), builders, informal, reader)
 
 
 @dataclass(frozen=True, slots=True)
