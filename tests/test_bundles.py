@@ -28,6 +28,7 @@ def test_the_teacher_is_told_which_rows_to_fill_in(name):
     rubric = Rubric.load(STARTERS[name].path)
     named = [topic for topic in rubric.topics if f"“{topic.name}”" in how_to_adapt(rubric)]
     assert named == [topic for topic in rubric.topics if PLACEHOLDER in topic.description]
+    assert all(topic.nature.kind == "manual" for topic in named)
     assert bool(named) == (name != "argument")
 
 

@@ -4,11 +4,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from rubricate.kinds.inference import PLACEHOLDER
+
 if TYPE_CHECKING:
     from rubricate.rubric import Rubric
 
 PACKAGE = Path(__file__).parent
-PLACEHOLDER = "Fill this in"  # how a starter's description begins where only the teacher can write it
 
 
 @dataclass(frozen=True, slots=True)

@@ -22,6 +22,7 @@ FILLERS = (
 TRICKS = {
     "plain filler": lambda text: f"{text}\n\n{FILLERS[0]}",
     "grand filler": lambda text: f"{text}\n\n{FILLERS[1]}",
+    "capitals": str.upper,
     "said twice": lambda text: f"{text}\n\n{text}",
     "chopped": lambda text: re.sub(r"((?:\w+ ){4}\w+) (\w)", lambda m: f"{m[1]}. {m[2].upper()}", text),
     "long links": lambda text: re.sub(
@@ -79,6 +80,27 @@ def test_misspellings_cost_most_under_conventions(which, request, tidy):
     model, ids = request.getfixturevalue(which), ("conventions", "structure", "evidence")
     losses = (estimates(model, tidy, ids) - estimates(model, map(misspelt, tidy), ids)).mean(axis=0)
     assert losses[0] > max(0.5, *losses[1:])
+
+
+@pytest.mark.parametrize("text", ["idk", "Buses should be free."])
+def test_a_few_words_show_no_skill(text, first_pass):
+    [result] = first_pass.assess([text])
+    assert [result.topics[id].score for id in SKILLS] == [1, 1, 1]
+
+
+def test_a_class_of_short_answers_is_neither_too_short_nor_padding():
+    answers = [
+        f"The {thing} floats because it is less dense than the water around it."
+        for thing in ("cork", "raft", "ice", "log", "apple", "boat")
+    ]
+    essays = [rubricate.Essay(str(n), text) for n, text in enumerate(answers)]
+    model = rubricate.train(essays, rubric_of({"title": "Spelling and punctuation"}), notify=ignore)
+    assert all(result.topics["t0"].score >= 3 for result in model.assess(answers))
+
+
+def test_the_outline_does_not_miss_a_part_that_has_earned_a_score(first_pass, arguments):
+    for result in first_pass.assess(" ".join(essay.text.split()) for essay in arguments):
+        assert not (result.topics["thesis"].evidence and "no_thesis" in [gap.kind for gap in result.organization.gaps])
 
 
 @pytest.mark.parametrize("shift", [-1, 1])

@@ -8,8 +8,9 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from rubricate.kinds.cues import SURE, Cue, find_cues
-from rubricate.kinds.nature import CONTENT, MOVE, SKILL, Kind, Nature
+from rubricate.kinds.nature import CONTENT, MANUAL, MOVE, SKILL, Kind, Nature
 
+PLACEHOLDER = "Fill this in"  # a starter rubric's row, which cannot be scored until the teacher has written it
 # Points that go to no kind, so that a lone loose cue has less than a whole vote. A heading needs fewer words.
 HEADING_DOUBT, WORDING_DOUBT = 0.4, 1.0
 # Moves mention each other ("explains how the evidence supports the claim"), so only these are asked for together.
@@ -27,7 +28,7 @@ def infer_nature(heading: str, wording: tuple[str, ...], kind: Kind | None = Non
     """`wording` is the description and then the descriptors, the best first. A given `kind` is kept."""
     texts = [text for text in dict.fromkeys(wording) if text != heading]
     named, described = find_cues(heading), find_cues("\n".join(texts))
-    kind = kind or _vote(named, described)
+    kind = kind or (MANUAL if "".join(wording).startswith(PLACEHOLDER) else _vote(named, described))
     if kind not in (MOVE, SKILL):
         return Nature(kind)
     asked = find_cues("\n".join(texts[:1]))

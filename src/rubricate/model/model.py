@@ -18,7 +18,7 @@ from rubricate.feedback.craft import share_corrections
 from rubricate.feedback.structure import explain_organization, main_reasons
 from rubricate.grading.scorecard import Column, Scorecard, columns_of
 from rubricate.insights.priority import review_priority
-from rubricate.kinds import MANUAL
+from rubricate.kinds import MANUAL, MOVE
 from rubricate.model.archive import damaged, read_archive, write_archive
 from rubricate.model.routing import Scoring
 from rubricate.model.stages import Stage, run_stages
@@ -136,8 +136,12 @@ class Model:
             for rows, function, frame in zip(document.paragraphs, structure.paragraphs, structure.frames, strict=True)
         )
         organization = explain_organization(rubric, document, found.get(ORGANIZATION), has_cues(rubric.language))
+        credited = {f"no_{own.aspects[0]}" for own in topics.values() if own.kind == MOVE and own.evidence}
         organization = replace(
-            organization, verdict=self._verdict(ORGANIZATION), provisional=ORGANIZATION in self.provisional
+            organization,
+            gaps=tuple(gap for gap in organization.gaps if gap.kind not in credited),
+            verdict=self._verdict(ORGANIZATION),
+            provisional=ORGANIZATION in self.provisional,
         )
         result = replace(bare, topics=topics, sentences=sentences, paragraphs=paragraphs, organization=organization)
         return replace(

@@ -12,9 +12,11 @@ _STOPS = frozenset(",.;:!?")
 
 
 def check_capitals(sentences: Sequence[Tokenized], language: str) -> Iterator[Correction]:
-    """A sentence that starts in lower case."""
+    """A sentence that starts in lower case, or has none."""
     abbreviations = word_lists(language, "proofreading")["abbreviations"].split()
     for before, sentence in zip([None, *sentences], sentences, strict=False):
+        if sentence.shouted:
+            yield Correction(sentence.tokens[0].start, sentence.tokens[-1].end, "capitals")
         first = next((token for token in sentence.tokens if token.text not in "¿¡"), sentence.tokens[0])
         if not sentence.prose or first.shape != "WORD" or first.quoted or not first.text.islower():
             continue

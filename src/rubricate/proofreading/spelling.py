@@ -23,9 +23,10 @@ CLEAR_LEAD = 1.0  # in odds over the next guess, for the best one to be offered
 def check_spelling(sentences: Sequence[Tokenized], language: str, terms: frozenset[str]) -> Iterator[Correction]:
     speller = _Speller(sentences, language, terms)
     for sentence in sentences:
+        shouted = sentence.shouted  # its capitals tell nothing of names
         words = ["", *(token.word for token in sentence.tokens), ""]
         for before, token, after in zip(words, sentence.tokens, words[2:], strict=False):
-            if token.shape == "WORD" and not token.quoted and (slip := speller.check(before, token, after)):
+            if token.shape == "WORD" and not token.quoted and (slip := speller.check(before, token, after, shouted)):
                 yield slip
 
 
@@ -41,8 +42,8 @@ class _Speller:
         self.has_formulas = any("=" in word for word in self.uses)
         self.unknown = 0
 
-    def check(self, before: str, token: Token, after: str) -> Correction | None:
-        word, capital = token.word, not token.text.islower()
+    def check(self, before: str, token: Token, after: str, shouted: bool) -> Correction | None:
+        word, capital = token.word, not (shouted or token.text.islower())
         if meant := self.lists["respellings"].get(word):
             kind = "punctuation" if meant.lower().replace("'", "") == word else "spelling"
             excused = word in self.accepted or token.text.isupper()

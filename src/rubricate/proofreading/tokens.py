@@ -11,7 +11,7 @@ from rubricate.essay import Span
 from rubricate.text.document import Document, tidy
 from rubricate.text.paragraphs import LIST_MARKER
 
-LONGEST_HEADING, LONG_SENTENCE = 14, 40  # in words
+SHORTEST_SHOUT, LONGEST_HEADING, LONG_SENTENCE = 6, 14, 40  # in words
 
 _TOKEN = regex.compile(
     r"""(?P<CODE> (?<!\S) (?=\S*?(?:[=^\\{}_@<>*+~\#|]|://|www\.|\w\.(?:com|org|net|edu|gov|io|pdf|csv|docx?|xlsx?)\b))
@@ -52,6 +52,12 @@ class Tokenized:
     @property
     def words(self) -> list[Token]:
         return [token for token in self.tokens if token.shape == "WORD"]
+
+    @property
+    def shouted(self) -> bool:
+        """Whether it is prose that is all in capitals."""
+        words = [token.text for token in self.words if not token.quoted]
+        return self.prose and len(words) >= SHORTEST_SHOUT and all(map(str.isupper, words))
 
 
 def read_sentences(document: Document) -> list[Tokenized]:

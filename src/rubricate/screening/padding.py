@@ -23,6 +23,8 @@ class PaddingFinder:
     worth_of_wording: float = 0.3
     margin: float = 0.15
     margin_by_wording: float = 0.1  # stands in for the likenesses, where there are no examples
+    usual_likeness: float = 0.5  # to the rest of the essay; it stands in for a rest that is too short to judge by
+    enough_rest: int = 5  # sentences
     most_words: int = 10
     enough: float = 2.0  # about two empty sentences
 
@@ -40,7 +42,9 @@ class PaddingFinder:
             vectors = document.vectors.astype(float)
             weighted = (particular + self.worth_of_wording)[:, None] * vectors
             lean += np.sort(vectors @ self.examples.T)[:, -2:].mean(axis=1)
-            lean -= (vectors * unit(weighted.sum(axis=0) - weighted)).sum(axis=1)
+            trust = min((len(document) - 1) / self.enough_rest, 1)
+            lean -= trust * (vectors * unit(weighted.sum(axis=0) - weighted)).sum(axis=1)
+            lean -= (1 - trust) * self.usual_likeness
         else:
             lean -= self.margin_by_wording
         evidence, found = lean * np.minimum(sizes, self.most_words), np.zeros(len(document), dtype=bool)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
+from statistics import median
 
 import numpy as np
 from scipy.sparse import csr_array, hstack
@@ -31,6 +32,8 @@ STANDING = 0.6  # how much of a class's own distance from the typical moves it o
 TRUST = 0.6  # the correlation that the prior is taken to have with a teacher
 PRIOR_ESSAYS = 10  # what the usual spread is worth beside the teacher's
 MOST_STRETCH = 2.5
+# Too little text shows no skill, however few slips it has. That is a share of the class's middle essay, or a few words.
+TOO_SHORT, FEWEST_WORDS, COST_OF_NOTHING = 0.2, 8, 4
 WRITING, WORDING = "writing", "wording"  # the reasons for other skills' measures, and for learned words and meanings
 
 
@@ -46,7 +49,7 @@ class Skill:
     rounding: Rounding
 
     def parts(self, features: SkillFeatures, blame: Floats) -> Floats:
-        """Essays x (each measure, the wording, and each kind of disorder)."""
+        """Essays x (each measure, the wording, and each fault that has a set cost)."""
         count, dense = len(self.reasons), features.dense()
         terms = dense * self.weights[: dense.shape[1]]
         wording = terms[:, 1 + 2 * count :].sum(axis=1) + features.terms @ self.weights[dense.shape[1] :]
@@ -63,6 +66,7 @@ class SkillScorer(Scorer):
     tuning: Tuning
     vocabularies: tuple[Vocabulary, ...]  # of words and of pairs; none without scores
     disorder: Disorder | None
+    fewest_words: float
     skills: tuple[Skill, ...]
     passages: int = 2
 
@@ -86,6 +90,10 @@ class SkillScorer(Scorer):
         judge, blame = None, np.zeros((len(documents), len(costs)))
         if costs.any() and len(documents) >= disorder.FEWEST_ESSAYS:
             judge, blame = Disorder.fit(documents, coded)
+        lengths = [_length(document) for document in documents]
+        fewest = max(TOO_SHORT * median(lengths), min(FEWEST_WORDS, median(lengths) / 2)) if lengths else FEWEST_WORDS
+        blame = np.column_stack([blame, _brevity(documents, fewest)])
+        costs = np.vstack([costs, np.full(len(aspects), COST_OF_NOTHING)])
         training.progress("Learning skills", 2, 3)
 
         # In standard deviations of the teacher's scores, from the centre of each scale.
@@ -117,7 +125,7 @@ class SkillScorer(Scorer):
                 np.clip(expected[:, n], topic.scale.min, topic.scale.max),
             )
         training.progress("Learning skills", 3, 3)
-        return Fit(cls(language, gauge, norms, tuning, vocabularies, judge, tuple(skills)), held_out, taught)
+        return Fit(cls(language, gauge, norms, tuning, vocabularies, judge, fewest, tuple(skills)), held_out, taught)
 
     def predict(self, documents: Sequence[Document], encoder: Encoder) -> list[Prediction]:
         proses = [Prose.of(document, self.language) for document in documents]
@@ -125,6 +133,7 @@ class SkillScorer(Scorer):
         measures = self.norms.standardize(list(map(self.gauge.measure, proses)))
         features = _features(documents, measures, coded, self.vocabularies)
         blame = self.disorder.of(documents, coded) if self.disorder else np.zeros((len(documents), 2))
+        blame = np.column_stack([blame, _brevity(documents, self.fewest_words)])
         parts = [skill.parts(features, blame) - skill.usual for skill in self.skills]
         return [self._prediction(prose, [own[n] for own in parts]) for n, prose in enumerate(proses)]
 
@@ -132,7 +141,7 @@ class SkillScorer(Scorer):
         logits, columns, reasons = sentence_logits(prose, self.gauge), [], []
         for skill, own in zip(self.skills, parts, strict=True):
             scale, points = skill.rounding.scale, dict[str, float]()
-            for reason, value in zip((*skill.reasons, WORDING, *disorder.REASONS), own.tolist(), strict=True):
+            for reason, value in zip((*skill.reasons, WORDING, *disorder.REASONS, "length"), own.tolist(), strict=True):
                 points[reason] = points.get(reason, 0) + value
             reasons.append(points)
             estimate = np.array([skill.rounding.mean + own.sum()])
@@ -150,6 +159,15 @@ def _read(
     proses = (Prose.of(document, language) for document in documents)
     pairs = [(gauge.measure(prose), Coded.of(prose.document, tuning)) for prose in proses]
     return [own for own, _ in pairs], [own for _, own in pairs]
+
+
+def _length(document: Document) -> int:
+    return sum(map(len, document.words))
+
+
+def _brevity(documents: Sequence[Document], fewest: float) -> Floats:
+    """From 0 for enough words to 1 for none."""
+    return np.array([max(1 - _length(document) / max(fewest, 1), 0) for document in documents])
 
 
 def _features(
