@@ -16,7 +16,7 @@ from rubricate.text.document import Document
 
 FOLDS = 5
 FEWEST_TO_SWITCH = 15  # scored essays
-LEAST_GAIN, LEAST_T = 0.05, 2.0  # of the squared error, and in standard errors
+LEAST_GAIN, LEAST_T = 0.02, 2.0  # of the squared error, and in standard errors
 
 
 @dataclass(frozen=True)
