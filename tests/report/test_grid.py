@@ -11,6 +11,7 @@ from rubricate.errors import ignore
 from rubricate.essay import Span
 from rubricate.exports.word import word_document
 from rubricate.grading.marks import Marks, merge
+from rubricate.report.comparison import Comparison
 from rubricate.report.handout import Handout
 
 SLIPS = "\n\nStudents dont sleep enough becuase <b>school</b> starts so early, and they pay for it in every lesson."
@@ -107,3 +108,9 @@ def test_a_grid_alone_takes_no_essay_for_off_topic(grid):
     )
     [result] = rubricate.train([], grid, notify=ignore).assess([text])
     assert not result.flags
+
+
+def test_advice_that_is_printed_for_a_draft_names_its_topic_and_place(grid, results, careless):
+    printed = "\n".join(Comparison.of(results[0], careless, grid).lines())
+    item = advice(careless, "reasoning")
+    assert f"“{careless.text[item.start : item.end]}” Reasoning: {item.message}" in printed

@@ -88,7 +88,10 @@ class Comparison:
             yield f"{words['earlier']}\n  " + " · ".join(f"{words[key]}: {n}" for key, n in sorted(statuses.items()))
         if self.revision.standing:
             yield words["standing"]
-            yield from (f"  - {item.message}" for item in self.revision.standing)
+            standing = {(item.topic, item.start, item.message) for item in self.revision.standing}
+            for note in Handout.of(self.after, self.rubric).notes:
+                if (note.topic, note.span and note.span.start, note.message) in standing:
+                    yield f"  - {note.quoted}"
 
     def _paragraphs(self, result: Result, side: str) -> list[list[Piece]]:
         entries = [
