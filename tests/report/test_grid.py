@@ -110,7 +110,9 @@ def test_a_grid_alone_takes_no_essay_for_off_topic(grid):
     assert not result.flags
 
 
-def test_advice_that_is_printed_for_a_draft_names_its_topic_and_place(grid, results, careless):
-    printed = "\n".join(Comparison.of(results[0], careless, grid).lines())
-    item = advice(careless, "reasoning")
-    assert f"“{careless.text[item.start : item.end]}” Reasoning: {item.message}" in printed
+def test_advice_that_is_printed_for_a_draft_names_its_topic_and_place(grid, results):
+    draft = merge(grid, results[1], Marks({"thesis": 2}))
+    item = advice(draft, "thesis")
+    [line] = (line for line in Comparison.of(results[0], draft, grid).lines() if line.endswith(item.message))
+    assert line.startswith(f"  - “{draft.text[item.start : item.start + 20]}")
+    assert f"” Thesis: {item.message}" in line
