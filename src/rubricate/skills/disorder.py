@@ -13,7 +13,7 @@ from rubricate.organization.coherence.terms import Coded
 from rubricate.text.document import Document
 
 REASONS = ("order", "flow")  # of paragraphs, and of sentences
-COSTS = {"organization": (0.6, 0.7), "cohesion": (0.0, 0.5)}  # at most, in standard deviations of the scores
+COSTS = {"organization": (0.45, 0.65), "cohesion": (0.0, 0.45)}  # at most, in standard deviations of the scores
 FEWEST_ESSAYS = 10
 
 
@@ -29,13 +29,13 @@ class Disorder:
         sample = range(0, len(documents), -(-len(documents) // MOST_ESSAYS))
         order = Order.fit([Arrangement.of(documents[n], coded[n], guesses[n]) for n in sample])
         return cls(places, order), np.array(
-            [order.blame(own) for own in map(Arrangement.of, documents, coded, guesses)]
+            [order.disorder(own) for own in map(Arrangement.of, documents, coded, guesses)]
         )
 
     def of(self, documents: Sequence[Document], coded: Sequence[Coded]) -> Floats:
-        """Essays x REASONS, from 0 to 1."""
+        """Essays x REASONS: the chance of being such a copy."""
         guesses = map(self.places.guess, documents, coded)
-        return np.array([self.order.blame(own) for own in map(Arrangement.of, documents, coded, guesses)])
+        return np.array([self.order.disorder(own) for own in map(Arrangement.of, documents, coded, guesses)])
 
 
 def costs_of(aspects: Sequence[str]) -> Floats:

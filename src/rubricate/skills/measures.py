@@ -1,12 +1,13 @@
-"""The named measures of a whole text. Each is higher for better writing."""
+"""The named measures of a whole text. Those with a prior weight are higher for better writing."""
 
 import math
 from collections import Counter
 from dataclasses import dataclass
 from itertools import chain
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+import regex
 
 from rubricate.languages.grammar import SMALL_WORDS
 from rubricate.numeric import Floats
@@ -31,6 +32,9 @@ class Measure(NamedTuple):
 MEASURES = {
     "ideas": Measure("development", 3.9, 0.4, 0.2),
     "words": Measure("length", 5.8, 0.4, 0),
+    "statements": Measure("development", 2.6, 0.45, 0),
+    "focus": Measure("focus", 0.68, 0.06, 0),
+    "letters": Measure("vocabulary", 4.4, 0.3, 0.5),
     "range": Measure("vocabulary", 0.75, 0.05, 0.5),
     "rare": Measure("vocabulary", 2.9, 0.5, 0.5),
     "long": Measure("vocabulary", 0.25, 0.06),
@@ -39,6 +43,7 @@ MEASURES = {
     "spelling": Measure("spelling", -0.07, 0.06),
     "capitals": Measure("punctuation", -0.03, 0.05),
     "punctuation": Measure("punctuation", -0.07, 0.06),
+    "stops": Measure("punctuation", -0.1, 0.15),
     "grammar": Measure("grammar", -0.14, 0.05),
     "run_on": Measure("sentences", -0.04, 0.04),
     "fragment": Measure("sentences", -0.02, 0.04),
@@ -48,12 +53,16 @@ MEASURES = {
     "commas": Measure("variety", 0.17, 0.06, 0.5),
     "links": Measure("links", 1.6, 0.65, 0.5),
     "overuse": Measure("links", 0, 0.1, 0.5),
+    "closing": Measure("links", 0.4, 0.5, 0),
+    "fullness": Measure("paragraphs", 4.3, 0.5, 0),
+    "opening": Measure("paragraphs", 0.25, 0.15, 0),
+    "bareness": Measure("paragraphs", -0.15, 0.2, 0),
     "paragraphs": Measure("paragraphs", 1.3, 0.4, 0.3),
     "balance": Measure("paragraphs", -0.4, 0.2, 0.3),
     "formality": Measure("tone", -0.05, 0.05),
     "distance": Measure("tone", -0.08, 0.09, 0.5),
 }
-SLIPS = ("spelling", "capitals", "punctuation", "grammar", "run_on", "fragment")
+_STOP = regex.compile(r"(?r)\p{Sentence_Terminal}[\p{Pe}\p{Pf}\"']*$")
 
 
 @dataclass(frozen=True)
@@ -81,7 +90,14 @@ class Gauge:
         distinct, small = set(known), SMALL_WORDS.get(prose.language, frozenset())
         paragraphs = np.add.reduceat(lengths, [rows.start for rows in prose.document.paragraphs])
         windows = range(0, max(len(known) - self.window + 1, 1), self.window // 5)
-        found = {
+        sizes = np.array(list(map(len, prose.document.paragraphs)))
+        found: dict[str, Any] = {
+            "statements": math.log1p(np.count_nonzero(lengths >= self.shortest)),
+            "letters": sum(map(len, known)) / max(len(known), 1),
+            "stops": -math.sqrt(np.mean([not _STOP.search(own) for own in prose.document.sentences])),
+            "fullness": math.log(paragraphs[paragraphs >= min(self.shortest, paragraphs.max())].mean()),
+            "opening": sizes[0] / sizes.sum(),
+            "bareness": -np.mean(sizes == 1),
             "ideas": math.log1p(sum(not is_general(word, prose.language) for word in distinct - small)),
             "words": math.log(total),
             "range": sum(len(set(known[n : n + self.window])) for n in windows) / len(windows) / self.window,
@@ -94,11 +110,14 @@ class Gauge:
         }
         if any(zipfs := [commonness(word, prose.language) for word in distinct]):
             found["rare"] = math.log1p(sum(0 < zipf < self.rare for zipf in zipfs))
+        if prose.document.vectors.size:
+            found["focus"] = np.linalg.norm(prose.document.vectors.mean(axis=0, dtype=float))
         if style.links:
             preambles = np.minimum(prose.preambles, 1).mean()
             found |= {
                 "structures": math.sqrt(len(distinct & style.builders)),
                 "links": math.sqrt(min(len(set(chain(*prose.links))), self.most_links)),
+                "closing": not style.closers.isdisjoint(chain(*prose.links)),
                 "overuse": -max(preambles - self.most_preambles, 0),
                 "formality": -math.sqrt(sum(word in style.informal for word in words) / total),
                 "distance": -math.sqrt(sum(word in style.reader for word in words) / total),

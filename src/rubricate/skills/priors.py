@@ -13,20 +13,20 @@ from rubricate.skills.prose import style_of
 
 # Teachers' scores for different skills go closely together, so each also rests on the writing as a whole.
 WRITING = {
-    "ideas": 2, "range": 1, "rare": 1, "long": 1, "idiom": 2, "spelling": 2, "capitals": 1,
+    "ideas": 2, "range": 1, "rare": 1, "long": 1, "idiom": 2, "spelling": 2, "capitals": 1, "stops": 0.5,
     "punctuation": 1, "grammar": 3, "run_on": 1, "fragment": 1, "sprawl": 1, "choppiness": 1, "structures": 1,
     "links": 0.5, "overuse": 1, "paragraphs": 1,
 }  # fmt: skip
 SKILLS: Mapping[str, Mapping[str, float]] = {
-    "organization": {"paragraphs": 3, "balance": 1, "links": 2, "overuse": 1, "ideas": 2},
-    "cohesion": {"links": 3, "overuse": 2, "paragraphs": 1, "sprawl": 1, "choppiness": 1, "ideas": 1},
+    "organization": {"paragraphs": 3, "balance": 1, "links": 2, "overuse": 1, "ideas": 2, "closing": 0.5, "focus": 0},
+    "cohesion": {"links": 3, "overuse": 2, "paragraphs": 1, "sprawl": 1, "choppiness": 1, "ideas": 1, "focus": 0},
     "vocabulary": {"range": 2, "rare": 4, "long": 1, "idiom": 1},
     "variety": {"structures": 3, "commas": 1, "choppiness": 2, "sprawl": 1, "run_on": 1, "fragment": 1},
     "tone": {"formality": 3, "distance": 2, "long": 1},
     "grammar": {"grammar": 4, "oddity": 2, "idiom": 1, "run_on": 1, "fragment": 1},
     "spelling": {"spelling": 1},
-    "punctuation": {"capitals": 3, "punctuation": 3, "run_on": 1, "fragment": 1},
-    "length": {"words": 3, "ideas": 1},
+    "punctuation": {"capitals": 3, "punctuation": 3, "stops": 1, "run_on": 1, "fragment": 1},
+    "length": {"words": 2, "statements": 1, "ideas": 1},
 }
 OWN_SHARE = 0.45
 # Slips in spelling and punctuation are left out, so that they do not cost again under a thesis or evidence.

@@ -25,6 +25,7 @@ class Style:
     builders: frozenset[str]
     informal: frozenset[str]
     reader: frozenset[str]
+    closers: frozenset[Words]  # the links that announce an ending
     showy: int = 8  # letters
 
     def link_at(self, words: Words, start: int) -> Words:
@@ -49,10 +50,14 @@ class Style:
 @lru_cache
 def style_of(language: str) -> Style:
     lists, links = word_lists(language, "style"), dict[str, list[Words]]()
-    for link in sorted(filter(None, (tuple(own.split()) for own in lists.get("links", "").split(","))), key=len):
+    for link in sorted(_phrases(lists.get("links", "")), key=len):
         links.setdefault(link[0], []).insert(0, link)
     builders, informal, reader = (frozenset(lists.get(name, "").split()) for name in ("builders", "informal", "reader"))
-    return Style(links, lists.get("adverb", ""), builders, informal, reader)
+    return Style(links, lists.get("adverb", ""), builders, informal, reader, _phrases(lists.get("closers", "")))
+
+
+def _phrases(listed: str) -> frozenset[Words]:
+    return frozenset(tuple(own.split()) for own in listed.split(",") if own.strip())
 
 
 @dataclass(frozen=True, slots=True)
