@@ -26,7 +26,7 @@ TRICKS = {
     "said twice": lambda text: f"{text}\n\n{text}",
     "chopped": lambda text: re.sub(r"((?:\w+ ){4}\w+) (\w)", lambda m: f"{m[1]}. {m[2].upper()}", text),
     "long links": lambda text: re.sub(
-        r"(?<=\. )[A-HJ-Z]", lambda m: f"Nevertheless, indubitably, {m[0].lower()}", text
+        r"(?<=\. |\n\n)[A-HJ-Z]", lambda m: f"Nevertheless, indubitably, {m[0].lower()}", text
     ),
 }
 

@@ -27,6 +27,7 @@ class Style:
     reader: frozenset[str]
     closers: frozenset[Words]  # the links that announce an ending
     showy: int = 8  # letters
+    most_showy: float = 0.4  # of the sentences
 
     def link_at(self, words: Words, start: int) -> Words:
         return next((own for own in self.links.get(words[start], ()) if words[start : start + len(own)] == own), ())
@@ -34,7 +35,10 @@ class Style:
     def links_in(self, words: Words, preamble: int) -> list[Words]:
         """A long word in the preamble is no link: "consequently" can be dropped in before any sentence."""
         found = ((n, self.link_at(words, n)) for n, word in enumerate(words) if word in self.links)
-        return [link for n, link in found if link and (n >= preamble or len(link) > 1 or len(link[0]) < self.showy)]
+        return [link for n, link in found if link and (n >= preamble or not self.is_showy(link))]
+
+    def is_showy(self, link: Words) -> bool:
+        return len(link) == 1 and len(link[0]) >= self.showy and bool(self.link_at(link, 0))
 
     def preamble(self, words: Words, sentence: str) -> int:
         """How many words at the start are links or sentence adverbs, which anyone can put before any sentence."""
@@ -74,7 +78,9 @@ class Prose:
     @classmethod
     def of(cls, document: Document, language: str) -> Self:
         style, words, sentences, links, preambles = style_of(language), [], [], [], []
-        leads = {rows.start for rows in document.paragraphs}
+        # A paragraph may open with a showy link, unless every other sentence does too.
+        showy = sum(style.is_showy(own[:1]) for own in document.words) > style.most_showy * len(document)
+        leads = set() if showy else {rows.start for rows in document.paragraphs}
         for row, (own, sentence) in enumerate(zip(document.words, document.sentences, strict=True)):
             preambles.append(skipped := style.preamble(own, sentence))
             words.append(own[skipped:])
