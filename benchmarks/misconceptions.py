@@ -8,10 +8,7 @@ import tomllib
 from collections import Counter
 from pathlib import Path
 
-from rubricate import Rubric
-from rubricate.encoders.encoder import NoEncoder, open_encoder
-from rubricate.screening.misconceptions import find_misconceptions
-from rubricate.text.document import read_documents
+import rubricate
 
 
 def main() -> None:
@@ -20,15 +17,20 @@ def main() -> None:
     parser.add_argument("--encoder")
     parser.add_argument("--errors", action="store_true", help="print each miss and false alarm")
     options = parser.parse_args()
-    encoder = open_encoder(options.encoder)
     path = Path(__file__).with_suffix("") / f"{options.half}.toml"
     counts: Counter[tuple[str, bool]] = Counter()
     for case in tomllib.loads(path.read_text(encoding="utf-8"))["topics"]:
-        topic = {"id": "topic", "description": case["description"], "misconceptions": [case["misconception"]]}
-        rubric = Rubric.from_dict({"language": case["language"], "topics": [topic]})
+        topic = {
+            "id": "topic",
+            "kind": "content",
+            "description": case["description"],
+            "misconceptions": [case["misconception"]],
+        }
+        rubric = rubricate.Rubric.from_dict({"language": case["language"], "topics": [topic]})
+        model = rubricate.train([], rubric, encoder=options.encoder)
         for label in ("wrong", "innocent"):
-            documents = read_documents(case[label], rubric.language, NoEncoder())
-            for text, slips in zip(case[label], find_misconceptions(rubric, documents, encoder), strict=True):
+            for text, result in zip(case[label], model.assess(case[label]), strict=True):
+                slips = result.topics["topic"].misconceptions
                 counts[label, bool(slips)] += 1
                 if options.errors and bool(slips) != (label == "wrong"):
                     print("false alarm:" if slips else "missed:", text)

@@ -29,6 +29,7 @@ def pytest_sessionfinish(session):
 def _own_cache(tmp_path_factory):
     os.environ["RUBRICATE_CACHE"] = str(tmp_path_factory.mktemp("cache"))
     os.environ.pop("RUBRICATE_ENCODER", None)
+    os.environ.pop("RUBRICATE_ENTAILMENT", None)
 
 
 @pytest.fixture(scope="session")

@@ -16,6 +16,10 @@ TEACHER: Final = "teacher"
 CHECKED: Final = "checked"
 UNCHECKED: Final = "unchecked"
 
+# The caveats of a topic that states a claim.
+NOT_CHECKED: Final = "Not checked for correctness: a wrong statement in the right words may earn this score."
+UNSURE: Final = "Check this: a sentence on this topic may contradict the rubric."
+
 
 class Verdict(StrEnum):
     """How well a model agrees with the teacher on one topic."""
@@ -46,7 +50,7 @@ class TopicResult:
     step. `misconceptions` earned nothing: each is labelled with the rubric's misconception that it states, or with ""
     where it denies or reverses the topic's claim. `verdict` is the model's on this topic. Where the teacher's score
     has taken the place of the model's, that one is kept as `suggested`. A move or a skill has `reasons`, and a skill
-    may have `corrections`. `caveat` tells the teacher why the model gave no score.
+    may have `corrections`. `caveat` tells the teacher why the model gave no score, or what limits it.
     """
 
     score: float | None = None

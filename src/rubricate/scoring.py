@@ -33,6 +33,14 @@ class Prediction:
     reasons: Sequence[Mapping[str, float]] = ()
 
 
+class ClaimFindings(NamedTuple):
+    """What checking one essay against one topic's claim found. Neither kind of sentence earns the topic anything."""
+
+    wrong: Mapping[int, str] = {}  # by sentence: the misconception, or "" where it contradicts the claim
+    unasserted: tuple[int, ...] = ()
+    caveat: str | None = None
+
+
 class TopicPrediction(NamedTuple):
     """One column of a Prediction. `strength` and `evidence` run in step with all the essay's sentences."""
 
@@ -41,7 +49,7 @@ class TopicPrediction(NamedTuple):
     strength: Floats
     evidence: Bools
     reasons: Mapping[str, float]
-    wrong_claims: Mapping[int, str]
+    findings: ClaimFindings
     confidence: float | None = None
 
 
@@ -57,13 +65,13 @@ class Corpus:
     notify: Notify = warn
     void: Sequence[Bools] = ()  # the sentences that earn nothing
     padding: Sequence[Bools] = ()
-    wrong_claims: Sequence[Mapping[str, Mapping[int, str]]] = ()  # by topic and sentence: the misconception
+    findings: Sequence[Mapping[str, ClaimFindings]] = ()  # by topic
     predictions: Sequence[Mapping[str, TopicPrediction]] = ()
 
     def take(self, rows: Sequence[int]) -> Self:
         """Some of the essays, as they were before screening."""
         essays, documents = [self.essays[n] for n in rows], [self.documents[n] for n in rows]
-        return replace(self, essays=essays, documents=documents, void=(), padding=(), wrong_claims=(), predictions=())
+        return replace(self, essays=essays, documents=documents, void=(), padding=(), findings=(), predictions=())
 
     def hidden(self, n: int, screened: bool, proofread: bool) -> Bools:
         """The sentences of an essay that a method with these needs does not see."""

@@ -121,8 +121,8 @@ def test_a_folder_without_a_working_encoder(folder, tmp_path):
 
 
 def test_with_no_network_and_no_copy_the_error_gives_ways_out_that_work(tmp_path, folder):
-    def demo(*options):
-        offline = os.environ | {"HF_HUB_CACHE": str(tmp_path / "empty"), "HF_HUB_OFFLINE": "1"}
+    def demo(*options, **settings):
+        offline = os.environ | {"HF_HUB_CACHE": str(tmp_path / "empty"), "HF_HUB_OFFLINE": "1"} | settings
         command = [sys.executable, "-m", "rubricate", "demo", *options]
         return subprocess.run(command, env=offline, cwd=tmp_path, capture_output=True, text=True)
 
@@ -131,4 +131,6 @@ def test_with_no_network_and_no_copy_the_error_gives_ways_out_that_work(tmp_path
     assert "--encoder FOLDER" in failed.stderr
     assert "--encoder none" in failed.stderr
     assert "Traceback" not in failed.stderr
-    assert demo("--encoder", "none").returncode == demo("--encoder", folder).returncode == 0
+    assert demo("--encoder", "none").returncode == 0
+    assert "RUBRICATE_ENTAILMENT=none" in demo("--encoder", folder).stderr
+    assert demo("--encoder", folder, RUBRICATE_ENTAILMENT="none").returncode == 0

@@ -5,8 +5,10 @@ import numpy as np
 import pytest
 
 import rubricate
+from rubricate.claims import entailment
 from rubricate.encoders import hub
 from rubricate.encoders.encoder import open_encoder
+from rubricate.encoders.graph import GraphBuilder
 
 pytest.importorskip("sentence_transformers", reason="These tests need the torch extra.")
 
@@ -55,3 +57,29 @@ def test_a_folder_gives_what_sentence_transformers_gives(folder):
     (folder / "1_Pooling/config.json").write_text(json.dumps({"word_embedding_dimension": 384, "pooling_mode": "max"}))
     theirs = SentenceTransformer(str(folder)).encode(SENTENCES[:3], normalize_embeddings=True)
     assert np.allclose(open_encoder(folder).encode(SENTENCES[:3]), theirs, atol=1e-5)
+
+
+def test_the_entailment_model_gives_what_transformers_gives(monkeypatch):
+    import torch
+    from transformers import AutoModelForSequenceClassification, AutoTokenizer
+
+    source = {"pretrained_model_name_or_path": entailment.NAME, "revision": entailment.REVISION}
+    tokenizer, theirs = (
+        AutoTokenizer.from_pretrained(**source),
+        AutoModelForSequenceClassification.from_pretrained(**source),
+    )
+    texts = [*SENTENCES[:3], "Warm water does not bleach coral.", "When the sea warms by 2 °C, " * 6 + "reefs die."]
+    pairs = [(premise, hypothesis) for premise in texts for hypothesis in texts]
+    with torch.inference_mode():
+        chances = torch.cat([theirs(**tokenizer(*pair, return_tensors="pt")).logits for pair in pairs]).softmax(1)
+    wanted = chances[:, [theirs.config.label2id[name] for name in ("contradiction", "entailment")]].logit().numpy()
+    monkeypatch.setenv("RUBRICATE_CACHE", "off")
+    assert np.median(abs(entailment.open_entailment().judge(pairs) - wanted)) < 0.25  # log odds run from -8 to 8
+
+    def unquantized(graph, rows, layer):
+        weight, bias = graph.weights(layer)
+        return graph.op("Add", graph.op("MatMul", rows, weight.T), bias)
+
+    monkeypatch.setattr(GraphBuilder, "linear", unquantized)
+    folder = hub.fetch_pinned(entailment.NAME, entailment.REVISION, entailment.WEIGHTS_FILE).parent
+    assert np.allclose(entailment.EntailmentModel(folder).judge(pairs), wanted, atol=0.002)

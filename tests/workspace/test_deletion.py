@@ -1,6 +1,7 @@
 import pytest
 
 from rubricate import Rubric
+from rubricate.claims import entailment
 from rubricate.encoders.cache import VectorCache
 from rubricate.encoders.encoder import open_encoder
 from rubricate.workspace import ConflictError, Marks, NotFoundError
@@ -27,6 +28,8 @@ def test_nothing_of_a_student_is_left(workspace, assignments, work, ids, mark, r
     student.submit(DRAFT)
     assert cached(SENTENCE, DRAFT) == {SENTENCE, DRAFT}
     assert "quayside" in stored()
+    entailment.open_entailment().judge([(SENTENCE, "Tar is hot."), (DRAFT, "Tar is hot."), (DRAFT, "Trees cool.")])
+    assert len(VectorCache(entailment.CACHE_KEY).get([SENTENCE, DRAFT])) == 2
 
     work.delete_student(ids[3])
     assert "quayside" not in stored()
@@ -38,6 +41,7 @@ def test_nothing_of_a_student_is_left(workspace, assignments, work, ids, mark, r
             own.model()
     workspace.work()
     assert not cached(SENTENCE, DRAFT)
+    assert not VectorCache(entailment.CACHE_KEY).get([SENTENCE, DRAFT])
     assert work.learning().taught == later.learning().taught == 3
 
 

@@ -13,7 +13,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from rubricate.encoders.cache import VectorCache, kept_array
-from rubricate.encoders.hub import download, downloaded, hub_name
+from rubricate.encoders.hub import download, downloaded, fetch_pinned, hub_name
 from rubricate.encoders.networks import Network, OnnxNetwork, TorchNetwork
 from rubricate.encoders.recipe import NETWORK_FILES, TOKENIZER_FILE, USUAL_LIMIT, Recipe, read_recipe
 from rubricate.encoders.tokenizer import Tokenizer
@@ -255,17 +255,8 @@ def _default() -> Encoder:
 
 
 def fetch_default(filename: str) -> Path:
-    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
-    from huggingface_hub.constants import HF_HUB_CACHE
-
-    # The hub's documented layout. Asking its client instead would take longer than assessing an essay.
-    here = Path(HF_HUB_CACHE, f"models--{DEFAULT_NAME.replace('/', '--')}", "snapshots", DEFAULT_REVISION, filename)
-    if here.is_file():
-        return here
-    from huggingface_hub import hf_hub_download
-
     try:
-        return Path(hf_hub_download(DEFAULT_NAME, filename, revision=DEFAULT_REVISION, token=False))
+        return fetch_pinned(DEFAULT_NAME, DEFAULT_REVISION, filename)
     except Exception as error:  # which errors it raises depends on the HTTP library beneath
         raise InputError(
             f"The sentence encoder is not on this computer, and could not be downloaded ({type(error).__name__}). "

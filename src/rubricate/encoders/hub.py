@@ -2,7 +2,10 @@
 
 import os
 import re
+from collections.abc import Callable
+from io import StringIO
 from pathlib import Path
+from typing import Any
 
 from rubricate.encoders.recipe import NETWORK_FILES, TOKENIZER_FILE, plain_pooling, read_recipe
 from rubricate.errors import InputError
@@ -39,6 +42,30 @@ def download(name: str, revision: str | None) -> Path:
             break
         _snapshot(name, folder.name, patterns)
     return folder
+
+
+def fetch_pinned(name: str, revision: str, filename: str, report: Callable[[int, int], None] | None = None) -> Path:
+    """One file of one commit. `report` takes the bytes done and in all, in place of the hub's own progress bar."""
+    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+    from huggingface_hub.constants import HF_HUB_CACHE
+
+    # The hub's documented layout. Asking its client instead would take longer than assessing an essay.
+    here = Path(HF_HUB_CACHE, f"models--{name.replace('/', '--')}", "snapshots", revision, filename)
+    if here.is_file():
+        return here
+    from huggingface_hub import hf_hub_download
+    from tqdm import tqdm
+
+    class ReportingBar(tqdm):  # type: ignore[misc]
+        def __init__(self, **settings: Any) -> None:
+            super().__init__(total=settings.get("total"), initial=settings.get("initial", 0), file=StringIO())
+
+        def display(self, *_: object, **named: object) -> None:
+            if report:
+                report(int(self.n), int(self.total or 0))
+
+    bar = ReportingBar if report else None
+    return Path(hf_hub_download(name, filename, revision=revision, token=False, tqdm_class=bar))
 
 
 def _snapshot(name: str, revision: str | None, patterns: list[str]) -> Path:

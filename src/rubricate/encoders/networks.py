@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from itertools import groupby
 from pathlib import Path
-from typing import Protocol
+from typing import Any, Protocol
 
 import numpy as np
 
@@ -22,20 +22,27 @@ class Network(Protocol):
         """Each window's pooled vector times its length, so that the windows of one text can be added up."""
 
 
+def open_session(graph: Path | bytes) -> Any:
+    """It runs on the thread that calls it."""
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # ONNX Runtime reports to its maker unless told before it loads
+    import onnxruntime
+
+    onnxruntime.disable_telemetry_events()
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    options.log_severity_level = 4
+    if isinstance(graph, bytes):  # our own weights use all 8 bits, which would overflow on older processors
+        options.add_session_config_entry("session.x64quantprecision", "1")
+    return onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
+
+
 class OnnxNetwork:
     """Quantized weights make a vector depend on its batch, so each window goes alone, with a thread per core."""
 
     precision = "<f2"
 
     def __init__(self, path: Path, pooling: str) -> None:
-        os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # ONNX Runtime reports to its maker unless told before it loads
-        import onnxruntime
-
-        onnxruntime.disable_telemetry_events()
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1
-        options.log_severity_level = 4
-        self._session = onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
+        self._session = open_session(path)
         self._inputs = [given.name for given in self._session.get_inputs()]
         self._pooling = pooling
 

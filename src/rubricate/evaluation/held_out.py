@@ -16,7 +16,7 @@ from rubricate.numeric import Ints
 from rubricate.numeric.calibration import Rounding
 from rubricate.rubric import Rubric, Topic
 from rubricate.runtime import silent
-from rubricate.scoring import Config, Corpus, Method, TopicPrediction
+from rubricate.scoring import ClaimFindings, Config, Corpus, Method, TopicPrediction
 from rubricate.text.document import read_documents
 
 
@@ -69,7 +69,7 @@ class SplitModel:
     def _predict(self, tested: Corpus, essays: Ints) -> Predictions:
         found = run_stages(self.stages, replace(tested, rubric=self.rubric)).predictions
         blanks = (np.full(len(document), np.nan) for document in tested.documents)
-        nothing = (TopicPrediction(np.nan, np.nan, blank, np.isfinite(blank), {}, {}) for blank in blanks)
+        nothing = (TopicPrediction(np.nan, np.nan, blank, np.isfinite(blank), {}, ClaimFindings()) for blank in blanks)
         rows = [[own.get(topic.id, blank) for topic in self.topics] for own, blank in zip(found, nothing, strict=True)]
         score, expected = np.array([[(cell.score, cell.expected) for cell in row] for row in rows]).transpose(2, 0, 1)
         return Predictions(essays, score, expected, np.hstack([[cell.strength for cell in row] for row in rows]).T)

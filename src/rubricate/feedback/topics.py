@@ -7,7 +7,7 @@ from rubricate.feedback.craft import craft_remarks
 from rubricate.feedback.levels import from_descriptors, own_words
 from rubricate.feedback.remarks import MISCONCEPTION, MISSING, PARTIAL, STRENGTH, Remark
 from rubricate.kinds import MANUAL, MOVE, SKILL
-from rubricate.result import Feedback, Result, TopicResult
+from rubricate.result import UNCHECKED, UNSURE, Feedback, Result, TopicResult
 from rubricate.rubric import Topic
 
 VARIANTS = 4  # of each numbered phrase
@@ -51,6 +51,8 @@ class _Writer:
         span = None if kind == MISSING else self._best_sentence(topic, found)
         if kind == STRENGTH and span is None and (found.evidence or found.misconceptions):
             return
+        if kind == STRENGTH and found.caveat == UNSURE and found.source == UNCHECKED:
+            span = None  # it may be the wrong sentence, so it is not held up as one to keep
         message = self._message(kind, topic, score, found, placed=span is not None)
         start, end = (span.start, span.end) if span else (None, None)
         item = Feedback(kind, message, topic.id, start, end, None if kind == STRENGTH else topic.example)

@@ -21,7 +21,7 @@ from rubricate.insights.priority import review_priority
 from rubricate.kinds import MANUAL, MOVE
 from rubricate.model.archive import damaged, read_archive, write_archive
 from rubricate.model.routing import Scoring
-from rubricate.model.stages import Stage, run_stages
+from rubricate.model.stages import Stage, prepare_stages, run_stages
 from rubricate.organization.labelling import has_cues
 from rubricate.result import (
     DECIMALS,
@@ -160,7 +160,7 @@ class Model:
         found: TopicPrediction,
         corrections: tuple[Correction, ...],
     ) -> TopicResult:
-        spans, claims = document.spans, found.wrong_claims.items()
+        spans, claims = document.spans, found.findings.wrong.items()
         return replace(
             bare,
             score=found.score,
@@ -172,6 +172,7 @@ class Model:
             verdict=self._verdict(id),
             reasons=main_reasons(found.reasons, self._scales[id], self.rubric.language),
             corrections=corrections,
+            caveat=found.findings.caveat or bare.caveat,
         )
 
     def _verdict(self, id: str) -> str | None:
@@ -232,6 +233,7 @@ def load(
         parts["encoder"] = StaticEncoder.open(encoder) if fast else reopen_encoder(parts["encoder"], encoder)
         model = Model(**parts)
         model.encoder.prepare(progress)
+        prepare_stages(model.stages, progress)
         model.assess(["A trial."])  # parts that do not fit together fail here, and not in the middle of a class
     except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError) as error:
         raise damaged(Path(path), error) from error

@@ -11,8 +11,8 @@ from rubricate.grading.trust import measure_agreement, teaches
 from rubricate.model.learning import TopicFit, learn, notes_on, why_unscored
 from rubricate.numeric import Bools
 from rubricate.numeric.calibration import ConfidenceModel
-from rubricate.result import Agreement, Verdict
-from rubricate.scoring import Config, Corpus, Prediction, Scorer, TopicPrediction
+from rubricate.result import UNSURE, Agreement, Verdict
+from rubricate.scoring import ClaimFindings, Config, Corpus, Prediction, Scorer, TopicPrediction
 
 
 @dataclass(frozen=True)
@@ -38,23 +38,23 @@ class Route:
             evidence = np.zeros(strength.shape, dtype=bool)
             if part.strength is not None and part.evidence is not None:
                 strength[~dropped], evidence[~dropped] = part.strength, part.evidence
-            for id, wrong in topics.items():
+            for id, own in topics.items():
                 at = self.columns.index(id)
                 score, expected, reasons = float(part.score[at]), float(part.expected[at]), part.reasons[at : at + 1]
-                found[n][id] = TopicPrediction(score, expected, strength[:, at], evidence[:, at], dict(*reasons), wrong)
+                found[n][id] = TopicPrediction(score, expected, strength[:, at], evidence[:, at], dict(*reasons), own)
         return found
 
-    def _versions(self, corpus: Corpus) -> Iterator[tuple[int, Bools, dict[str, Mapping[int, str]]]]:
+    def _versions(self, corpus: Corpus) -> Iterator[tuple[int, Bools, dict[str, ClaimFindings]]]:
         """Topics that bar the same sentences share one version of an essay. Nearly always that is all of them."""
         for n in range(len(corpus.documents)):
-            claims = corpus.wrong_claims[n] if self.screened and corpus.wrong_claims else {}
-            groups: dict[tuple[int, ...], dict[str, Mapping[int, str]]] = {}
+            claims = corpus.findings[n] if self.screened and corpus.findings else {}
+            groups: dict[tuple[int, ...], dict[str, ClaimFindings]] = {}
             for id in self.topics:
-                own = claims.get(id, {})
-                groups.setdefault(tuple(own), {})[id] = own
-            for wrong, topics in groups.items():
+                own = claims.get(id, ClaimFindings())
+                groups.setdefault((*own.wrong, *own.unasserted), {})[id] = own
+            for barred, topics in groups.items():
                 dropped = corpus.hidden(n, self.screened, self.proofread)
-                dropped[list(wrong)] = True
+                dropped[list(barred)] = True
                 yield n, dropped, topics
 
 
@@ -110,7 +110,7 @@ class Scoring:
         for id, model in self.confidence.items():
             chances = model.confidence(*np.array([(own[id].score, own[id].expected) for own in found]).T)
             for own, chance in zip(found, chances.tolist(), strict=True):
-                own[id] = own[id]._replace(confidence=chance)
+                own[id] = own[id]._replace(confidence=min(chance, 0.5) if own[id].findings.caveat == UNSURE else chance)
         return replace(corpus, predictions=found)
 
     def route(self, topic: str) -> Route | None:

@@ -4,19 +4,18 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Protocol, Self
 
-import numpy as np
 from threadpoolctl import threadpool_limits
 
 from rubricate.essay import Flag
-from rubricate.kinds import CONTENT
+from rubricate.model.claims import ClaimCheck
 from rubricate.model.proofreading import Proofreading
 from rubricate.model.routing import Scoring
 from rubricate.organization.frames import with_apparatus
 from rubricate.organization.labelling import RuleLabeller
 from rubricate.rubric import Rubric
+from rubricate.runtime import Progress
 from rubricate.scoring import Config, Corpus, Labeller
 from rubricate.screening.gaming import Screen
-from rubricate.screening.misconceptions import SYNONYMOUS, find_misconceptions
 from rubricate.text.document import Document
 
 NO_ESSAY = Flag("no_essay", "There is no essay, only a name, notes or references. Check what was handed in.")
@@ -70,30 +69,6 @@ class Screening:
 
 
 @dataclass(frozen=True)
-class ClaimCheck:
-    """Finds the sentences that state a misconception, or deny a topic's claim."""
-
-    synonymous: float = SYNONYMOUS
-
-    @classmethod
-    def fit(cls, corpus: Corpus, config: Config) -> tuple[Self | None, Corpus]:
-        needed = any(method.screened and method.kind == CONTENT for method in config.used_by(corpus.rubric))
-        return cls() if needed else None, corpus
-
-    def apply(self, corpus: Corpus) -> Corpus:
-        topics = corpus.rubric.content_topics
-        proper = [document.essay_proper() for document in corpus.documents]
-        found = find_misconceptions(corpus.rubric, proper, corpus.encoder, self.synonymous)
-        wrong: list[dict[str, dict[int, str]]] = [{} for _ in found]
-        for own, claims, void, document in zip(wrong, found, corpus.void, corpus.documents, strict=True):
-            rows = np.flatnonzero(~document.set_aside).tolist() if claims else []
-            for claim in claims:
-                if not void[row := rows[claim.sentence]]:
-                    own.setdefault(topics[claim.topic].id, {})[row] = claim.misconception
-        return replace(corpus, wrong_claims=wrong)
-
-
-@dataclass(frozen=True)
 class Labelling:
     """Gives each sentence and paragraph its function."""
 
@@ -130,6 +105,13 @@ def fit_stages(corpus: Corpus, config: Config) -> tuple[tuple[Stage, ...], Rubri
             stage, corpus = kind.fit(corpus, config)
             stages.append(stage)
     return tuple(filter(None, stages)), corpus.rubric
+
+
+def prepare_stages(stages: Sequence[Stage], progress: Progress) -> None:
+    """Download now, in plain sight, what they will need."""
+    for stage in stages:
+        if isinstance(stage, ClaimCheck):
+            stage.prepare(progress)
 
 
 def run_stages(stages: Sequence[Stage], corpus: Corpus) -> Corpus:

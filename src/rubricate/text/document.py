@@ -2,8 +2,8 @@
 
 import unicodedata
 from bisect import bisect_right
-from collections.abc import Sequence, Sized
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence, Sized
+from dataclasses import dataclass, field, replace
 from itertools import accumulate, compress, pairwise
 
 import numpy as np
@@ -19,6 +19,7 @@ from rubricate.text.paragraphs import find_lines, find_paragraphs
 from rubricate.text.sentences import find_sentences, without_mark
 from rubricate.text.words import split_words
 
+CHECKS = ("contradiction", "entailment", "clash")  # a clash is a likely contradiction, on the claim's own subject
 _UNSEEN = regex.compile(r"[[\p{Cf}\p{Cs}\p{Cc}]--\s]", regex.VERSION1)
 
 
@@ -49,6 +50,7 @@ class Document:
     apparatus: tuple[Apparatus, ...] = ()  # front and back matter, which stays here when its sentences are dropped
     detected: tuple[Apparatus, ...] = ()  # in segmenting; it counts as apparatus once a stage has set it aside
     corrections: tuple[Correction, ...] = ()  # they also stay; none until it is proofread
+    checks: Mapping[str, Floats] = field(default_factory=dict)  # by topic: sentences x CHECKS
 
     def __len__(self) -> int:
         return len(self.spans)
@@ -81,6 +83,7 @@ class Document:
             sentences=tuple(compress(self.sentences, kept)),
             words=tuple(compress(self.words, kept)),
             vectors=self.vectors[~dropped],
+            checks={topic: own[~dropped] for topic, own in self.checks.items()},
             paragraphs=consecutive(list(filter(None, paragraphs))),
             structure=Structure(
                 tuple(compress(structure.sentences, kept)),

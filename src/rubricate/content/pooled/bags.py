@@ -12,7 +12,7 @@ from scipy.sparse import csr_array, diags_array
 from rubricate.encoders.encoder import Encoder
 from rubricate.languages import in_any_language
 from rubricate.numeric import Bools, Floats, Ints, unit
-from rubricate.text.document import Document
+from rubricate.text.document import CHECKS, Document
 from rubricate.text.words import Sentences
 
 PRONOUNS, COPULAS = (frozenset(" ".join(in_any_language(key)).split()) for key in ("pronouns", "copulas"))
@@ -86,6 +86,17 @@ class BaggedEssays:
             vectors.append(unit(np.add.reduceat(document.vectors[kept].astype(precision), starts)))
         bags = Bags(np.array([len(own) for own in vectors[1:]], dtype=np.int64), mixing)
         return cls(Sentences.of(words, np.concatenate(vectors, dtype=precision), encoder), bags, rows, original)
+
+    def checks(self, documents: Sequence[Document], topics: Sequence[str]) -> csr_array:
+        """Each topic's CHECKS, side by side. A row has the mean of its checked sentences."""
+        total = np.zeros((len(self.sentences), len(topics), len(CHECKS)), dtype=self.sentences.vectors.dtype)
+        count = np.zeros_like(total)
+        for document, rows in zip(documents, self.rows, strict=True):
+            for n, topic in enumerate(topics if document.checks else ()):
+                if (own := document.checks.get(topic)) is not None:
+                    np.add.at(total[:, n], rows, own)
+                    np.add.at(count[:, n], rows, own.any(axis=1, keepdims=True))
+        return csr_array((total / np.maximum(count, 1)).reshape(len(total), len(CHECKS) * len(topics)))
 
 
 def _thought_starts(sentences: Sequence[Sequence[str]], leaning: int) -> list[int]:

@@ -113,20 +113,21 @@ def _norms(rows: csr_array) -> Floats:
 
 @dataclass(frozen=True)
 class DesignMatrix:
-    """Weights have a column for each thing learned. Their rows: a bias, each topic's relevance, the features."""
+    """Weights have a column for each thing learned. Their rows: a bias, relevance, the features, the checks."""
 
     features: Features
     relevance: Floats
+    checks: csr_array
     bags: Bags
 
     @property
     def height(self) -> int:
-        return 1 + int(self.relevance.shape[1]) + self.features.width
+        return 1 + int(self.relevance.shape[1]) + self.features.width + int(self.checks.shape[1])
 
     def logits(self, weights: Floats) -> Floats:
-        cut = 1 + self.relevance.shape[1]
-        alone = weights[0] + self.relevance @ weights[1:cut] + self.features.times(weights[cut:])
-        logits: Floats = self.bags.context @ alone
+        cut, end = 1 + self.relevance.shape[1], self.height - self.checks.shape[1]
+        alone = weights[0] + self.relevance @ weights[1:cut] + self.features.times(weights[cut:end])
+        logits: Floats = self.bags.context @ alone + self.checks @ weights[end:]
         return logits
 
     def pooled(self, weights: Floats, softness: Floats) -> Floats:
@@ -134,5 +135,6 @@ class DesignMatrix:
 
     def gradient(self, slopes: Floats) -> Floats:
         """From a loss's slope at each logit to its slope at each weight."""
-        slopes = self.bags.context @ slopes
-        return np.vstack([slopes.sum(axis=0), self.relevance.T @ slopes, self.features.transposed_times(slopes)])
+        mixed = self.bags.context @ slopes
+        parts = [mixed.sum(axis=0), self.relevance.T @ mixed, self.features.transposed_times(mixed)]
+        return np.vstack([*parts, self.checks.T @ slopes])

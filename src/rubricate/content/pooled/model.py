@@ -30,6 +30,7 @@ class PooledMil(Scorer):
     mixing: float = 0.08
     leaning: int = 8
     evidence_share: float = 0.35  # a sentence is shown when it has this share of the strongest one's strength
+    checked: tuple[str, ...] = ()  # the topics, whose claim checks have the last rows of the weights
 
     @classmethod
     def fit(cls, training: TrainingSet) -> Fit:
@@ -41,7 +42,8 @@ class PooledMil(Scorer):
             FeatureSpace.fit(essays.sentences, encoder.reads(training.rubric.language)),
         )
         relevance = wording.relevance(essays.sentences, encoder).astype(np.float32)
-        design = DesignMatrix(space.features(essays.sentences), relevance, essays.bags)
+        ids = tuple(topic.id for topic in topics)
+        design = DesignMatrix(space.features(essays.sentences), relevance, essays.checks(documents, ids), essays.bags)
         targets = (scores - [t.scale.min for t in topics]) / [t.scale.width for t in topics]
         weights, softness, pooled = cross_fit(
             Prior.of(design, wording.presence), targets, _marks(training, essays, targets), training
@@ -54,13 +56,14 @@ class PooledMil(Scorer):
                 test = folds == fold
                 link = LogisticLink.fit(topic.scale, pooled[~test, n], scores[~test, n])
                 held_out[:, test, n] = link.score(pooled[test, n]), link.expected(pooled[test, n])
-        return Fit(cls(wording, space, weights, softness, tuple(links)), held_out)
+        return Fit(cls(wording, space, weights, softness, tuple(links), checked=ids), held_out)
 
     def design(self, documents: Sequence[Document], encoder: Encoder) -> tuple[DesignMatrix, BaggedEssays]:
         # In double precision, the last bits that a product owes to its batch are too small to move a score.
         essays = BaggedEssays.of(documents, encoder, np.float64, self.mixing, self.leaning)
         relevance = self.wording.relevance(essays.sentences, encoder)
-        return DesignMatrix(self.space.features(essays.sentences), relevance, essays.bags), essays
+        checks = essays.checks(documents, self.checked)
+        return DesignMatrix(self.space.features(essays.sentences), relevance, checks, essays.bags), essays
 
     def predict(self, documents: Sequence[Document], encoder: Encoder) -> list[Prediction]:
         design, essays = self.design(documents, encoder)

@@ -7,7 +7,8 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from rubricate.content.pooled.features import DesignMatrix
-from rubricate.numeric import Floats, Ints
+from rubricate.numeric import Bools, Floats, Ints
+from rubricate.text.document import CHECKS
 
 HALF_EXPERIENCED_AT, HALF_A_CLASS = 10, 20  # scored essays, and essays of any kind
 FIRST_SLOPE, LAST_SLOPE, HOLISTIC_SLOPE = 2.0, 0.9, -0.5
@@ -18,9 +19,12 @@ HOLISTIC_AT, HOLISM_FADES_AT = 0.25, 100  # with many scores, each topic can spe
 BIAS = -3.0  # the logit of a sentence of average relevance
 ECHO, HALF_ECHO_AT = 0.3, 200  # sentences
 ECHO_OVERLAP = 0.8  # the echo mostly repeats the relevance, which makes room for it
+# What each of the CHECKS adds to a logit. With many scores, they alone say what all but a clash is worth.
+FIRST_CHECKS, LAST_CHECKS = (-1.3, 1.0, -0.5), (0, 0, -1.0)
 
 # All weights pay the same penalty for moving, in units of these sizes.
 SIZE_OF_BIAS, SIZE_OF_RELEVANCE, SIZE_OF_OTHER_TOPICS, SIZE_OF_TRAITS = 0.6, 0.15, 0.05, 0.85
+SIZE_OF_CHECK = 0.2
 TELLING, MOST_TELLING = 0.2, 8
 
 
@@ -32,6 +36,7 @@ class Hyperparameters:
     softness: Floats  # of the pooling
     centring: Floats  # how far the class's middle essay is moved to the middle of the scale
     penalty: Floats
+    checks: Floats  # a row for each of the CHECKS
 
     @classmethod
     def of(cls, targets: Floats, graded: Floats, holism: Floats) -> Self:
@@ -51,6 +56,7 @@ class Hyperparameters:
             blend(FIRST_SOFTNESS + GRADED_SOFTNESS * graded * company, LAST_SOFTNESS + HOLISTIC_SOFTNESS * holistic),
             blend(company * np.maximum(graded, LEAST_CENTRING), 0),
             (PENALTY * (1 + count / PENALTY_DOUBLES_AT) * (1 + holistic)).astype(np.float32),
+            np.array(list(map(blend, FIRST_CHECKS, LAST_CHECKS))),
         )
 
 
@@ -88,6 +94,9 @@ class Prior:
     def weights(self, topics: Ints, hyperparameters: Hyperparameters) -> Floats:
         weights: Floats = self.wording[:, topics] * hyperparameters.slope
         weights[0] += BIAS
+        weights[-self.design.checks.shape[1] :] = self._own(topics).repeat(len(CHECKS), axis=0) * np.tile(
+            hyperparameters.checks, (self.wording.shape[1], 1)
+        )
         if len(self.design.bags.sizes):
             middle = np.median(self.design.pooled(weights, hyperparameters.softness), axis=0)
             weights[0] -= (
@@ -99,14 +108,19 @@ class Prior:
         return weights
 
     def sizes(self, topics: Ints, targets: Floats) -> Floats:
-        own = np.arange(self.wording.shape[1])[:, None] == topics
+        own = self._own(topics)
         parts = [
             np.full((1, len(topics)), SIZE_OF_BIAS),
             np.where(own, SIZE_OF_RELEVANCE, SIZE_OF_OTHER_TOPICS),
             np.ones((self.design.features.dense.shape[1], len(topics))),
             SIZE_OF_TRAITS * np.sqrt(1 + TELLING * np.clip(self._association(targets), 0, MOST_TELLING) ** 2),
+            SIZE_OF_CHECK * own.repeat(len(CHECKS), axis=0),
         ]
         return np.vstack(parts, dtype=np.float32)
+
+    def _own(self, topics: Ints) -> Bools:
+        """Topics x columns: which topic each column learns."""
+        return np.asarray(np.arange(self.wording.shape[1])[:, None] == topics)
 
     def _association(self, targets: Floats) -> Floats:
         """Traits x columns: a z-score for going with a high score, beyond what length explains. Few words tell."""
@@ -128,6 +142,11 @@ def _echo(design: DesignMatrix) -> Floats:
     contrast = best / (best.sum(axis=0) + 1e-6) - best.any(axis=0) / np.float32(len(best))
     weights = design.features.transposed_times(contrast)
     likeness = design.features.times(weights)
-    rows = [-likeness.mean(axis=0), np.zeros((best.shape[1],) * 2), weights]
+    rows = [
+        -likeness.mean(axis=0),
+        np.zeros((best.shape[1],) * 2),
+        weights,
+        np.zeros((design.checks.shape[1], best.shape[1])),
+    ]
     echo: Floats = np.vstack(rows, dtype=np.float32) / (likeness.std(axis=0) + 1e-3)
     return echo

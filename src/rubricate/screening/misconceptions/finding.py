@@ -13,6 +13,7 @@ from rubricate.screening.misconceptions.lexicon import TERM, Lexicon, Tagged, lo
 from rubricate.screening.misconceptions.matching import contradicts, restates
 from rubricate.screening.misconceptions.statements import asserted, statements
 from rubricate.text.document import Document
+from rubricate.text.words import split_words
 
 SYNONYMOUS = 0.72  # cosine of two words; "arteries" and "veins" have 0.6
 
@@ -41,7 +42,7 @@ def find_misconceptions(
 
 class _Finder:
     def __init__(self, rubric: Rubric, lexicon: Lexicon, encoder: Encoder, synonymous: float) -> None:
-        self.lexicon, self.synonymous = lexicon, synonymous
+        self.language, self.lexicon, self.synonymous = rubric.language, lexicon, synonymous
         self.vector = cache(lambda word: encoder.embed_words([word])[0])
         self.claims = read_claims(rubric, lexicon)
         self.truths = [claim for claim in self.claims if not claim.misconception]
@@ -53,7 +54,7 @@ class _Finder:
             if len(stems) < 2:
                 continue
             near = [claim for claim in self.claims if len(stems & claim.stems) >= claim.needed]
-            if near and (found := self._faults(words, near)) and not self._disowned(document, n):
+            if near and (found := self._faults(words, near)) and not is_disowned(document, n, self.language):
                 yield from (WrongClaim(n, topic, text) for topic, text in found.items())
 
     def _faults(self, words: Sequence[str], near: Sequence[Claim]) -> dict[int, str]:
@@ -88,11 +89,24 @@ class _Finder:
                 return [*tokens[:n], wanted, *tokens[n + 1 :]]
         return []
 
-    def _disowned(self, document: Document, n: int) -> bool:
-        """Whether the sentence quotes someone, or a neighbour rejects it."""
-        around = (token for words in document.words[max(n - 1, 0) : n + 2] for token in self.lexicon.read(words))
-        return (
-            _QUOTATION.search(document.sentences[n]) is not None
-            or any(token.kind == "rejection" for token in around)
-            or any(opens_with(words, self.lexicon.retorts) for words in document.words[n + 1 : n + 2])
-        )
+
+def is_disowned(document: Document, n: int, language: str) -> bool:
+    """Whether the sentence quotes someone, or a neighbour rejects it."""
+    if (lexicon := load_lexicon(language)) is None:
+        return False
+    around = (token for words in document.words[max(n - 1, 0) : n + 2] for token in lexicon.read(words))
+    return (
+        _QUOTATION.search(document.sentences[n]) is not None
+        or any(token.kind == "rejection" for token in around)
+        or any(opens_with(words, lexicon.retorts) for words in document.words[n + 1 : n + 2])
+    )
+
+
+def is_converse(sentence: str, claim: str, language: str) -> bool:
+    """Whether it turns every amount round, as "less mass, less energy" does. A network takes that for a denial."""
+    if (lexicon := load_lexicon(language)) is None:
+        return False
+    said, stated = (lexicon.read(split_words(text)) for text in (sentence, claim))
+    ours, theirs = ([token.sign for token in tokens if token.sign] for tokens in (said, stated))
+    negated = any(token.kind == "negation" for token in (*said, *stated))
+    return not negated and min(len(ours), len(theirs)) > 1 and len({*ours, *(-sign for sign in theirs)}) == 1

@@ -7,10 +7,12 @@ from contextlib import contextmanager
 from sqlalchemy import ColumnElement, delete, select
 from sqlalchemy.orm import Session
 
+from rubricate.claims.entailment import forget_answers
 from rubricate.encoders.cache import VectorCache
 from rubricate.encoders.encoder import open_encoder
 from rubricate.rubric import Rubric
 from rubricate.text.document import segment, tidy
+from rubricate.text.sentences import without_mark
 from rubricate.workspace.assignments.rubrics import rubric_to_data
 from rubricate.workspace.storage.scope import Scope, discard_model, essay_of, learners_from
 from rubricate.workspace.storage.tables import AssignmentRow, DraftRow, EssayRow, UploadRow
@@ -86,13 +88,14 @@ def _unlearn(db: Session, assignment: AssignmentRow, writing: str, keys: Collect
 
 def _sentences(texts: Collection[str], languages: Collection[str]) -> set[str]:
     cuts = ((text, segment(text, language)) for text in texts for language in languages)
-    found = {tidy(span.of(text)) for text, layout in cuts for paragraph in layout for span in paragraph}
+    found = {tidy(without_mark(span.of(text))) for text, layout in cuts for paragraph in layout for span in paragraph}
     return found | set(map(tidy, texts))
 
 
 def _forget(sentences: Collection[str]) -> None:
     if sentences:
         VectorCache(open_encoder().id.digest).forget(sentences)
+        forget_answers(sentences)
 
 
 def _redact(upload: UploadRow, essay: EssayRow) -> None:

@@ -1,0 +1,1 @@
+"""Whether a sentence asserts a topic's claim, and gets it right."""

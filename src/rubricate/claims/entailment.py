@@ -1,0 +1,138 @@
+"""The entailment model: where it comes from, how it is run, and what is kept of its answers."""
+
+import hashlib
+import os
+from collections.abc import Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from rubricate.encoders.cache import VectorCache
+from rubricate.encoders.encoder import CHUNK, NONE
+from rubricate.encoders.hub import fetch_pinned
+from rubricate.encoders.networks import open_session
+from rubricate.encoders.recipe import TOKENIZER_FILE
+from rubricate.encoders.tokenizer import Tokenizer
+from rubricate.errors import InputError, Problem
+from rubricate.files import explained
+from rubricate.numeric import Floats
+from rubricate.runtime import Progress, cores, silent
+
+NAME, REVISION = "cross-encoder/nli-deberta-v3-xsmall", "a150876415327c80daeff35ca6f68f5ed8cf5c24"
+WEIGHTS_FILE = "model.safetensors"
+DIGESTS = {
+    TOKENIZER_FILE: "5124ef2ead1a10a717703bc436de7f353da76d6340e4587719b42b1693707964",
+    WEIGHTS_FILE: "4e4fc4977f8d29d2a164255c8f69b9d6c158deeb309bb5e70445b94666ccd9e9",
+}
+SIZE = "292 MB"
+SETTING = "RUBRICATE_ENTAILMENT"
+CONTRADICTION, ENTAILMENT = range(2)  # the columns of an answer
+LONGEST_PAIR = 128  # tokens
+CACHE_KEY = f"entailment-{REVISION}"
+
+_ANSWER = np.dtype([("question", "<u8"), ("logits", "<f4", 3)])
+_SOURCES = (
+    f"Copy {' and '.join(DIGESTS)} from https://huggingface.co/{NAME}/tree/{REVISION} into a folder, and set "
+    f"{SETTING} to that folder. Or set {SETTING}={NONE} to go on without it: the scores are then marked as not "
+    "checked for correctness."
+)
+
+
+class EntailmentModel:
+    """Each pair goes through the network alone, so its answer owes nothing to the others."""
+
+    def __init__(self, folder: Path) -> None:
+        from safetensors import safe_open
+
+        from rubricate.claims import deberta
+
+        self._tokenizer = Tokenizer(folder / TOKENIZER_FILE)
+        self._session = open_session(deberta.build_graph(folder / WEIGHTS_FILE, LONGEST_PAIR))
+        self._inputs = deberta.inputs
+        # Two thirds of the weights, of which a class needs few rows: they stay on the disk.
+        weights: Any = safe_open(folder / WEIGHTS_FILE, "np")
+        self._embeddings = weights.get_slice(deberta.EMBEDDINGS)
+
+    def judge(self, pairs: Sequence[tuple[str, str]], converse: bool = False, progress: Progress = silent) -> Floats:
+        """For each sentence and statement, the log odds that the first contradicts and that it entails the second.
+
+        With `converse`, the statement is the premise. All a sentence's answers are cached as one, to be erased as one.
+        """
+        store = VectorCache(CACHE_KEY)
+        questions = {own: _number(f"{converse} {own}") for own in {statement for _, statement in pairs}}
+        known: dict[str, dict[int, Floats]] = {sentence: {} for sentence, _ in pairs}
+        for sentence, stored in store.get(known).items():
+            known[sentence] = {int(question): logits for question, logits in np.frombuffer(stored, _ANSWER)}
+        missing = [pair for pair in dict.fromkeys(pairs) if questions[pair[1]] not in known[pair[0]]]
+        for start in range(0, len(missing), CHUNK):
+            chunk = missing[start : start + CHUNK]
+            tokens = [self._tokens(*(pair[::-1] if converse else pair)) for pair in chunk]
+            with ThreadPoolExecutor(cores()) as pool:
+                for (sentence, statement), logits in zip(chunk, pool.map(self._run, tokens), strict=True):
+                    known[sentence][questions[statement]] = logits
+            store.put({own: np.array(list(known[own].items()), _ANSWER).tobytes() for own, _ in chunk})
+            progress("Checking claims", start + len(chunk), len(missing))
+        found = [known[sentence][questions[statement]] for sentence, statement in pairs]
+        against, within, beside = np.array(found, dtype=float).reshape(-1, 3).T
+        return np.column_stack([against - np.logaddexp(within, beside), within - np.logaddexp(against, beside)])
+
+    def _tokens(self, premise: str, hypothesis: str) -> list[int]:
+        """Where the two are too long, the longer is cut."""
+        opening, closing = self._tokenizer.opening, self._tokenizer.closing
+        first, second = self._tokenizer.split(premise), self._tokenizer.split(hypothesis)
+        room = LONGEST_PAIR - len(opening) - 2 * len(closing)
+        first = first[: max(room // 2, room - len(second))]
+        return [*opening, *first, *closing, *second[: room - len(first)], *closing]
+
+    def _run(self, tokens: list[int]) -> Floats:
+        embeddings = np.concatenate([self._embeddings[token : token + 1] for token in tokens])
+        return np.asarray(self._session.run(None, self._inputs(embeddings, LONGEST_PAIR))[0][0])
+
+
+def open_entailment(progress: Progress = silent) -> EntailmentModel | None:
+    """From the folder that RUBRICATE_ENTAILMENT names, or else from the hub. None where the user has turned it off."""
+    source = os.environ.get(SETTING)
+    if source == NONE:
+        return None
+    return _load(_verified(Path(source).expanduser()) if source else _download(progress))
+
+
+def forget_answers(sentences: Iterable[str]) -> None:
+    VectorCache(CACHE_KEY).forget(sentences)
+
+
+_load = cache(EntailmentModel)
+
+
+def _download(progress: Progress) -> Path:
+    def report(done: int, total: int) -> None:
+        progress(f"Downloading the entailment model ({SIZE}, once only), in MB", done // 10**6, total // 10**6)
+
+    try:
+        fetch_pinned(NAME, REVISION, TOKENIZER_FILE, lambda done, total: None)
+        return fetch_pinned(NAME, REVISION, WEIGHTS_FILE, report).parent
+    except Exception as error:  # which errors it raises depends on the HTTP library beneath
+        cause = (
+            "The rubric states claims, and the model that checks them is not on this computer and could not be "
+            f"downloaded ({type(error).__name__})."
+        )
+        fix = f"Connect to the internet and try again: it is {SIZE}, needed once. {_SOURCES.replace('Copy', 'Or copy')}"
+        raise InputError(Problem("no_entailment", cause, fix)) from error
+
+
+@cache
+def _verified(folder: Path) -> Path:
+    for name, digest in DIGESTS.items():
+        if not (path := folder / name).is_file():
+            raise InputError(Problem("no_entailment", f"{SETTING} is {folder}, which has no {name}.", _SOURCES))
+        with explained(path, "read"), path.open("rb") as file:
+            if hashlib.file_digest(file, "sha256").hexdigest() != digest:
+                raise InputError(Problem("no_entailment", f"{path} is damaged, or is another model's.", _SOURCES))
+    return folder
+
+
+def _number(text: str) -> int:
+    return int.from_bytes(hashlib.blake2b(text.encode(), digest_size=8).digest())
