@@ -99,6 +99,8 @@ def test_spanish():
         "Warm water stresses coral.",
         "the open switch creates a gap",
         "Plants need light",
+        "Dark roofs and pavement absorb sunlight",
+        "Sun and wind power the turbines and panels of a farm.",
         "The more mass, the more energy",
     ],
 )
@@ -115,6 +117,8 @@ def test_a_statement_is_a_claim(description):
         "The student describes the method.",
         "Sources of error are discussed.",
         "Why did the harvest fail?",
+        "We changed one variable and kept the rest the same.",
+        "Our town should take a specific step.",
         "Sources of error",
         "Causes of the French Revolution",
         "Safety procedures and lab equipment",

@@ -13,6 +13,8 @@ from rubricate.rubric import Topic
 from rubricate.text.document import segment, tidy
 from rubricate.text.words import split_words
 
+LONGEST_HEADING = 8  # words, where it ends in a full stop
+
 _SPELLED_OUT = regex.compile(r"\b\p{Lu}{2,5} \(([^()]+)\)")
 _ASIDE = regex.compile(r" ?\([^()]*\)")
 
@@ -55,6 +57,8 @@ def _is_sentence(text: str, language: str) -> bool:
     if language_code(language) != "en":
         return text.endswith(".")
     words = [classes(word) for word in split_words(plainly(text))]
+    if text.endswith(".") and len(words) > LONGEST_HEADING:
+        return True
     if text[:1].islower() and any("THIRD" in own for own in words[:1]):  # it fills a blank: "moves back and forth"
         return True
     followed = [*words[1:], {"CC"} if not text.endswith(".") else set()][1:]
@@ -63,7 +67,7 @@ def _is_sentence(text: str, language: str) -> bool:
 
 def _is_verb(before: set[str], word: set[str], after: set[str]) -> bool:
     """By the parts of speech that a word and its neighbours can be."""
-    if word & {"VBZ", "VBD", "VBP"}:
+    if word & {"VBZ", "VBD", "VBP"} or ("VB" in word and before & {"SINGULAR", "PLURAL"}):
         return True
     agrees = "THIRD" in word or "PAST" in word or ("BASE" in word and "PLURAL" in before)
     return agrees and before.isdisjoint({"IN", "TO", "CC", "PRP$"}) and "CC" not in after
