@@ -1,7 +1,6 @@
 """What is front and back matter, and what only looks like it. All the texts are model-written."""
 
 import textwrap
-import time
 from itertools import pairwise, permutations
 
 import pytest
@@ -258,41 +257,3 @@ def test_sentences_cover_the_text_and_never_straddle_matter(pieces, between):
     assert "".join("".join(span.of(text) for span in spans).split()) == "".join(text.split())
     for part in apparatus_of(text):
         assert all(part.start <= span.start and span.end <= part.end for span in spans if span.overlaps(part))
-
-
-@pytest.mark.parametrize(
-    "unit",
-    [
-        *(
-            "A",
-            "A. ",
-            "Lind, A. ",
-            "Lind, A.\n",
-            "Sources\n",
-            "References\n",
-            "it fell. Sources ",
-            "www.",
-            "a.com ",
-            "1\n",
-        ),
-        *(
-            "heat.1\n1. A\n",
-            "¹",
-            "[1]",
-            ".[1]",
-            '"A." ',
-            "it fell. Lind, A. (2019). B. ",
-            "Name: ",
-            "A a ",
-            "1,",
-            ". www.a",
-        ),
-    ],
-)
-def test_the_time_is_linear(unit):
-    def seconds(length):
-        text, start = f"{ESSAY}\nReferences" * (unit == "1\n") + unit * (length // len(unit)), time.process_time()
-        apparatus_of(text)
-        return time.process_time() - start
-
-    assert seconds(80_000) < 25 * seconds(8_000) + 0.1

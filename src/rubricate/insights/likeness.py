@@ -1,15 +1,16 @@
 """Near-identical essays, word for word. MinHash over pairs of words picks the essays that are worth comparing."""
 
 import re
+import weakref
 import zlib
 from array import array
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from tempfile import SpooledTemporaryFile
 
 import numpy as np
 from rapidfuzz.distance import LCSseq
 from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
 
 from rubricate.insights.quotations import Mention
 from rubricate.result import Result
@@ -19,6 +20,7 @@ from rubricate.text.words import split_words
 
 MOST_ESSAYS = 20_000
 MOST_CHARACTERS = 20_000  # of each essay
+IN_MEMORY = 1 << 18  # bytes of the words' checksums; those of a larger class wait on disk
 FEWEST_WORDS = 25  # of its own; shorter answers to one question are often alike by chance
 ALIKE = 2 / 3  # the share of their words that two essays have in common: ten in thirty may differ
 CANDIDATE = 0.1  # the pairs of words that both have, over those that either has
@@ -42,7 +44,8 @@ class Likeness:
         given = [rubric.prompt or "", *rubric.sources, *(topic.description for topic in rubric.topics)]
         self._given = {run for text in given for run in _runs(_codes(text))}
         self._essays: list[Mention] = []
-        self._words: list[array[int]] = []
+        self._words, self._ends = SpooledTemporaryFile(IN_MEMORY), [0]  # noqa: SIM115
+        weakref.finalize(self, self._words.close)
         self._signatures = bytearray()
         self.skipped = 0
 
@@ -53,7 +56,8 @@ class Likeness:
             words = np.array(own, np.uint64)
             hashes = _FACTORS * np.unique(words[:-1] * 31 + words[1:]) + _OFFSETS
             self._signatures += (hashes.min(axis=1) >> 32).astype(np.uint32).tobytes()
-            self._words.append(own)
+            self._words.seek(self._ends[-1])
+            self._ends.append(self._ends[-1] + self._words.write(own.tobytes()))
             self._essays.append(essay)
 
     def groups(self) -> tuple[Alike, ...]:
@@ -62,11 +66,13 @@ class Likeness:
         links: list[tuple[int, int]] = []
         closest = np.zeros(count)
         for pair in set(self._candidates()):
-            if (overlap := _overlap(*(self._words[row] for row in pair))) >= ALIKE:
+            if (overlap := _overlap(*map(self._words_of, pair))) >= ALIKE:
                 links.append(pair)
                 closest[list(pair)] = np.maximum(closest[list(pair)], overlap)
         if not links:
             return ()
+        from scipy.sparse.csgraph import connected_components  # slow to import, and most classes have no copies
+
         graph = coo_array((np.ones(len(links)), tuple(np.array(links).T)), shape=(count, count))
         labels = connected_components(graph, directed=False)[1]
         members: dict[int, list[int]] = {}
@@ -74,6 +80,10 @@ class Likeness:
             members.setdefault(labels[row], []).append(row)
         groups = (Alike(tuple(self._essays[n] for n in rows), float(closest[rows].min())) for rows in members.values())
         return tuple(sorted(groups, key=lambda group: -group.overlap))
+
+    def _words_of(self, row: int) -> "array[int]":
+        self._words.seek(self._ends[row])
+        return array("I", self._words.read(self._ends[row + 1] - self._ends[row]))
 
     def _own_words(self, text: str) -> "array[int]":
         words = _codes(QUOTED.sub(" ", text))

@@ -2,7 +2,6 @@
 
 import numpy as np
 from scipy.sparse import csr_array
-from scipy.sparse.linalg import LinearOperator, cg
 
 from rubricate.numeric import Bools, Floats
 
@@ -15,6 +14,8 @@ def ridge(dense: Floats, sparse: csr_array, targets: Floats, seen: Bools) -> tup
 
     The penalty is 1, so a feature's size says how freely its weight moves. It is solved in the dual.
     """
+    from scipy.sparse.linalg import LinearOperator, cg  # slow to import, and assessing has no use for it
+
     gram = dense @ dense.T + (sparse @ sparse.T).toarray() if len(dense) <= MOST_FOR_GRAM else None
 
     def estimates(duals: Floats) -> Floats:

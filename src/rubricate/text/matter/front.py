@@ -5,7 +5,15 @@ from collections.abc import Sequence
 import regex
 
 from rubricate.languages import in_any_language
-from rubricate.text.matter.patterns import CAPITALIZED, PARTICLE, SHORT_LINE, Stretch, any_of, is_finished
+from rubricate.text.matter.patterns import (
+    CAPITALIZED,
+    PARTICLE,
+    SHORT_LINE,
+    Stretch,
+    any_of,
+    compile_later,
+    is_finished,
+)
 
 MOST_LINES = 14
 LONGEST_LINE = 120  # characters
@@ -19,7 +27,7 @@ _MONTH, _OF, _YEAR = rf"{any_of('month')}\b\.?", rf"(?:{any_of('of')}\s)?", r"20
 _LEVEL = rf"(?:\d{{1,4}}{any_of('ordinal')}?[A-Za-z]?|I{{1,3}}|IV|[A-H])(?!\w)"
 _TITLED = rf"(?:{CAPITALIZED}\.?\s(?:(?:{PARTICLE}|&)\s)?)"
 _VALUE = rf"\s?(?::|\s-|_)(?:\s*+[^\s:]++(?!:)){{0,{LONGEST_FIELD}}}"
-_FIELD = regex.compile(
+_FIELD = compile_later(
     rf"""(?<!\w) (?:
         (?P<student> {any_of("name_label")}{_VALUE} )
       | (?P<teacher> {any_of("teacher_label")}{_VALUE} | {any_of("honorific")}(?:\.\s?|\s)(?:{_NAME}|\p{{Ll}}+) )
@@ -38,13 +46,13 @@ _FIELD = regex.compile(
     ) (?!\w)""",
     regex.VERBOSE,
 )
-_BESIDE = regex.compile(rf"[\W_]*+(?P<name>{_NAME}(?:(?:,|\s(?:and|y|&))\s{_NAME}){{0,3}})?[\W_]*+")
-_PERSON = regex.compile(rf"(?!(?i:{PARTICLE})\s)(?=\S+\s\S){_NAME}")
-_GREETING = regex.compile(rf"(?i)¡?({'|'.join(in_any_language('greeting'))})\b")
-_SPOKEN = regex.compile(r"(?:[,?!]|\.\s.*:|^[^\d:]*\.)$")  # it ends as a greeting or a sentence does
-_LABELLED = regex.compile(r"[^:]{1,30}:\s*\S")
+_BESIDE = compile_later(rf"[\W_]*+(?P<name>{_NAME}(?:(?:,|\s(?:and|y|&))\s{_NAME}){{0,3}})?[\W_]*+")
+_PERSON = compile_later(rf"(?!(?i:{PARTICLE})\s)(?=\S+\s\S){_NAME}")
+_GREETING = compile_later(rf"(?i)¡?({'|'.join(in_any_language('greeting'))})\b")
+_SPOKEN = compile_later(r"(?:[,?!]|\.\s.*:|^[^\d:]*\.)$")  # it ends as a greeting or a sentence does
+_LABELLED = compile_later(r"[^:]{1,30}:\s*\S")
 # "The History of Rome" has a subject's name in it, and is a title where it stands right above the essay.
-_NAMED, _TITLE = {"course", "name"}, regex.compile(r"(?!AP\s)(?:[\p{L}'’]+\s){2,}\p{L}{4,}")
+_NAMED, _TITLE = {"course", "name"}, compile_later(r"(?!AP\s)(?:[\p{L}'’]+\s){2,}\p{L}{4,}")
 
 
 def find_front(lines: Sequence[str]) -> list[Stretch]:

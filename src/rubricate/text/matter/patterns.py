@@ -1,6 +1,7 @@
 """What the finders share. An essay may cite in one language and argue in another, so the words of all are used."""
 
-from typing import NamedTuple
+from functools import cached_property
+from typing import Any, NamedTuple, cast
 
 import regex
 
@@ -14,6 +15,23 @@ class Stretch(NamedTuple):
     rows: range
 
 
+class _Uncompiled:
+    def __init__(self, pattern: str, flags: int) -> None:
+        self.pattern, self._flags = pattern, flags
+
+    @cached_property
+    def _compiled(self) -> regex.Pattern[str]:
+        return regex.compile(self.pattern, self._flags)
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._compiled, name)
+
+
+def compile_later(pattern: str, flags: int = 0) -> regex.Pattern[str]:
+    """These patterns are slow to compile, and most essays need few of them."""
+    return cast("regex.Pattern[str]", _Uncompiled(pattern, flags))
+
+
 def any_of(*keys: str) -> str:
     """A pattern for these entries of every matter.toml. It is safe in a verbose pattern."""
     entries = (own[key] for code in CODES if (own := word_lists(code, "matter")) for key in keys)
@@ -25,7 +43,7 @@ def is_finished(line: str) -> bool:
 
 
 def heading_of(*keys: str) -> regex.Pattern[str]:
-    return regex.compile(rf"[#*_ ]*(?:(?:\d{{1,2}}|[IVX]{{1,4}})[.)]?\s+)?{any_of(*keys)}[*_:.;\s-]*")
+    return compile_later(rf"[#*_ ]*(?:(?:\d{{1,2}}|[IVX]{{1,4}})[.)]?\s+)?{any_of(*keys)}[*_:.;\s-]*")
 
 
 PARTICLE = any_of("particle").replace("(?i:", "(?:")

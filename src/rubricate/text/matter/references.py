@@ -14,6 +14,7 @@ from rubricate.text.matter.patterns import (
     URL,
     Stretch,
     any_of,
+    compile_later,
     heading_of,
     is_finished,
 )
@@ -31,7 +32,7 @@ _AUTHORS = rf"(?:(?:{CAPITALIZED}|{PARTICLE}\b|&)[.,;\s]*+){{1,40}}"
 _YEAR = r"(?:1[5-9]|20)\d\d[a-z]?"
 _DATE = rf"\((?:{_YEAR}(?:,[^()]{{1,25}})?|n\.\s?d\.|s\.\s?f\.)\)"
 _INITIALLED = rf"{_SURNAME},\s\p{{Lu}}[.,]"
-_OPENING = regex.compile(
+_OPENING = compile_later(
     rf"""{_MARKER} (?:
         (?P<sure> (?={_INITIALLED}) {_AUTHORS} (?:{_DATE}[.,:]?|{_YEAR}\.) (?=\s[^\p{{Ll}}]) )     # APA, Harvard
       | (?P<link> (?:<?{URL}\s?){{1,20}}+ $ )
@@ -46,21 +47,21 @@ _OPENING = regex.compile(
     regex.VERBOSE,
 )
 # A quick way to rule out most lines.
-_SENTENCE = regex.compile(
+_SENTENCE = compile_later(
     rf"(?:\S{{1,3}}\s+)?[\w'’]++,?\s(?!{PARTICLE}\s(?:{PARTICLE}\b|\p{{Lu}}))\p{{Ll}}++,?\s\p{{Ll}}++[\s,]"
 )
-_URL = regex.compile(URL)
-_LAST_LINK = regex.compile(rf"[.,:–-]\s<?{URL}$")
-_PROSE = regex.compile(rf"(?<![\w'’.-])(?!{any_of('particle', 'imprint', 'month')}\b)\p{{Ll}}+")
-_IMPRINT = regex.compile(r"""(?:(?<!\b(?:pp?|vol|no|al))[.?!]["”’'»]?|["”’'»][.,]|,["”’»])\s+[\p{Lu}\d\[]""")
-_ENDED = regex.compile(rf"(?:{URL}|\d[)\]]?\.)$")
-_NUMBERED = regex.compile(rf"\[\d+\]|\d\d?[.)]?\s?(?!{any_of('month')}\b)\p{{Lu}}|{RAISED}")
-_DATED = regex.compile(rf"{_DATE}\.?$")
-_DETAIL = regex.compile(r"\d{4}|\d[-–(]\d")
+_URL = compile_later(URL)
+_LAST_LINK = compile_later(rf"[.,:–-]\s<?{URL}$")
+_PROSE = compile_later(rf"(?<![\w'’.-])(?!{any_of('particle', 'imprint', 'month')}\b)\p{{Ll}}+")
+_IMPRINT = compile_later(r"""(?:(?<!\b(?:pp?|vol|no|al))[.?!]["”’'»]?|["”’'»][.,]|,["”’»])\s+[\p{Lu}\d\[]""")
+_ENDED = compile_later(rf"(?:{URL}|\d[)\]]?\.)$")
+_NUMBERED = compile_later(rf"\[\d+\]|\d\d?[.)]?\s?(?!{any_of('month')}\b)\p{{Lu}}|{RAISED}")
+_DATED = compile_later(rf"{_DATE}\.?$")
+_DETAIL = compile_later(r"\d{4}|\d[-–(]\d")
 _REFERENCES, _SOURCES = heading_of("references"), heading_of("sources")
-_SECTION = regex.compile(heading_of("section").pattern + r"(?:\b\w{1,3}\b[:.]?)?(?:$|(?<=:\s*))")
-_ENDS_AS_MATTER = regex.compile(r"(?r)(?:\d\s\w+|\d|\p{Lu}\w*|[./]\w[^\s.]*)[/>)\]]?\.?$")
-_RUN_ON = regex.compile(
+_SECTION = compile_later(heading_of("section").pattern + r"(?:\b\w{1,3}\b[:.]?)?(?:$|(?<=:\s*))")
+_ENDS_AS_MATTER = compile_later(r"(?r)(?:\d\s\w+|\d|\p{Lu}\w*|[./]\w[^\s.]*)[/>)\]]?\.?$")
+_RUN_ON = compile_later(
     rf"""[.!?](?<=[\p{{Ll}}\d)]{{2}}.)["”]?\K\s++
     (?: (?=[\p{{Lu}}])(?P<heading>{_HEADING}:?)\s++ | (?={_INITIALLED}|https?:|www\.) | (?P<count>)(?={WORD_COUNT}$) )
     """,
