@@ -14,9 +14,11 @@ from rubricate.encoders.encoder import open_encoder
 from rubricate.essay import LabelledSpan
 from rubricate.kinds import CONTENT
 from rubricate.methods import ORGANIZATION, methods_for
+from rubricate.model.proofreading import Proofreading
 from rubricate.model.routing import Scoring
 from rubricate.model.stages import Labelling, Screening
 from rubricate.model.training import read_corpus
+from rubricate.screening.padding import PaddingFinder
 
 METHODS = {
     **{f"content `{name}`": ContentSettings(name).configured() for name in methods_for(CONTENT)},
@@ -49,7 +51,7 @@ class Timed:
         def action() -> None:
             config = scoring.Config([self.method], scores_only=self.method.kind == CONTENT)
             with threadpool_limits(1):  # as in `train`
-                labelling, labelled = Labelling.fit(corpus, config)
+                labelling, labelled = Labelling.fit(Proofreading.fit(corpus, config)[1], config)
                 self.learned[batch.size] = labelling, Scoring.fit(labelled, scoring.Config([self.method]))[0]
 
         return action
@@ -61,6 +63,10 @@ class Timed:
         corpus, scorer = scoring.Corpus(RUBRIC, open_encoder(), (), batch.documents), learned.routes[0].scorer
         if labelling is None:
             return partial(scorer.predict, corpus.documents, corpus.encoder)
+        if self.method.proofread:
+            corpus = replace(corpus, void=[document.set_aside for document in corpus.documents])
+            proofreading = Proofreading(PaddingFinder.of(RUBRIC.language, corpus.encoder))
+            return lambda: scorer.predict(labelling.apply(proofreading.apply(corpus)).documents, corpus.encoder)
         return lambda: scorer.predict(labelling.apply(corpus).documents, corpus.encoder)
 
 

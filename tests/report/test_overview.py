@@ -18,7 +18,12 @@ def ids(page):
 
 def test_an_unscored_essay_is_not_a_zero(show, essays, rubric):
     page = show(essays, rubric)
-    assert cells(page, "tbody tr:nth-child(1)") == ["e10", "3 / 4 75%", "2", "1"]
+    assert cells(page, "tbody tr:nth-child(1)") == [
+        "e10 Seas warm. Fish swim. Heat expels algae.",
+        "3 / 4 75%",
+        "2",
+        "1",
+    ]
     assert cells(page, "tbody tr:nth-child(2)") == ["blank !", "–", "–", "–"]
     assert cells(page, "tfoot tr") == ["Class average", "50%", "1.5", "0.5"]
     assert page.locator("#missed bdi").all_inner_texts() == ["Algae", "Heat"]
@@ -48,7 +53,7 @@ def test_finding_and_filtering(show, essays, rubric):
 
 def test_provisional_scores_are_marked_wherever_they_appear(show, result, rubric):
     page = show([result(heat=TopicResult(1, provisional=True), algae=TopicResult(2))], rubric)
-    assert cells(page, "tbody tr") == ["e1", "3* / 4 75%*", "1*", "2"]
+    assert cells(page, "tbody tr") == ["e1 Ice melts.", "3* / 4 75%*", "1*", "2"]
     assert cells(page, "tfoot tr") == ["Class average", "75%*", "1.0*", "2.0"]
     assert page.inner_text("#average") == "75%*"
     assert "Average 1.0* / 2" in page.inner_text("#missed")
@@ -68,7 +73,7 @@ def test_a_partial_sum_is_never_called_a_total(show, result):
         rubric,
     )
     assert cells(page, "thead tr")[1] == "Sum of scored topics"
-    assert cells(page, "tbody tr:nth-child(1)") == ["e1", "7.25 / 10 so far", "7.25", "✎", "–"]
+    assert cells(page, "tbody tr:nth-child(1)") == ["e1 Ice melts.", "7.25 / 10 so far", "7.25", "✎", "–"]
     assert "Yours to score" in page.text_content("#essay-1-topic-2")
     assert "Your score" in page.text_content("#essay-2-topic-2")
     assert "No total until Organization is scored" in page.text_content("#essay-2 .sum")

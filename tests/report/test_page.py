@@ -1,3 +1,4 @@
+import re
 import tracemalloc
 
 from rubricate.report import write_report
@@ -31,3 +32,9 @@ def test_markup_in_an_essay_is_escaped(tmp_path, result, rubric):
     html = path.read_text(encoding="utf-8")
     assert "<blink>" not in html
     assert "&lt;blink&gt;\ufffd\ufffd" in html
+
+
+def test_the_table_shows_a_short_answer_and_no_essay(tmp_path, result, rubric):
+    path = tmp_path / "report.html"
+    write_report(path, [result("a", "The gap <stops> it."), result("b", "A long essay. " * 20)], rubric)
+    assert re.findall('class="answer" dir="auto">(.*?)<', path.read_text("utf-8")) == ["The gap &lt;stops&gt; it."]
