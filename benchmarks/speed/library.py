@@ -39,7 +39,7 @@ def rows() -> Iterator[Row]:
     yield from methods.rows()
     yield Row(
         "screen for gaming",
-        lambda b: partial(b.corpus.model.stages[0].screen.inspect, RUBRIC, b.texts, b.documents, open_encoder()),
+        lambda b: partial(b.corpus.model.stages[1].screen.inspect, RUBRIC, b.texts, b.documents, open_encoder()),
     )
     yield Row("find misconceptions", lambda b: partial(find_misconceptions, RUBRIC, b.documents, open_encoder()))
     yield Row("feedback", lambda b: partial(_each, partial(advise, RUBRIC), b.results))
