@@ -6,16 +6,11 @@ from rubricate.essay import Correction, Span
 from rubricate.feedback.levels import from_descriptors, own_words
 from rubricate.feedback.remarks import MISSING, PARTIAL, STRENGTH, Remark
 from rubricate.kinds import MOVE
+from rubricate.kinds.nature import MECHANICS
 from rubricate.result import Feedback, Result, TopicResult
 from rubricate.rubric import ORGANIZATION, Topic
 
-# The kinds of slip that each skill is about.
-SLIPS = {
-    "spelling": ("spelling",),
-    "punctuation": ("capitals", "punctuation", "run_on", "fragment"),
-    "grammar": ("grammar", "run_on", "fragment"),
-    "variety": ("run_on", "fragment"),
-}
+SLIPS = MECHANICS | {"variety": ("run_on", "fragment")}  # the kinds that are marked for each skill
 # The skill to work on, by the reason that cost most.
 SKILL_OF = {"links": "cohesion", "phrasing": "vocabulary", "sentences": "variety", "development": "length"}
 WHOLE = (ORGANIZATION, "length", "writing")  # no one sentence is the place to start
@@ -81,7 +76,7 @@ def _skill(
         and span not in found.evidence
         and any(map(span.overlaps, argued))
     ]
-    if aspect in WHOLE or aspect in SLIPS.keys() - {"variety"} or not candidates:
+    if aspect in WHOLE or aspect in MECHANICS or not candidates:
         return phrases[f"strengthen.{aspect}"], None
     return phrases[f"rework.{aspect}"], min(candidates, key=strength.__getitem__)
 

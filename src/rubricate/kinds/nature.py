@@ -22,6 +22,12 @@ ASPECTS: dict[str, tuple[str, ...]] = {
         "length",
     ),
 }
+# The kinds of slip that each mechanical skill is about.
+MECHANICS = {
+    "spelling": ("spelling",),
+    "punctuation": ("capitals", "punctuation", "run_on", "fragment"),
+    "grammar": ("grammar", "run_on", "fragment"),
+}
 KIND_OF: dict[str, Kind] = {aspect: kind for kind in KINDS for aspect in ASPECTS.get(kind, ())}
 
 

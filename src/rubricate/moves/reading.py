@@ -69,11 +69,12 @@ class Reader:
         blocks = np.repeat(np.arange(len(argument.blocks)), list(map(len, argument.blocks)))
         signs = list(find_signs(argument))
         substance = _substance(stems)
+        listed = any(part.kind == "references" for part in document.apparatus)
         for own, row, own_stems, said in zip(signs, argument.rows, stems, substance.tolist(), strict=True):
             own["detail"] = min(said / self.detailed, 1)
             own["thin"] = max(1 - len(set(own_stems)) / self.fewest_words, 0)
             own["names"] = bool(_NAME.search(unlinked[row]))
-            own["listed"] = any(part.kind == "references" for part in document.apparatus)
+            own["listed"] = listed
             own["citation"] = bool(_CITATION.search(unlinked[row]))
         return Reading(argument.rows, blocks, substance, signs, self._content(document)[argument.rows], expression)
 

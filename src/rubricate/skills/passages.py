@@ -4,16 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from rubricate.kinds.nature import MECHANICS
 from rubricate.numeric import Floats, sigmoid
 from rubricate.proofreading import commonness
 from rubricate.skills.measures import Gauge
 from rubricate.skills.prose import Prose, style_of
-
-FAULTS = {
-    "grammar": ("grammar", "run_on", "fragment"),
-    "spelling": ("spelling",),
-    "punctuation": ("capitals", "punctuation", "run_on", "fragment"),
-}
 
 
 def sentence_logits(prose: Prose, gauge: Gauge) -> dict[str, Floats]:
@@ -31,7 +26,7 @@ def sentence_logits(prose: Prose, gauge: Gauge) -> dict[str, Floats]:
     links, leads = np.array([min(len(own), 2) for own in prose.links]), np.zeros(len(lengths))
     leads[[rows.start for rows in prose.document.paragraphs if len(rows) > 1]] = 1
     fullness = np.minimum(lengths / (2 * gauge.shortest), 1) - np.maximum(lengths / gauge.longest - 1, 0)
-    faults = {aspect: slips(kinds) for aspect, kinds in FAULTS.items()}
+    faults = {aspect: slips(kinds) for aspect, kinds in MECHANICS.items()}
     signs = {
         "organization": 2 * leads + links / 2 - 1,
         "cohesion": 1.5 * links + among(style.builders) / 4 - 1,

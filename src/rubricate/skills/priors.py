@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
+from rubricate.kinds.nature import MECHANICS
 from rubricate.languages import language_code
 from rubricate.languages.grammar import SCRIPTS, UNSPACED
 from rubricate.numeric import Floats
@@ -50,7 +51,7 @@ def own_reasons(aspects: Sequence[str]) -> set[str]:
 
 
 def measurable(aspect: str, language: str) -> bool:
-    if aspect in ("grammar", "spelling", "punctuation"):
+    if aspect in MECHANICS:
         return aspect in checked_kinds(language)
     if aspect in ("cohesion", "tone", "variety"):
         return bool(style_of(language).links)
