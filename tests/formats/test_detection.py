@@ -5,15 +5,16 @@ import xlsxwriter
 from hypothesis import given
 from hypothesis import strategies as st
 
+import rubricate
 from rubricate.formats.detection import FileKind, kind_at, kind_of
-from tests.documents import docx, lines, odt, pdf, zipped
+from tests.documents import docx, lines, odt, paragraph, pdf, zipped
 
 PROSE = b"BMW made engines for aircraft before it made cars, and " * 3
 
 
 def workbook():
     with xlsxwriter.Workbook(data := BytesIO()) as book:
-        book.add_worksheet().write(0, 0, "id")
+        book.add_worksheet().write_column(0, 0, ["text", "Ice."])
     return data.getvalue()
 
 
@@ -60,3 +61,26 @@ def test_the_name_settles_the_rest(name, data, kind):
 @given(st.sampled_from([b"", b"PK\x03\x04", b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1", b"\xff\xfe", b"RIFF"]), st.binary())
 def test_any_bytes_have_a_kind(start, rest):
     assert kind_of(start + rest).noun
+
+
+@pytest.mark.parametrize("name", ["work", "work.docx", "work.csv", "work.zip", "work.xls"])
+@pytest.mark.parametrize(
+    "data",
+    [docx(paragraph("Ice.")), pdf(lines("Ice.")), workbook(), zipped({"ada.pdf": docx(paragraph("Ice."))})],
+    ids=["docx", "pdf", "workbook", "zip"],
+)
+def test_a_file_is_read_as_what_it_is(save, name, data):
+    assert [essay.text for essay in rubricate.read_essays(save(name, data))] == ["Ice."]
+
+
+def test_a_class_of_files_with_wrong_names(save):
+    files = {
+        "A. Lopez": docx(paragraph("Ice.")),
+        "ben.docx": zipped({"essay.txt": "Tin."}),
+        "cy.docx": zipped({"Index/Document.iwa": "x"}),
+        "di.pdf": b"\x89PNG\r\n\x1a\n\x00",
+    }
+    ada, ben, cy, di = rubricate.iter_essays(save("class", zipped(files)))
+    assert [(essay.id, essay.text) for essay in (ada, ben)] == [("A. Lopez", "Ice."), ("ben", "Tin.")]
+    assert "is an Apple Pages document, which cannot be read. Ask for it as DOCX" in cy.flags[0].message
+    assert "di.pdf is a photo" in di.flags[0].message

@@ -48,5 +48,5 @@ def test_input_with_nothing_to_read_is_refused(save, tmp_path):
         iter_essays(tmp_path)
     with pytest.raises(InputError, match=r"Cannot read .*absent\.txt"):
         iter_essays([save("a.txt", "Ice."), tmp_path / "absent.txt"])
-    with pytest.raises(InputError, match=r"a\.png is not a kind of file .* \.txt"):
+    with pytest.raises(InputError, match=r"a\.png is a photo, which cannot be read"):
         list(iter_essays(save("a.png", BINARY)))

@@ -16,21 +16,25 @@ def read_cells(path: str) -> dict[str, Any] | None:
     """None if it is not a workbook that can be read."""
     from python_calamine import CalamineError, SheetVisibleEnum, load_workbook
 
+    from rubricate.formats.percents import percent_cells
+
     sheets: list[dict[str, Any]] = []
     cells = characters = 0
     try:
         uncalculated = _inspect(path) if zipfile.is_zipfile(path) else None
         with Path(path).open("rb") as file:  # given a path, the library would trust its suffix
             book = load_workbook(file)
+        percents = percent_cells(path)
         for about in book.sheets_metadata:
             sheet = book.get_sheet_by_name(about.name, load_merged_cells=False)
-            top, _ = sheet.start or (0, 0)
+            top, left = sheet.start or (0, 0)
             if (cells := cells + sheet.height * sheet.width) > MOST_CELLS:
                 raise MemoryError
             rows, altered = [], []
             values: list[list[Any]] = sheet.to_python(preserve_errors=True)
             for number, row in enumerate(values, top + 1):
-                if any(texts := [_text(cell) for cell in row]):
+                texts = [_text(cell, (about.name, number - 1, n) in percents) for n, cell in enumerate(row, left)]
+                if any(texts):
                     rows.append((number, texts))
                     altered += [(number, n) for n, cell in enumerate(row) if _is_altered(cell)]
                     if (characters := characters + sum(map(len, texts))) > MOST_BYTES:
@@ -58,7 +62,9 @@ def _inspect(path: str) -> str | None:
     return None
 
 
-def _text(cell: object) -> str:
+def _text(cell: object, percent: bool) -> str:
+    if percent and isinstance(cell, int | float) and not isinstance(cell, bool):
+        return f"{100 * cell:.13g}%"
     if isinstance(cell, float):
         return str(int(cell)) if cell.is_integer() else f"{cell:.15g}"  # a spreadsheet shows 15 digits
     return str(getattr(cell, "value", cell))  # an error has a value, such as #REF!

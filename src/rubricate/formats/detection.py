@@ -11,7 +11,6 @@ import filetype
 
 from rubricate.errors import InputError
 from rubricate.files import explained
-from rubricate.formats.documents.archive import open_zip, unpack
 
 
 class FileKind(Enum):
@@ -73,7 +72,7 @@ def kind_at(path: Path) -> FileKind:
     """Like `kind_of`, without reading the whole file. A pipe is known by its name, since it can be read only once."""
     if not path.is_file():
         return _NAMED.get(path.suffix.lower(), FileKind.UNKNOWN)
-    with explained(path, "read"), path.open("rb", buffering=0) as file:
+    with explained(path, "read"), path.open("rb") as file:
         return _kind(file, path.name)
 
 
@@ -122,6 +121,8 @@ def _text(start: str, suffix: str) -> FileKind:
 
 def _zipped(file: BinaryIO, named: FileKind) -> FileKind:
     """Word, OpenDocument and Apple's formats are zips, told apart by the names of their parts."""
+    from rubricate.formats.documents.archive import open_zip, unpack  # whose package imports this module
+
     with suppress(InputError), open_zip(file, "") as archive:
         names = set(archive.namelist())
         if any(re.fullmatch(r"word/document\d*\.xml", name) for name in names):

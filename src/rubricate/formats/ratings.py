@@ -9,7 +9,7 @@ from rubricate.errors import InputError
 from rubricate.formats.names import MOST_NAMED, Headers, listed, quoted
 from rubricate.formats.readers import read_table
 from rubricate.formats.rows import cell_text
-from rubricate.formats.scores import parse_number
+from rubricate.formats.scores import parse_points
 from rubricate.scale import Scale
 
 MISSING = ("", "na", "n/a", "#n/a", "nan", "null", ".", "-")  # as R, pandas, SPSS and spreadsheets write a blank
@@ -45,7 +45,7 @@ def read_ratings(path: Path, scale: Scale, raters: Sequence[str], machine: str, 
             values.append(cell_text(row.cells.get(column)) or None)
         for column, allowed in scales.items():
             try:
-                scores[column].append(_score(cell_text(row.cells.get(column)), allowed))
+                scores[column].append(_score(cell_text(row.cells.get(column)), scale, allowed is not None))
             except ValueError as error:
                 faults.append(f"{row.place}: {column} is {quoted(row.cells[column])}, {error}")
     if not found:
@@ -60,11 +60,11 @@ def read_ratings(path: Path, scale: Scale, raters: Sequence[str], machine: str, 
     return Ratings(ids, scores, labels, lengths if text_column in found else None)
 
 
-def _score(text: str, scale: Scale | None) -> float:
+def _score(text: str, scale: Scale, bounded: bool) -> float:
     if text.casefold() in MISSING:
         return math.nan
-    if (number := parse_number(text)) is None:
+    if (number := parse_points(text, scale)) is None:
         raise ValueError("which is not a number. Correct it, or leave the cell empty if the essay was not scored.")
-    if scale and number not in scale:
+    if bounded and number not in scale:
         raise ValueError(f"but the scale is {scale}. Correct the score, or the scale's min, max or step.")
     return number

@@ -9,6 +9,7 @@ from tempfile import TemporaryDirectory
 
 from rubricate.errors import InputError
 from rubricate.formats.delimited import read_delimited
+from rubricate.formats.detection import FileKind, kind_at
 from rubricate.formats.jsonl import read_jsonl
 from rubricate.formats.names import Headers
 from rubricate.formats.rows import Row
@@ -25,35 +26,40 @@ def _read_parquet(path: Path, columns: Headers) -> Iterator[Row]:
     return read_parquet(path, columns)
 
 
-TABLES: dict[str, Callable[[Path, Headers], Iterator[Row]]] = {
-    ".csv": read_delimited,
-    ".tsv": read_delimited,
-    ".jsonl": read_jsonl,
-    ".ndjson": read_jsonl,
-    ".parquet": _read_parquet,
-    ".xlsx": read_workbook,
-    ".xlsm": read_workbook,
-    ".xls": read_workbook,
-    ".ods": read_workbook,
+_READERS: dict[FileKind, Callable[[Path, Headers], Iterator[Row]]] = {
+    FileKind.DELIMITED: read_delimited,
+    FileKind.JSONL: read_jsonl,
+    FileKind.PARQUET: _read_parquet,
+    FileKind.WORKBOOK: read_workbook,
 }
+TABLES = {suffix: reader for kind, reader in _READERS.items() for suffix in kind.suffixes}
 
 
 def is_table(source: Source) -> bool:
     """A table that lies in a folder of essays is more likely their scores, or earlier results, than more essays."""
-    return source.folder is None and (source.path.suffix.lower() in TABLES or _is_zipped_table(source.path))
+    return source.folder is None and (kind_at(source.path) in _READERS or _is_zipped_table(source.path))
 
 
 def read_table(path: Path, columns: Headers) -> Iterator[Row]:
-    if reader := TABLES.get(path.suffix.lower()):
+    if reader := _READERS.get(kind := kind_at(path)):
         return reader(path, columns)
     if _is_zipped_table(path):
         return _read_zipped_table(path, columns)
-    raise InputError(f"{path} is not a kind of table that can be read. Save it as one of {', '.join(TABLES)}.")
+    if kind is FileKind.TEXT:  # as a spreadsheet saves "Unicode text"
+        return read_delimited(path, columns)
+    raise InputError(f"{path} is {kind.noun}, which cannot be read as a table. Save it as XLSX or CSV.")
+
+
+def stands_apart(path: Path) -> bool:
+    """Whether a file holds a class by itself, as a table or a zip does."""
+    return kind_at(path) in (*_READERS, FileKind.ZIP)
 
 
 def rows_and_submissions(files: list[Source], columns: Headers) -> Iterator[Row | Submission]:
     """The documents of one folder, or those named one after another, are looked at together."""
-    for (apart, _), group in groupby(files, key=lambda file: (_stands_apart(file), file.folder)):
+    for (apart, _), group in groupby(
+        files, key=lambda file: (not file.folder and stands_apart(file.path), file.folder)
+    ):
         if not apart:
             yield from find_submissions([Entry.of(file) for file in group])
             continue
@@ -61,15 +67,11 @@ def rows_and_submissions(files: list[Source], columns: Headers) -> Iterator[Row 
             yield from read_table(file.path, columns) if is_table(file) else find_submissions([Entry.of(file)])
 
 
-def _stands_apart(file: Source) -> bool:
-    return file.folder is None and file.path.suffix.lower() in (*TABLES, ".zip")
-
-
 def _is_zipped_table(path: Path) -> bool:
     """As Google Forms gives its responses."""
-    if path.suffix.lower() == ".zip":
+    if kind_at(path) is FileKind.ZIP:
         with suppress(InputError), opened(Entry.of(Source(path))) as inside:
-            return len(inside) == 1 and inside[0].suffix in TABLES
+            return len(inside) == 1 and inside[0].kind in _READERS
     return False
 
 

@@ -8,11 +8,12 @@ from typing import Any
 
 from rubricate.errors import InputError, Notify, Problem, warn
 from rubricate.essay import SENTENCE_FUNCTIONS, Essay, Flag
+from rubricate.formats.documents.extraction import UNREADABLE as UNREADABLE
+from rubricate.formats.documents.typed import read_typed
 from rubricate.formats.names import MOST_NAMED, Headers, listed, pick, quoted, words
 from rubricate.formats.scores import parse_score, parse_spans
 from rubricate.rubric import ORGANIZATION, Rubric
 
-UNREADABLE = "unreadable"
 UNSUPPORTED = "unsupported"
 BAD_SCORE = "bad_score"
 BAD_SPANS = "bad_spans"
@@ -28,11 +29,12 @@ class Row:
     name: str
     cells: Mapping[str, Any]
     fault: Problem | None = None
+    verbatim: bool = False  # a program wrote it, so its text is never taken for an editor's HTML
 
     @classmethod
     def of(cls, path: Path, unit: str, number: int, cells: Mapping[str, Any], fault: Problem | None = None) -> "Row":
         place = f"{path}, {unit} {number}"
-        return cls(place, f"{path.stem}-{number}", cells, fault and fault.at(place))
+        return cls(place, f"{path.stem}-{number}", cells, fault and fault.at(place), verbatim=True)
 
 
 class Columns(Headers):
@@ -97,6 +99,9 @@ class Columns(Headers):
         if text is not None and not isinstance(text, str):
             flags.append(Flag(UNREADABLE, f"{row.place}: text is {quoted(text)}. Give the essay as one string."))
             extra["unread"], text = text, None
+        if text and self.needed == "text" and not (row.verbatim or any(map(extra.get, self._marks))):
+            shown = read_typed(text, row.place)
+            text, flags = shown.text, [*flags, *shown.flags]
         scores = {}
         for column in (*self.scales, *self._seconds):
             cell, scored = extra.pop(column, None), self._seconds.get(column, column)

@@ -24,12 +24,18 @@ def parse_score(cell: object, scale: Scale, levels: Mapping[str, float]) -> floa
                 return score
         if THOUSANDS.fullmatch(text) and (whole := int(re.sub("[.,]", "", text))) in scale:
             raise ValueError(f"which may mean {whole}. Write it with no thousands separator, or with fewer decimals.")
-    if (number := parse_number(text)) is not None and number in scale:
+    if (number := parse_points(text, scale)) is not None and number in scale:
         return scale.nearest(number) if scale.levels else number
     named = f", with the levels {listed(levels)}" if levels else ""
     raise ValueError(
         f"but its scale is {scale}{named}. Correct the score, or leave the cell empty if the essay was not scored."
     )
+
+
+def parse_points(text: str, scale: Scale) -> float | None:
+    """A number, or a percentage of the scale's highest score."""
+    number = parse_number(text.removesuffix("%"))
+    return round(number * scale.max / 100, 12) if number is not None and text.endswith("%") else number
 
 
 def parse_number(text: str) -> float | None:

@@ -122,7 +122,7 @@ class HeadedTable:
 
 def _is_summary(record: Record) -> bool:
     label, *figures = record.filled
-    return words(label) in SUMMARIES and all(parse_number(figure) is not None for figure in figures)
+    return words(label) in SUMMARIES and all(parse_number(figure.removesuffix("%")) is not None for figure in figures)
 
 
 def _is_no_student(record: Record, id_at: int) -> bool:

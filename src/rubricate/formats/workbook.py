@@ -5,15 +5,12 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from rubricate.errors import InputError, Notify, Problem
-from rubricate.files import explained
 from rubricate.formats.capped import capped
 from rubricate.formats.cells import MOST_BYTES, MOST_CELLS, read_cells
-from rubricate.formats.delimited import read_delimited
+from rubricate.formats.detection import FileKind, kind_at
 from rubricate.formats.names import Headers, listed, quoted
 from rubricate.formats.rows import Columns, Row
 from rubricate.formats.table import HEADER_ROWS, HeadedTable, Record, header_rank
-
-SIGNATURES = (b"PK", b"\xd0\xcf")
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,9 +25,6 @@ class Sheet:
 
 def read_workbook(path: Path, columns: Headers) -> Iterator[Row]:
     """The rows of every sheet that has the columns needed. A note names each other sheet."""
-    if not is_workbook(path):  # Blackboard names its tab-separated text .xls
-        yield from read_delimited(path, columns)
-        return
     tables, faults = [], list[Problem]()
     for sheet in read_sheets(path, columns.notify):
         header = max(sheet.records[:HEADER_ROWS], key=lambda record: header_rank(record, columns))
@@ -56,8 +50,7 @@ def read_workbook(path: Path, columns: Headers) -> Iterator[Row]:
 
 
 def is_workbook(path: Path) -> bool:
-    with explained(path, "read"), path.open("rb") as file:
-        return file.read(2) in SIGNATURES
+    return kind_at(path) is FileKind.WORKBOOK
 
 
 def read_sheets(path: Path, notify: Notify) -> list[Sheet]:

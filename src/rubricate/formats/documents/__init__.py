@@ -3,20 +3,20 @@
 from importlib import import_module
 
 from rubricate.formats.capped import capped
+from rubricate.formats.detection import FileKind
 from rubricate.formats.documents.extraction import Extraction
 from rubricate.formats.documents.limits import too_costly
 
 # Each reader is imported on first use, with its library.
-DOCUMENTS = {
-    ".docx": "docx.read_docx",
-    ".pdf": "pdf.read_pdf",
-    ".odt": "odt.read_odt",
-    ".html": "html.read_html",
-    ".htm": "html.read_html",
-    ".md": "html.read_markdown",
-    ".markdown": "html.read_markdown",
-    ".txt": "extraction.read_plain",
+READERS = {
+    FileKind.DOCX: "docx.read_docx",
+    FileKind.PDF: "pdf.read_pdf",
+    FileKind.ODT: "odt.read_odt",
+    FileKind.HTML: "html.read_html",
+    FileKind.MARKDOWN: "html.read_markdown",
+    FileKind.TEXT: "extraction.read_plain",
 }
+DOCUMENTS = {suffix: reader for kind, reader in READERS.items() for suffix in kind.suffixes}
 
 
 def read_document(data: bytes, suffix: str, place: str) -> Extraction:

@@ -2,8 +2,8 @@
 
 import shutil
 import zlib
-from io import BufferedReader, BytesIO
-from typing import Any
+from io import BytesIO
+from typing import Any, BinaryIO
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
 from rubricate.errors import InputError
@@ -13,19 +13,22 @@ from rubricate.formats.documents.limits import within
 _DAMAGE = (BadZipFile, EOFError, NotImplementedError, OSError, OverflowError, ValueError, zlib.error)
 
 
-class _Metered(BufferedReader):
+class _Metered:
     """ZipFile takes in its whole list of entries with one read, before they can be counted."""
 
-    place: str
+    def __init__(self, stream: BinaryIO, place: str) -> None:
+        self._stream, self._place = stream, place
 
-    def read(self, size: int | None = -1, /) -> bytes:
-        within(size or 0, limits.MOST_DIRECTORY_BYTES, "bytes in its list of entries", self.place)
-        return super().read(size)
+    def read(self, size: int = -1, /) -> bytes:
+        within(size, limits.MOST_DIRECTORY_BYTES, "bytes in its list of entries", self._place)
+        return self._stream.read(size)
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._stream, name)
 
 
-def open_zip(stream: Any, place: str) -> ZipFile:
-    metered = _Metered(stream)
-    metered.place = place
+def open_zip(stream: BinaryIO, place: str) -> ZipFile:
+    metered: Any = _Metered(stream, place)
     try:
         archive = ZipFile(metered)
     except _DAMAGE as error:

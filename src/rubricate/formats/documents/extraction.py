@@ -13,6 +13,7 @@ from rubricate.formats.documents.look import PLAIN, Look
 DAMAGED_TEXT = "damaged_text"
 HIDDEN_TEXT = "hidden_text"
 PARTLY_READ = "partly_read"
+UNREADABLE = "unreadable"
 BULLET = "•"
 
 _FEWEST_HIDDEN = 12  # letters; fewer are a spacer or a leftover

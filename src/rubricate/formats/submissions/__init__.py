@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack
 
 from rubricate.errors import InputError
+from rubricate.formats.detection import FileKind
 from rubricate.formats.submissions import blackboard, canvas, moodle
 from rubricate.formats.submissions.entries import Entry, opened
 from rubricate.formats.submissions.submission import Attachment, Submission
@@ -20,7 +21,7 @@ def find_submissions(entries: list[Entry]) -> Iterator[Submission]:
         if entry in owners:
             if entry is owners[entry].parts[0].entry:
                 yield owners[entry]
-        elif entry.suffix == ".zip":
+        elif (entry.suffix == ".zip" or (len(entries) == 1 and entry.path)) and entry.kind is FileKind.ZIP:
             yield from _in_zip(entry, "" if len(entries) == 1 and entry.path else f"{entry.stem}/")
         else:
             yield Submission(entry.stem, [Attachment(entry)])

@@ -6,12 +6,13 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
 from io import BytesIO
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from unicodedata import normalize
 from zipfile import ZipFile, ZipInfo
 
 from rubricate.errors import InputError
 from rubricate.files import explained
+from rubricate.formats.detection import FileKind, kind_at, kind_of, suffix_of
 from rubricate.formats.documents import limits
 from rubricate.formats.documents.archive import open_zip, unpack
 from rubricate.formats.documents.limits import within
@@ -49,7 +50,14 @@ class Entry:
 
     @property
     def suffix(self) -> str:
-        return PurePosixPath(self.base).suffix.lower()
+        return suffix_of(self.base)
+
+    @property
+    def kind(self) -> FileKind:
+        """One that cannot be read is known by its name, and fails when it is read."""
+        with suppress(InputError):
+            return kind_at(self.path) if self.path else kind_of(self.read(), self.base)
+        return kind_of(b"", self.base)
 
     @property
     def stem(self) -> str:
@@ -61,7 +69,7 @@ def opened(entry: Entry, prefix: str = "") -> Iterator[list[Entry]]:
     """The files in a zip, in natural order, with `prefix` before their names."""
     within(entry.depth + 1, limits.MOST_NESTING, "levels of zips inside zips", entry.place)
     with explained(Path(entry.place), "read"):
-        stream = _regular(entry.path).open("rb", buffering=0) if entry.path else BytesIO(entry.read())
+        stream = _regular(entry.path).open("rb") if entry.path else BytesIO(entry.read())
     with stream, open_zip(stream, entry.place) as archive:
         before = entry.unpacked or Unpacked()
         count = before.entries + len(archive.infolist())

@@ -4,14 +4,22 @@ from collections.abc import Iterator
 
 from rubricate.errors import InputError, Notify, Problem
 from rubricate.essay import Flag
-from rubricate.formats.documents import DOCUMENTS, limits, read_document
+from rubricate.formats.detection import FileKind
+from rubricate.formats.documents import READERS, limits, read_document
 from rubricate.formats.documents.extraction import PARTLY_READ, Extraction
 from rubricate.formats.rows import UNREADABLE, UNSUPPORTED
 from rubricate.formats.submissions.entries import Entry, opened
 from rubricate.formats.submissions.submission import SEVERAL_FILES, Attachment, Submission
 
-_LINKS = (".gdoc", ".url", ".webloc", ".lnk")
-_SHEETS = (".csv", ".tsv", ".jsonl", ".ndjson", ".xlsx", ".xlsm", ".xls", ".ods")
+_FIXES = {
+    FileKind.DOC: "Open it in Word, and save it as DOCX.",
+    FileKind.PAGES: "Ask for it as DOCX or PDF: in Pages, choose File, then Export To.",
+    FileKind.LOCKED: "Ask for it again with no password.",
+    FileKind.PHOTO: "Ask for the typed work, or run text recognition (OCR) on it.",
+    FileKind.ARCHIVE: "Unpack it, and give the files in it.",
+    FileKind.SLIDES: "Save it as PDF.",
+}
+_SHEETS = (FileKind.DELIMITED, FileKind.JSONL, FileKind.PARQUET, FileKind.WORKBOOK)
 
 
 def read_submission(submission: Submission, notify: Notify) -> Extraction:
@@ -49,21 +57,21 @@ def _readings(part: Attachment) -> Iterator[tuple[Entry, Extraction]]:
     try:
         if part.reader:
             yield entry, part.reader(entry)
-        elif entry.suffix == ".zip":
+        elif (kind := entry.kind) is FileKind.ZIP:
             with opened(entry, f"{entry.name}/") as inside:
                 for file in inside:
                     yield from _readings(Attachment(file))
-        elif entry.suffix in DOCUMENTS:
-            yield entry, read_document(entry.read(), entry.suffix, entry.place)
+        elif kind in READERS:
+            yield entry, read_document(entry.read(), kind.suffixes[0], entry.place)
         else:
-            yield entry, Extraction("", (Flag(UNSUPPORTED, f"{entry.place} {_why_not(entry.suffix)}"),))
+            yield entry, Extraction("", (Flag(UNSUPPORTED, f"{entry.place} {_why_not(kind)}"),))
     except InputError as error:
         yield entry, Extraction("", (Flag(UNREADABLE, str(error)),))
 
 
-def _why_not(suffix: str) -> str:
-    if suffix in _SHEETS:
+def _why_not(kind: FileKind) -> str:
+    if kind in _SHEETS:
         return "is a table among essays. To read its rows, give its own path."
-    if suffix in _LINKS:
+    if kind is FileKind.LINK:
         return "is a link, and holds no essay. Open it and download the document."
-    return f"is not a kind of file that can be read. Save an essay as one of {', '.join(DOCUMENTS)}."
+    return f"is {kind.noun}, which cannot be read. {_FIXES.get(kind, 'Save an essay as DOCX, PDF or plain text.')}"

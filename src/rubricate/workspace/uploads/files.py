@@ -13,7 +13,7 @@ from rubricate.errors import InputError, Problem
 from rubricate.essay import Essay
 from rubricate.formats.documents import DOCUMENTS
 from rubricate.formats.essays import iter_essays
-from rubricate.formats.readers import TABLES, read_table
+from rubricate.formats.readers import read_table, stands_apart
 from rubricate.formats.rows import Columns
 from rubricate.formats.sheet import ScoreSheet
 from rubricate.rubric import Rubric
@@ -34,7 +34,7 @@ class UploadContents:
 def read_files(stage: "UploadFolder", files: Sequence[File], rubric: Rubric, text_column: str | None) -> UploadContents:
     """A table with scores and no essays is a score sheet."""
     contents, paths = UploadContents(), [stage.put(file) for file in files]
-    apart = [path for path in paths if path.suffix.lower() in (*TABLES, ".zip")]
+    apart = [path for path in paths if stands_apart(path)]
     documents = [path for path in paths if path not in apart]
     for group in filter(None, [documents, *([path] for path in apart)]):
         try:
