@@ -32,7 +32,8 @@ def workbook():
 def given():
     """The grades in the filled sheet and in the workbook, and who has a file."""
     files = sorted(path.name[0] for path in Path("files").glob("*.html"))
-    return [row["Grade"] for row in table("grades-filled.csv")], [row["grade"] for row in workbook()], files
+    sent = {row["Identifier"]: row["Grade"] for row in table("grades-filled.csv")}
+    return [sent.get(f"Participant {n}", "") for n in (1, 2)], [row["grade"] for row in workbook()], files
 
 
 @pytest.fixture

@@ -4,7 +4,7 @@ import pytest
 
 from rubricate.errors import InputError
 from rubricate.essay import Flag
-from rubricate.exports import read_gradebook, release, write_gradebook
+from rubricate.exports import read_gradebook, release, students_in, write_gradebook
 from rubricate.result import Feedback
 
 MOODLE = "Identifier,Status,Group,Grade,Maximum Grade,Grade can be changed,Feedback comments\r\n"
@@ -26,9 +26,10 @@ CANVAS = 'Student,ID,Section,Essay (9)\n{}    Points Possible,,,10.00\n"One, Stu
     ],
 )
 @pytest.mark.filterwarnings("ignore:.*not in UTF-8")
-def test_nothing_else_changes(fill, result, header, encoding):
-    sheet = header + '\r\nTeilnehmer/in1;"Student One";"a\n""b""";{};"10,00";{}\r\nTeilnehmer/in2;Student Two;;;10,00;'
-    filled, left = fill(sheet.format("", ""), [result("1"), result("3")], encoding=encoding)
+def test_a_row_that_changes_keeps_its_form(fill, result, header, encoding):
+    sheet = header + '\r\nTeilnehmer/in1;"Student One";"a\n""b""";{};"10,00";{}\r\n'
+    other = "Teilnehmer/in2;Student Two;;;10,00;"
+    filled, left = fill(sheet.format("", "") + other, [result("1"), result("3")], encoding=encoding)
     assert filled == sheet.format('"7,50"', COMMENT)
     assert list(left) == ["3", "Student Two (2)"]
 
@@ -48,7 +49,7 @@ def test_nothing_else_changes(fill, result, header, encoding):
 )
 def test_held_back(fill, result, row, changes, why, consent):
     filled, left = fill(MOODLE + row, [result("1", **changes)])
-    assert filled == MOODLE + row
+    assert filled == MOODLE.replace(",Feedback comments", "")
     assert why in left["1"]
     if consent:
         assert ",7.50," in fill(MOODLE + row, [result("1", **changes)], **{consent: True})[0]
@@ -56,7 +57,7 @@ def test_held_back(fill, result, row, changes, why, consent):
 
 def test_a_comment_is_kept(fill, result):
     sheet = MOODLE + ROW.replace("Yes,", "Yes,Mine")
-    assert fill(sheet, [result("1")])[0].endswith("7.50,10,Yes,Mine\r\n")
+    assert fill(sheet, [result("1")])[0].endswith("changed\r\nParticipant 1,Submitted,Team_A,7.50,10,Yes\r\n")
     assert COMMENT in fill(sheet, [result("1")], replace_comments=True)[0]
 
 
@@ -70,7 +71,7 @@ def test_groups_join_by_name_and_two_essays_are_never_resolved(fill, result):
 
 
 def test_another_lms_does_not_match(fill, result):
-    assert fill(MOODLE + ROW, [result("1", extra={"lms": "canvas"})])[0] == MOODLE + ROW
+    assert "Participant" not in fill(MOODLE + ROW, [result("1", extra={"lms": "canvas"})])[0]
 
 
 def test_a_scale_is_the_teachers_to_map(fill, result):
@@ -94,11 +95,11 @@ def test_quoted_text_stays_text(fill, result):
 
 @pytest.mark.parametrize("posting", ["", ",,,Manual Posting\n"])
 def test_canvas_extra_rows_are_not_students(fill, result, posting):
-    assert fill(CANVAS.format(posting, ""), [result("7001")]) == (CANVAS.format(posting, "7.50"), {})
+    assert fill(CANVAS.format(posting, ""), [result("7001")]) == (CANVAS.format("", "7.50"), {})
 
 
 def test_excused_stays_excused(fill, result):
-    assert fill(CANVAS.format("", "EX"), [result("7001")], replace_grades=True)[0].endswith("EX")
+    assert "7001" not in fill(CANVAS.format("", "EX"), [result("7001")], replace_grades=True)[0]
 
 
 def test_blackboard(fill, result):
@@ -106,7 +107,48 @@ def test_blackboard(fill, result):
     with pytest.raises(InputError, match="title or id"):
         fill(sheet, [])
     filled, _ = fill(sheet.format("Needs Grading"), [result("s_1")], {"assignment": "b"}, "utf-16")
-    assert filled == sheet.format("15.00")
+    assert filled == '"Username"\t"B [Total Pts: 20 Score] |2"\n"s_1"\t"15.00"\n'
+
+
+def test_blackboards_comments_belong_to_the_column_before_them(fill, result):
+    sheet = "Username,A [Total Pts: 5 Score] |1,B [Total Pts: 4 Score] |2,Feedback to Learner,Feedback Format\ns,,,,\n"
+    assert fill(sheet, [result("s")], {"assignment": "A"})[0] == "Username,A [Total Pts: 5 Score] |1\ns,3.75\n"
+    assert fill(sheet, [result("s")], {"assignment": "B"})[0].endswith(f"s,3.00,{COMMENT},HTML\n")
+
+
+def test_in_another_language_the_dates_go_back_and_unknown_text_does_not(fill, result):
+    sheet = 'Nummer,Status,Cijfer,Tekst,Gewijzigd,Feedback comments\nDeelnemer 1,,,"a\\"", b","2 mei 2026, 9:15",\n'
+    filled, _ = fill(sheet, [result("1")], {"headers": {"id": "Nummer", "grade": "Cijfer"}, "points": 4})
+    assert (
+        filled == f'Nummer,Status,Cijfer,Gewijzigd,Feedback comments\nDeelnemer 1,,3.00,"2 mei 2026, 9:15",{COMMENT}\n'
+    )
+
+
+def test_a_teachers_comment_keeps_its_lines(fill, result):
+    essay = result("1", feedback=(Feedback("comment", "Good.\r\n\r\n- one\n- two", source="teacher"),))
+    assert "<p>Good.<br><br>- one<br>- two</p>" in fill(MOODLE + ROW, [essay])[0]
+
+
+@pytest.mark.parametrize(
+    ("sheet", "found"),
+    [
+        ("Identifier,Full name,Grade,Scale\nParticipant 7,Ada Example,,A  B\n", ("moodle", [("7", "Ada Example")])),
+        (
+            'Student,ID,Section,A (1),B (2)\n Points Possible,,,,\n"Example, Ada",7,A,,\n"Student, Test",8,A,,\n',
+            ("canvas", [("7", "Example, Ada")]),
+        ),
+        ("Last Name\tUsername\tA |1\tB |2\nExample\tada\t\t\n", ("blackboard", [("ada", "Example")])),
+        ("Username,Last Name,End-of-Line Indicator\n#ada,Example,#\n", ("brightspace", [("ada", "Example")])),
+        ("id,name,grade\ns1,Ada Example,7\n", None),
+        ("Student,ID,Section\nAda Example,1,A\n", None),
+        ("\0\1\2\0\0\0\3", None),
+        ("", None),
+    ],
+)
+def test_the_students_of_any_sheet(tmp_path, sheet, found):
+    (path := tmp_path / "in.csv").write_text(sheet)
+    listed = students_in(path)
+    assert (listed and (listed[0], [(student.id, student.name) for student in listed[1]])) == found
 
 
 def test_the_sheet_is_never_overwritten(tmp_path, rubric):

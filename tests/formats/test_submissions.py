@@ -55,6 +55,41 @@ def test_canvas(save):
     assert summary(save("a.zip", zipped(entries))) == expected
 
 
+@pytest.mark.parametrize(
+    ("names", "ids"),
+    [
+        (["name_42_1234_1_essay", "other_7_1235_my_LATE_3_4_essay"], ["42", "7"]),
+        (["team_1_7001_555_essay", "team_2_7002_556_essay", "ada_42_1234_1_essay"], ["42", "7001", "7002"]),
+        (["team_2_LATE_7002_556_1_2_essay", "de_la_cruzana_9_557_essay"], ["9", "7002"]),
+    ],
+)
+def test_canvas_ids_are_the_first_two_numbers_after_the_name(save, names, ids):
+    assert [own[0] for own in summary(save("a.zip", zipped({f"{name}.txt": "Ice." for name in names})))] == ids
+
+
+@pytest.mark.parametrize("between", ["/", " - "])
+@pytest.mark.parametrize(
+    ("earlier", "later"),
+    [
+        ("Mar 2, 2026 915 AM", "Mar 2, 2026 110 PM"),
+        ("Mar 2, 2026 1259 AM", "2 March, 2026 1_10 p.m."),
+        ("28 februari 2026 2359", "2 maart 2026 1310"),
+        ("31 déc. 2025 09 h 15", "2026-03-02 1310"),
+    ],
+)
+def test_brightspace(save, between, earlier, later):
+    attempts = {f"301-55 - Ada Example - {earlier}": "Old.", f"301-55 - Ada Example - {later}": "Ice."}
+    entries = {f"Heat/{name}{between}my - essay.txt": text for name, text in attempts.items()}
+    (essay,) = iter_essays(save("a.zip", zipped(entries | {"Heat/index.html": "<p>Sorry, I was ill.</p>"})))
+    assert (essay.id, essay.text, [flag.kind for flag in essay.flags]) == ("301", "Ice.", ["several_attempts"])
+    assert (essay.extra["student"], essay.extra["submitted"]) == ("Ada Example", "2026-03-02T13:10:00")
+
+
+def test_attempts_whose_order_is_not_clear_are_all_read(save):
+    entries = {f"301-55 - Ada Example - {day} 2026 915/a.txt": day for day in ("2 3", "3 2")}
+    assert summary(save("a.zip", zipped(entries))) == [("301", "2 3\n\n3 2", "several_files")]
+
+
 def test_a_year_is_not_a_canvas_id(save):
     path = save("a.zip", zipped({"ada_2024_10_essay.txt": "A.", "bo_2024_10_essay.txt": "B."}))
     assert summary(path) == [("ada_2024_10_essay", "A."), ("bo_2024_10_essay", "B.")]
@@ -72,7 +107,10 @@ def test_blackboard(save):
     path = save("a.zip", zipped(entries))
     assert summary(path) == [("a_b", "Ice.", "several_attempts"), ("c", "Tin."), ("d_e", "Zinc.")]
     with pytest.warns(RubricateWarning, match=r"Not read: .*old\.txt"):
-        assert len(read_essays(path)) == 3
+        assert [essay.extra["submitted"][5:] for essay in read_essays(path)] == [
+            "01-02T10:00:00",
+            *["01-01T10:00:00"] * 2,
+        ]
 
 
 def test_one_text_in_two_files_counts_once(save):

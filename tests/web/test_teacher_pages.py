@@ -100,7 +100,7 @@ def test_only_checked_essays_become_grades_unless_asked(client, workspace, work,
     assert "--accept" not in send().text
     filled = send(download="on", allow=["flagged"]).text.splitlines()
     assert filled[1].startswith("Participant 1,Student One,Submitted for grading,10")
-    assert filled[2] == WORKSHEET.splitlines()[2]
+    assert not filled[2:]
     assert len(ZipFile(io.BytesIO(send(download="on", kind="moodle", allow=["flagged"]).content)).namelist()) == 1
     assert send(scale="Pass").status_code == 422
 

@@ -19,6 +19,12 @@ if TYPE_CHECKING:
     from rubricate.result import Result
     from rubricate.rubric import Rubric
 
+OWN_FIXES = {
+    "by_name": "If each pair is one student, add --accept names.",
+    "canvas_group": 'Give --groups the file from the group set\'s "Download Course Roster CSV".',
+    "not_the_sum": 'If "Use this rubric for assignment grading" is off, add --accept sums.',
+}
+
 
 def _pairs(context: click.Context, option: click.Parameter, given: tuple[str, ...]) -> dict[str, Any]:
     if not all("=" in pair for pair in given):
@@ -34,7 +40,7 @@ def _several(*names: str, of: Sequence[str], help: str) -> Callable[[Any], Any]:
 
 
 OPTIONS = (
-    click.option("--gradebook", type=PATH, metavar="SHEET", help="A Moodle, Canvas or Blackboard sheet to fill in."),
+    click.option("--gradebook", type=PATH, metavar="SHEET", help="Your LMS's grade sheet, to fill in."),
     click.option("--filled", type=PATH, metavar="OUT", help="Where its filled copy goes.  [default: SHEET-filled]"),
     click.option("--assignment", metavar="TITLE|ID", help="Which of the sheet's assignments to fill in."),
     click.option(
@@ -56,9 +62,10 @@ OPTIONS = (
         multiple=True,
         callback=_pairs,
         metavar="LABEL=PERCENT",
-        help="The lowest total that earns a Moodle scale's label; may repeat.",
+        help="The lowest total that earns a Moodle scale's label, or complete; may repeat.",
     ),
-    _several("--accept", of=("unproven", "provisional", "flagged", "drafts"), help="Let these go out"),
+    click.option("--groups", type=PATH, metavar="ROSTER.csv", help="Canvas's list of who is in which group."),
+    _several("--accept", of=("unproven", "provisional", "flagged", "drafts", "names", "sums"), help="Let these go out"),
     _several("--replace", of=("grades", "comments"), help="Replace those that the sheet has"),
     click.option("--canvas-rubric", type=PATH, metavar="OUT.csv", help="Scores for each criterion of a Canvas rubric."),
     click.option("--moodle-feedback", type=PATH, metavar="OUT.zip", help="Feedback files to upload to Moodle."),
@@ -75,6 +82,7 @@ class Exports:
     points: float | None
     headers: dict[str, str]
     scale: dict[str, float]
+    groups: Path | None
     accept: tuple[str, ...]
     replace: tuple[str, ...]
     canvas_rubric: Path | None
@@ -93,15 +101,24 @@ class Exports:
     @property
     def at_risk(self) -> list[Path]:
         """Whatever may be replaced, the files of an earlier run in the students' folder included."""
-        return [*self.paths, *(self.student_files.glob("* feedback*") if self.student_files else ())]
+        return [*self._written, *(self.student_files.glob("* feedback*") if self.student_files else ())]
+
+    @property
+    def _written(self) -> list[Path]:
+        if not self.sheet:
+            return self.paths
+        from rubricate.exports import second_sheet
+
+        return [*self.paths, second_sheet(self.sheet)]
 
     @cached_property
     def book(self) -> "Gradebook | None":
         if self.gradebook is None:
             return None
-        from rubricate.exports import Layout, read_gradebook
+        from rubricate.exports import Layout, read_canvas_groups, read_gradebook
 
-        layout = Layout(self.assignment, self.headers, self.points, self.scale)
+        groups = read_canvas_groups(self.groups) if self.groups else {}
+        layout = Layout(self.assignment, self.headers, self.points, self.scale, groups)
         return read_gradebook(self.gradebook, layout)
 
     @property
@@ -113,37 +130,50 @@ class Exports:
     def check(self, outputs: Sequence[Path], sources: Sequence[Path]) -> None:
         """Find what is wrong before any essay is scored."""
         if not self.book and (
-            self.filled or self.assignment or self.points or self.headers or self.scale or self.replace
+            self.filled or self.assignment or self.points or self.headers or self.scale or self.groups or self.replace
         ):
             raise click.UsageError(
-                "--filled, --assignment, --points, --header, --scale and --replace need --gradebook."
+                "--filled, --assignment, --points, --header, --scale, --groups and --replace need --gradebook."
             )
         if self.student_files and any(self.student_files.resolve().is_relative_to(own.resolve()) for own in sources):
             raise click.UsageError(
                 "--student-files lies among the essays, and would be read as more. Put it elsewhere."
             )
-        taken = [path.resolve() for path in (*outputs, *self.paths)]
-        if twice := [path for path in self.paths if taken.count(path.resolve()) > 1]:
+        taken = [path.resolve() for path in (*outputs, *self._written)]
+        if self.groups and self.groups.resolve() in taken:
+            raise click.UsageError(f"{self.groups} is the list of groups, and would be lost. Name another output.")
+        if twice := [path for path in self._written if taken.count(path.resolve()) > 1]:
             raise click.UsageError(f"{twice[0]} is named for two outputs. Give each its own name.")
 
     def write(self, results: Sequence["Result"], rubric: "Rubric") -> None:
         from rubricate import exports
+        from rubricate.exports import sheets, steps
 
         formats = tuple(dict.fromkeys(self.formats))
         graded = bool(self.sheet or self.canvas_rubric or self.moodle_feedback)
         released = exports.release(results, rubric, self.book, self.consent, graded=graded)
         say(f"{'Grades' if graded else 'Feedback'} for {counted(len(released.grades), 'student')}.")
+        if released.confirmed:
+            say(f"Matched as you accepted: {'; '.join(released.confirmed)}.")
         _list("Left out", released.omissions)
         if self.student_files:
             exports.write_feedback_files(self.student_files, released, formats or ("html", "docx"))
-        if self.sheet:
-            _list(f"In {self.sheet}", exports.write_gradebook(self.sheet, released))
+        uploads: dict[Path, str] = {}
         if path := self.canvas_rubric:
-            _list(f"Not in {path}", exports.write_canvas_rubric(path, released))
+            _list(f"Not in {path}", left := exports.write_canvas_rubric(path, released))
+            uploads[path] = steps.canvas_rubric_step(released) if len(left) < len(released.grades) else steps.NOTHING
+        if (path := self.sheet) and self.book:
+            filling = sheets.write_filling(path, released)
+            _list("Comments kept", filling.kept)
+            uploads[path] = steps.sheet_step(self.book, filling.first)
+            if filling.second:
+                uploads[sheets.second_sheet(path)] = steps.sheet_step(self.book, filling.second)
         if path := self.moodle_feedback:
-            _list(f"Not in {path}", exports.write_moodle_feedback(path, released, formats or ("docx",)))
-        if self.book and self.book.lms == "moodle" and released.grades:
-            say('If Moodle skips rows, tick "Allow updating records that have been modified more recently".')
+            _list(f"Not in {path}", left := exports.write_moodle_feedback(path, released, formats or ("docx",)))
+            uploads[path] = steps.moodle_feedback_step(released) if len(left) < len(released.grades) else steps.NOTHING
+        if uploads:
+            lines = (f"  {n}. {path}: {step}" for n, (path, step) in enumerate(uploads.items(), 1))
+            say("\n".join(["To upload:", *lines]))
 
 
 def export_options(command: Callable[..., None]) -> Callable[..., None]:
@@ -162,6 +192,6 @@ def export_options(command: Callable[..., None]) -> Callable[..., None]:
 def _list(heading: str, omissions: Sequence["Omission"]) -> None:
     reasons: dict[str, list[str]] = defaultdict(list)
     for omission in omissions:
-        reasons[omission.problem.worded(FIXES)].append(omission.who)
+        reasons[omission.problem.worded(FIXES | OWN_FIXES)].append(omission.who)
     if reasons:
         say("\n".join([f"{heading}:", *(f"  {'; '.join(names)}: {why}" for why, names in reasons.items())]))

@@ -10,37 +10,50 @@ from rubricate.exports.grid import Grid, GridRow
 from rubricate.formats.names import Headers, listed, quoted
 from rubricate.formats.scores import THOUSANDS, parse_number
 
+PASSED, FAILED = ("complete", "pass"), ("incomplete", "fail")
+
 
 @dataclass(frozen=True, slots=True)
 class Layout:
     """What a sheet may leave open.
 
     `assignment` is a title or an id. `headers` gives the header for a role, such as "grade". `points` stands in for
-    the sheet's maximum. `scale` gives the lowest percentage that earns each label of a Moodle scale.
+    the sheet's maximum. `scale` gives the lowest percentage that earns each label of a Moodle scale, or "complete"
+    where an assignment is passed or failed. `groups` gives each student's group by id, which Canvas's sheet does not.
     """
 
     assignment: str | None = None
     headers: Mapping[str, str] = field(default_factory=dict)
     points: float | None = None
     scale: Mapping[str, float] = field(default_factory=dict)
+    groups: Mapping[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, slots=True)
 class StudentRow:
-    """A student's row. `closed` says why it can take no grade."""
+    """A student's row. `closed` says why it can take no grade. `username` is a second id, where the sheet has two."""
 
     line: GridRow
     id: str
     name: str
-    grade: str
+    grade: str = ""
     group: str = ""
     draft: bool = False
     closed: str = ""
+    username: str = ""
+
+    @property
+    def label(self) -> str:
+        return f"{self.name} ({self.id})" if self.name else self.id
 
 
 @dataclass(frozen=True, slots=True)
 class Gradebook:
-    """`grade`, `comment` and `comment_format` are columns. Grades are out of `points`, or labels from `scale`."""
+    """`grade`, `comment` and `comment_format` are columns. Grades are out of `points`, or cells from `scale`.
+
+    An upload begins with the rows of `heading`. It has the `columns` that the LMS needs or ignores, and no others,
+    but for the `comment_columns` if it changes comments.
+    """
 
     lms: str
     grid: Grid
@@ -52,6 +65,9 @@ class Gradebook:
     comment: int | None = None
     comment_format: int | None = None
     notes: tuple[Problem, ...] = ()
+    heading: Sequence[GridRow] = ()
+    columns: Sequence[int] = ()
+    comment_columns: Sequence[int] = ()
 
     def mark(self, share: float) -> str:
         """The cell for this share of the rubric's points."""
@@ -59,12 +75,16 @@ class Gradebook:
         if self.scale:
             earned = (name for name, least in self.scale.items() if least <= round(100 * share, 6))
             return max(earned, key=self.scale.__getitem__)
-        return f"{share * self.points:.2f}".replace(".", self.decimal)
+        return in_cell(share * self.points, self.decimal)
 
     def would_change(self, student: StudentRow, share: float) -> bool:
         new = self.mark(share)
-        same = student.grade == new or (not self.scale and parse_number(student.grade) == parse_number(new))
-        return bool(student.grade) and not same
+        number = parse_number(new)
+        return student.grade not in ("", new) and (number is None or number != parse_number(student.grade))
+
+
+def in_cell(points: float, decimal: str) -> str:
+    return f"{points:.2f}".replace(".", decimal)
 
 
 def find_columns(header: GridRow, roles: Mapping[str, Sequence[str]], layout: Layout) -> dict[str, int]:
@@ -104,6 +124,17 @@ def points_of(path: Path, cell: str, layout: Layout) -> float:
         cause = f"cannot tell what the assignment is worth from {quoted(cell)}."
         raise InputError(Problem("points_unknown", cause, "Give its points.").at(path))
     return points
+
+
+def pass_mark(path: Path, why: str, cells: tuple[str, str], layout: Layout) -> dict[str, float]:
+    """The scale of an assignment that is failed or passed, for which the LMS takes these two `cells`."""
+    given = {label.casefold(): least for label, least in layout.scale.items()}
+    passing = [given.pop(label) for label in PASSED if label in given]
+    if len(passing) != 1 or not passing[0] or given.keys() - FAILED or any(given.values()):
+        cause = f"{path}: {why} Give the lowest percentage that is complete."
+        facts = {"lowest": quoted("incomplete=0"), "highest": quoted("complete=60")}
+        raise InputError(Problem("scale_needed", cause, place=str(path), facts=facts))
+    return dict(zip(cells, (0, *passing), strict=True))
 
 
 def decimal_of(grid: Grid, numbers: Sequence[str]) -> str:

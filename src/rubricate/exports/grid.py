@@ -2,10 +2,11 @@
 
 import codecs
 import re
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from io import BytesIO
 from pathlib import Path
+from typing import Self
 
 from rubricate.errors import InputError, Notify, ignore
 from rubricate.files import detect_encoding, read_text
@@ -28,6 +29,15 @@ class GridRow:
     def cells(self) -> list[str]:
         return [self[column] for column in range(len(self.written))]
 
+    def changed(self, values: Mapping[int, str]) -> Self:
+        """With new values, given by column."""
+        cells = list(self.written)
+        for column, value in values.items():
+            cells += [""] * (column + 1 - len(cells))
+            plain = not cells[column].startswith('"') and re.fullmatch(r"[\w.-]*", value)
+            cells[column] = value if plain else '"' + value.replace('"', '""') + '"'
+        return replace(self, written=tuple(cells))
+
 
 @dataclass(frozen=True, slots=True)
 class Grid:
@@ -37,17 +47,10 @@ class Grid:
     encoding: str
     bom: bytes
 
-    def filled(self, changes: Mapping[int, Mapping[int, str]]) -> bytes:
-        """The file with new values, given by row number and then by column."""
-        rows = []
-        for line in self.lines:
-            cells = list(line.written)
-            for column, value in changes.get(line.number, {}).items():
-                cells += [""] * (column + 1 - len(cells))
-                plain = not cells[column].startswith('"') and re.fullmatch(r"[\w.-]*", value)
-                cells[column] = value if plain else '"' + value.replace('"', '""') + '"'
-            rows.append(self.delimiter.join(cells) + line.end)
-        return self.bom + "".join(rows).encode(self.encoding)
+    def excerpt(self, rows: Iterable[GridRow], columns: Sequence[int]) -> bytes:
+        """A file like this one, of these rows and columns alone."""
+        lines = (self.delimiter.join("".join(row.written[n : n + 1]) for n in columns) + row.end for row in rows)
+        return self.bom + "".join(lines).encode(self.encoding)
 
 
 def readings(path: Path, notify: Notify) -> Iterator[Grid]:

@@ -6,6 +6,7 @@ from rubricate.errors import InputError, Problem
 from rubricate.exports.gradebook import Gradebook, Layout, StudentRow, decimal_of, find_columns, points_of
 from rubricate.exports.grid import Grid, GridRow
 from rubricate.formats.names import listed, quoted
+from rubricate.formats.submissions.moodle import participant_number
 
 ROLES = {
     "id": ("Identifier", "ID", "Identifiant", "Identificador"),
@@ -21,6 +22,12 @@ ROLES = {
         "La note peut être modifiée",
         "La calificación puede ser cambiada",
     ),
+    "modified": (
+        "Last modified (grade)",
+        "Zuletzt geändert (Bewertung)",
+        "Dernière modification (note)",
+        "Última modificación (calificación)",
+    ),
     "comment": (
         "Feedback comments",
         "Feedback als Kommentar",
@@ -29,6 +36,7 @@ ROLES = {
     ),
 }
 DRAFT = re.compile(r"draft|entwurf|brouillon|borrador", re.IGNORECASE)
+DATE = re.compile(r"-|(?=.*(?:\b\d{4}|\d:\d\d)).{8,60}")
 LACKING = {
     "status": ("has no status column, so drafts cannot be held back.", "Name it among the headers."),
     "comment": ("has no column for comments.", 'Turn on "Feedback comments", or name it among the headers.'),
@@ -36,12 +44,10 @@ LACKING = {
 NO = ("no", "nein", "non")
 
 
-def read(grid: Grid, header: GridRow, rows: list[GridRow], layout: Layout) -> Gradebook | None:
+def students_in(header: GridRow, rows: list[GridRow], layout: Layout) -> list[StudentRow] | None:
     at = find_columns(header, ROLES, layout)
     if "id" not in at or "grade" not in at:
         return None
-    lacking = ((role, *words) for role, words in LACKING.items() if role not in at)
-    notes = tuple(Problem(f"no_{role}", f"{grid.path} {cause}", fix, str(grid.path)) for role, cause, fix in lacking)
     students = [
         StudentRow(
             row,
@@ -53,16 +59,51 @@ def read(grid: Grid, header: GridRow, rows: list[GridRow], layout: Layout) -> Gr
             closed="Moodle has locked the grade." if row[at.get("changeable")].casefold() in NO else "",
         )
         for row in rows
-        if (number := re.search(r"(?<!\d)\d+$", row[at["id"]]))
+        if (number := re.search(r"(?<=\D)\d+$", row[at["id"]]))  # Moodle takes no bare number
     ]
+    return None if rows and not students else students
+
+
+def is_certain(header: GridRow, students: list[StudentRow]) -> bool:
+    at = find_columns(header, ROLES, Layout())
+    return "changeable" in at or "modified" in at or bool(participant_number(students[0].line[at["id"]]))
+
+
+def read(grid: Grid, header: GridRow, students: list[StudentRow], layout: Layout) -> Gradebook:
+    at = find_columns(header, ROLES, layout)
+    lacking = ((role, *words) for role, words in LACKING.items() if role not in at)
+    notes = tuple(Problem(f"no_{role}", f"{grid.path} {cause}", fix, str(grid.path)) for role, cause, fix in lacking)
     points, scale = 0.0, {}
     maximum = next(filter(None, (student.line[at.get("maximum")] for student in students)), "")
     if labels := next(filter(None, (student.line[at.get("scale")] for student in students)), ""):
         scale = _confirmed(grid, re.split(r"\s*[\r\n]\s*|\s{2,}", labels), layout)
-    elif students:
+    else:
         points = points_of(grid.path, maximum, layout)
     decimal = decimal_of(grid, [maximum, *(student.grade for student in students)])
-    return Gradebook("moodle", grid, students, at["grade"], points, scale, decimal, at.get("comment"), notes=notes)
+    return Gradebook(
+        "moodle",
+        grid,
+        students,
+        at["grade"],
+        points,
+        scale,
+        decimal,
+        at.get("comment"),
+        notes=notes,
+        heading=[header],
+        columns=[n for n in range(len(header.written)) if _is_sent(n, at, students)],
+        comment_columns=[at["comment"]] if "comment" in at else [],
+    )
+
+
+def _is_sent(column: int, at: dict[str, int], students: list[StudentRow]) -> bool:
+    """An unknown column may hold comments, which Moodle would take back as plain text, or else the date it needs."""
+    if column in (at["id"], at["grade"], at.get("modified")):
+        return True
+    cells = [student.line[column] for student in students]
+    if column == at.get("comment") or any("\\" in cell for cell in cells):  # PHP reads a backslash as an escape
+        return False
+    return column in at.values() or ("modified" not in at and all(map(DATE.fullmatch, cells)))
 
 
 def _confirmed(grid: Grid, labels: list[str], layout: Layout) -> dict[str, float]:

@@ -1,13 +1,13 @@
 """Which results become whose grades. Every upload and student file is written from one Release."""
 
 import re
-import unicodedata
-from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 
 from rubricate.errors import Problem
 from rubricate.exports.gradebook import Gradebook, StudentRow
+from rubricate.exports.matching import RowMatch, id_key, match_rows
 from rubricate.grading.rule import UNASKED, WITHDRAWN, Consent, for_student, held_back
 from rubricate.grading.scorecard import Scorecard, columns_of
 from rubricate.report.authors import author, label, plain_id
@@ -26,6 +26,10 @@ class Grade:
     student: StudentRow | None
     position: int
 
+    @property
+    def label(self) -> str:
+        return self.student.label if self.student else label(self.result)
+
 
 @dataclass(frozen=True, slots=True)
 class Omission:
@@ -39,23 +43,27 @@ class Omission:
 
 @dataclass(frozen=True, slots=True)
 class Release:
+    """`confirmed` are the matches that no id made sure, and that the teacher's consent let through."""
+
     rubric: Rubric
     consent: Consent
     book: Gradebook | None
     grades: tuple[Grade, ...]
     omissions: tuple[Omission, ...]
     results: Sequence[Result]
+    confirmed: tuple[str, ...] = ()
 
-    def numbered(self, lms: str) -> tuple[list[Grade], list[Omission]]:
+    def lms_of(self, grade: Grade) -> str | None:
+        return self.book.lms if self.book else grade.result.extra.get("lms") or None
+
+    def numbered(self, lms: str, grades: Iterable[Grade]) -> tuple[list[Grade], list[Omission]]:
         """The grades whose id can be a student's number in this LMS, and the others."""
         usable, omitted = [], []
-        for grade in self.grades:
-            origin = self.book.lms if self.book else grade.result.extra.get("lms") or lms
-            if origin == lms and re.fullmatch("[0-9]+", grade.id):
+        for grade in grades:
+            if self.lms_of(grade) in (lms, None) and re.fullmatch("[0-9]+", grade.id):
                 usable.append(grade)
             else:
-                why = f"This is not a student's id in {lms.title()}. For a Moodle group, give the worksheet too."
-                omitted.append(Omission(label(grade.result), Problem("not_an_id", why)))
+                omitted.append(Omission(grade.label, Problem("not_an_id", f"This is not an id in {lms.title()}.")))
         return usable, omitted
 
 
@@ -74,54 +82,44 @@ def release(
     feedback alone, which needs no total, and of which a student can have several.
     """
     consent, columns, results = consent or UNASKED, columns_of(rubric), list(results)
-    pairs = list(_pairs(results, book))
-    essays = Counter(_key(own.id if own else plain_id(results[n].id)) for n, own in pairs if own or not book)
-    rows = Counter(_key(student.id) for student in book.students) if book else Counter()
-    grades, omissions = [], []
+    matches = match_rows(results, book) if book else [RowMatch()] * len(results)
+    pairs = [(n, student) for n, match in enumerate(matches) for student in _each(match)]
+    essays = Counter(id_key(own.id if own else plain_id(results[n].id)) for n, own in pairs if own or not book)
+    rows = Counter(id_key(student.id) for student in book.students) if book else Counter()
+    grades, omissions, confirmed = [], [], []
     for n, student in pairs:
-        result = results[n]
+        result, match = results[n], matches[n]
         id, name = (student.id, student.name) if student else (plain_id(result.id), author(result))
+        who = student.label if student else label(result)
+        who = f"{label(result)} → {who}" if match.doubt else who
         share = Scorecard.of(result, columns).total or 0
         why: Problem | None
         if book and not student:
-            why = Problem("no_student", f"No student in {book.grid.path.name} has this id, or is in this group.")
-        elif rows[_key(id)] > 1:
+            cause = f"No student in {book.grid.path.name} has this id and name, or is in this group."
+            why = match.note or Problem("no_student", cause, "Check that the sheet is for this assignment.")
+        elif rows[id_key(id)] > 1:
             why = Problem("repeated_student", "The sheet has this id more than once.", "Download it again.")
-        elif graded and essays[_key(id)] > 1:
-            cause = f"Essay {result.id} is one of {essays[_key(id)]} for this student."
+        elif graded and essays[id_key(id)] > 1:
+            cause = f"Essay {result.id} is one of {essays[id_key(id)]} for this student."
             why = Problem("several_essays", cause, "Keep the one that counts.")
         else:
             why = WITHDRAWN if result.id in withdrawn else held_back(result, rubric, consent, total=graded)
+            why = why or (None if consent.names else match.doubt)
             why = why or (_barred(book, student, share, consent) if book and student else None)
         if why:
-            omissions.append(Omission(_who(student) if student else label(result), why))
+            omissions.append(Omission(who, why))
         else:
             grades.append(Grade(id, name, for_student(result, rubric, consent), share, student, n))
-    absent = [student for student in book.students if _key(student.id) not in essays] if book else []
-    omissions += [Omission(_who(student), Problem("no_essay", "No essay. The row is unchanged.")) for student in absent]
-    return Release(rubric, consent, book, tuple(grades), tuple(omissions), results)
+            confirmed += [who] if match.doubt else []
+        if student and match.note:
+            omissions.append(Omission(f"The others in {label(result)}", match.note))
+    absent = [student for student in book.students if id_key(student.id) not in essays] if book else []
+    omissions += [Omission(student.label, Problem("no_essay", "No essay. Nothing is sent.")) for student in absent]
+    return Release(rubric, consent, book, tuple(grades), tuple(omissions), results, tuple(confirmed))
 
 
-def _pairs(results: Sequence[Result], book: Gradebook | None) -> Iterator[tuple[int, StudentRow | None]]:
-    by_id: dict[str, list[StudentRow]] = defaultdict(list)
-    groups: dict[str, list[StudentRow]] = defaultdict(list)
-    for student in book.students if book else ():
-        by_id[_key(student.id)].append(student)
-        if student.group:
-            groups[_group_key(student.group)].append(student)
-    for n, result in enumerate(results):
-        students = by_id.get(_key(plain_id(result.id)), [])
-        if book and (result.extra.get("lms") or book.lms) != book.lms:
-            students = []
-        elif book and book.lms == "moodle":
-            # A group's folder can look like a student's, and its number can equal someone else's.
-            name = _group_key(str(result.extra.get("group") or author(result)))
-            named = any(_group_key(student.name) == name for student in students)
-            if result.id.startswith("group-") or (name in groups and not named and not result.extra.get("group")):
-                students = groups.get(name, [])
-        yield from ((n, student) for student in students)
-        if not students:
-            yield n, None
+def _each(match: RowMatch) -> Sequence[StudentRow | None]:
+    return match.students or [None]
 
 
 def _barred(book: Gradebook, student: StudentRow, share: float, consent: Consent) -> Problem | None:
@@ -133,16 +131,3 @@ def _barred(book: Gradebook, student: StudentRow, share: float, consent: Consent
     if book.would_change(student, share) and not consent.replace_grades:
         return Problem("other_grade", "There is a different grade already.")
     return None
-
-
-def _who(student: StudentRow) -> str:
-    return f"{student.name} ({student.id})" if student.name else student.id
-
-
-def _key(id: str) -> str:
-    return unicodedata.normalize("NFC", id).casefold()
-
-
-def _group_key(name: str) -> str:
-    """Moodle's file names have spaces for underscores, and lack some punctuation."""
-    return " ".join(re.sub(r"""[&<>"`|':\\/]""", "", _key(name)).replace("_", " ").split())

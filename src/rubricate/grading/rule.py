@@ -18,6 +18,9 @@ class Consent:
 
     Calling for an export asks for the model's work as it is, so `unchecked` scores and `unseen` highlights and feedback
     go out, and say what they are. Where essays can be checked one by one, start from ONLY_CHECKED.
+
+    `names` confirms the matches by name that a release has listed. `sums` lets a Canvas rubric's scores go where their
+    sum is not the grade, as is safe if Canvas does not use that rubric for grading.
     """
 
     provisional: bool = False
@@ -28,6 +31,8 @@ class Consent:
     unproven: bool = False
     unchecked: bool = True
     unseen: bool = True
+    names: bool = False
+    sums: bool = False
 
 
 UNASKED, ONLY_CHECKED = Consent(), Consent(unchecked=False, unseen=False)

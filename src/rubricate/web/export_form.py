@@ -16,31 +16,46 @@ from rubricate.workspace import InputError, Workspace
 from rubricate.workspace.uploads.files import staged
 
 Allowed = Literal[
-    "unchecked", "unproven", "provisional", "unseen", "flagged", "drafts", "replace_grades", "replace_comments"
+    "unchecked",
+    "unproven",
+    "provisional",
+    "unseen",
+    "flagged",
+    "drafts",
+    "replace_grades",
+    "replace_comments",
+    "names",
+    "sums",
 ]
 
 
 class Choices(BaseModel):
-    """`scale` and `headers` hold a NAME=VALUE on each line."""
+    """`scale` and `headers` hold a NAME=VALUE on each line. `download` can ask for the "second" of two sheets."""
 
     kind: Literal["sheet", "canvas", "moodle", "files"] = "sheet"
     sheet: UploadFile | None = None
+    groups: UploadFile | None = None
     allow: list[Allowed] = []
     assignment: str = ""
     points: Annotated[float | None, Field(gt=0, le=1e6)] = None
     scale: str = ""
     headers: str = ""
-    download: bool = False
+    download: bool | Literal["second"] = False
 
     def gradebook(self, workspace: Workspace) -> tuple[exports.Gradebook | None, list[Problem]]:
         """The sheet, if one was given, and the reader's notes on it."""
         if not (files := received(self.sheet)):
-            if self.kind == "sheet":
-                raise InputError("Choose the grade sheet that you downloaded from your LMS.")
+            if self.kind == "sheet" or received(self.groups):
+                raise InputError(
+                    "Choose the grade sheet that you downloaded from your LMS. A Moodle assignment that is graded with "
+                    "a rubric has none: choose “Moodle feedback files”, and enter the scores from the workbook."
+                )
             return None, []
         scale = {name: _percentage(least) for name, least in _pairs(self.scale).items()}
-        layout = exports.Layout(self.assignment.strip() or None, _pairs(self.headers), self.points, scale)
         with staged(workspace.store) as stage:
+            roster = received(self.groups)
+            groups = exports.read_canvas_groups(stage.put(roster[0]), notify=stage.note) if roster else {}
+            layout = exports.Layout(self.assignment.strip() or None, _pairs(self.headers), self.points, scale, groups)
             return exports.read_gradebook(stage.put(files[0]), layout, notify=stage.note), stage.notes
 
     @property

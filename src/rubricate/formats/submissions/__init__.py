@@ -5,7 +5,7 @@ from contextlib import ExitStack
 
 from rubricate.errors import InputError
 from rubricate.formats.detection import FileKind
-from rubricate.formats.submissions import blackboard, canvas, moodle
+from rubricate.formats.submissions import blackboard, brightspace, canvas, moodle
 from rubricate.formats.submissions.entries import Entry, opened
 from rubricate.formats.submissions.submission import Attachment, Submission
 
@@ -13,7 +13,8 @@ from rubricate.formats.submissions.submission import Attachment, Submission
 def find_submissions(entries: list[Entry]) -> Iterator[Submission]:
     """Each can be read until the next is asked for. A file that no LMS named is a submission by itself."""
     owners: dict[Entry, Submission] = {}
-    for lms in (moodle, blackboard, canvas):
+    entries = brightspace.without_index(entries)
+    for lms in (moodle, brightspace, blackboard, canvas):
         for submission in lms.submissions([entry for entry in entries if entry not in owners]):
             files = (*(part.entry for part in submission.parts), *submission.passed_over)
             owners |= dict.fromkeys(files, submission)

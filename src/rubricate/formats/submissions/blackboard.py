@@ -11,7 +11,7 @@ from rubricate.formats.documents import read_document
 from rubricate.formats.documents.extraction import PARTLY_READ, Extraction
 from rubricate.formats.documents.limits import too_costly
 from rubricate.formats.submissions.entries import Entry
-from rubricate.formats.submissions.submission import SEVERAL_ATTEMPTS, Attachment, Submission
+from rubricate.formats.submissions.submission import Attachment, Submission, last_attempt
 
 _NAME = re.compile(r"(.+?)_attempt_(\d{4}(?:-\d\d){5})(\.txt$|_)")
 _STUDENT = re.compile(r"[^:\n]{1,30}: (.{0,200}) \(([^()\n]{1,100})\)\s*$", re.MULTILINE)
@@ -23,7 +23,8 @@ def submissions(entries: list[Entry]) -> list[Submission]:
     for entry in entries:
         if match := _NAME.match(entry.name):
             part = Attachment(entry, _read_typed if match[3] == ".txt" else None)
-            found.setdefault(match[1], {}).setdefault(match[2], []).append(part)
+            time = f"{match[2][:10]}T{match[2][11:].replace('-', ':')}"
+            found.setdefault(match[1], {}).setdefault(time, []).append(part)
     starts = [start.rpartition("/")[2] for start in found]
     assignment = commonprefix(starts).rpartition("_")[0] + "_"  # noqa: RUF071 (these are not paths)
     return [
@@ -33,17 +34,12 @@ def submissions(entries: list[Entry]) -> list[Submission]:
 
 
 def _latest(username: str, attempts: dict[str, list[Attachment]]) -> Submission:
-    parts = attempts.pop(max(attempts))
-    submission = Submission(username, parts, {"lms": "blackboard"})
-    for receipt in (part.entry for part in parts if part.reader):
+    extra = {"lms": "blackboard"}
+    for receipt in (part.entry for part in attempts[max(attempts)] if part.reader):
         with suppress(InputError):  # it is flagged when its text is read
             if student := _STUDENT.match(_receipt(receipt)):
-                submission.id, submission.extra = student[2], {**submission.extra, "student": student[1]}
-    if earlier := tuple(part.entry for attempt in attempts.values() for part in attempt):
-        names = ", ".join(entry.base for entry in earlier)
-        message = f"{submission.id} made {len(attempts) + 1} attempts, and the last was read. Not read: {names}."
-        submission.flags, submission.passed_over = (Flag(SEVERAL_ATTEMPTS, message),), earlier
-    return submission
+                extra["student"], username = student.groups()
+    return last_attempt(username, attempts, extra)
 
 
 def _receipt(entry: Entry) -> str:

@@ -27,8 +27,18 @@ def participant_number(identifier: str) -> str | None:
     return match[1] if match else None
 
 
+def owner_of(file: str) -> tuple[str, str] | None:
+    """The name and the number that Moodle filed it under. The default group's number is blank."""
+    match = _NAME.search(file[:1000])
+    return (_name(match[1]), match[2] or "") if match else None
+
+
+def _name(written: str) -> str:
+    """Blank under blind marking."""
+    return "" if re.fullmatch(f"(?i){_PARTICIPANT} ?", written) else written
+
+
 def _submission(name: str, number: str, parts: list[Attachment], group: bool) -> Submission:
     if group:
         return Submission(f"group-{number or 0}", parts, {"lms": "moodle", "group": name})
-    blind = re.fullmatch(f"(?i){_PARTICIPANT} ?", name)
-    return Submission(number, parts, {"lms": "moodle"} | ({} if blind else {"student": name}))
+    return Submission(number, parts, {"lms": "moodle"} | ({"student": name} if _name(name) else {}))

@@ -1,12 +1,15 @@
 """Grades for the LMS, and the class's results as files."""
 
 from collections.abc import Callable
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Form, Request, Response
 
 from rubricate import exports
+from rubricate.exports import steps
+from rubricate.exports.sheets import GRADES_ONLY, Filling
 from rubricate.grading.rule import ONLY_CHECKED
 from rubricate.report import write_report
 from rubricate.result import Result
@@ -18,14 +21,29 @@ from rubricate.web.rendering import render
 from rubricate.web.transfers import attachment, written
 from rubricate.workspace import Classwork, InputError
 
-UPLOADS: dict[str, tuple[str, str, Callable[[Path, exports.Release], list[exports.Omission]]]] = {
-    "sheet": ("filled", ".csv", exports.write_gradebook),
+WRITERS: dict[str, tuple[str, str, Callable[[Path, exports.Release], list[exports.Omission]]]] = {
     "canvas": ("Canvas rubric", ".csv", exports.write_canvas_rubric),
     "moodle": ("Moodle feedback", ".zip", exports.write_moodle_feedback),
     "files": ("feedback", ".zip", exports.write_feedback_files),
 }
+STEPS = {"canvas": steps.canvas_rubric_step, "moodle": steps.moodle_feedback_step}
+FIXES = {
+    "by_name": "If each pair is one student, tick “Students matched by name” above.",
+    "canvas_group": "Under “If the sheet needs explaining”, add Canvas’s list of groups.",
+    "not_the_sum": "If it does not, tick “My Canvas rubric is not used for grading” above.",
+}
 
 router = APIRouter(prefix="/assignments/{assignment_id}/export")
+
+
+@dataclass(frozen=True, slots=True)
+class Download:
+    """A file, and what to do with it."""
+
+    stem: str
+    suffix: str
+    data: bytes
+    step: str
 
 
 def _page(request: Request, classwork: Classwork, choices: Choices, status: int = 200, **shown: object) -> Response:
@@ -50,21 +68,44 @@ def grades(
     request: Request, workspace: Work, classwork: OwnClasswork, turn: Turn, choices: Annotated[Choices, Form()]
 ) -> Response:
     """Says who is graded and who is left out, or with `download` sends the file. The sheet is not kept."""
-    assignment, (name, suffix, write) = classwork.get(), UPLOADS[choices.kind]
+    assignment = classwork.get()
     try:
         book, notes = choices.gradebook(workspace)
         (found, withdrawn), rubric, graded = _class(classwork), assignment.rubric, choices.kind != "files"
         released = exports.release(found, rubric, book, choices.consent, withdrawn=withdrawn, graded=graded)
-        data, more = written(workspace, suffix, lambda path: write(path, released))
+        if book and choices.kind == "sheet":
+            filling = exports.fill_gradebook(released)
+            count, more, files = len(released.grades), list(filling.kept), _sheets(book, filling)
+        else:
+            name, suffix, write = WRITERS[choices.kind]
+            data, more = written(workspace, suffix, lambda path: write(path, released))
+            step = STEPS[choices.kind](released) if graded else ""
+            count, files = (
+                len(released.grades) - len(more),
+                [Download(f"{assignment.title} {name}", suffix, data, step)],
+            )
+        if choices.download == "second" and not files[1:]:
+            raise InputError("There is no second sheet any more. See who gets a grade again, and download afresh.")
     except InputError as error:
         return _page(request, classwork, choices, status_of(error), error=error)
-    filled = book.grid.path if book and choices.kind == "sheet" else None
     if choices.download:
-        stem, suffix = (filled.stem, filled.suffix or suffix) if filled else (assignment.title, suffix)
-        return attachment(data, f"{stem} {name}", suffix)
-    # The sheet's writer names those whose comment it kept. The other writers name those whom they dropped.
-    count, omissions = len(released.grades) - (0 if filled else len(more)), [*released.omissions, *more]
-    return _page(request, classwork, choices, graded=count, omissions=omissions, notes=notes, book=book)
+        file = files[choices.download == "second"]
+        return attachment(file.data, file.stem, file.suffix)
+    omissions = [_worded(omission) for omission in (*released.omissions, *more)]
+    shown = {"omissions": omissions, "notes": notes, "files": files, "confirmed": released.confirmed}
+    return _page(request, classwork, choices, 200, graded=count, **shown)
+
+
+def _sheets(book: exports.Gradebook, filling: Filling) -> list[Download]:
+    """The stem is cut short, so that a long name still tells the two apart."""
+    stem, suffix = book.grid.path.stem.encode()[:90].decode(errors="ignore"), book.grid.path.suffix or ".csv"
+    sheets = {f"{stem} filled": filling.first, f"{stem} filled-{GRADES_ONLY}": filling.second}
+    return [Download(name, suffix, own.data, steps.sheet_step(book, own)) for name, own in sheets.items() if own]
+
+
+def _worded(omission: exports.Omission) -> exports.Omission:
+    problem = omission.problem
+    return replace(omission, problem=replace(problem, fix=FIXES.get(problem.kind, problem.fix)))
 
 
 @router.get("/{file}")

@@ -1,0 +1,42 @@
+"""A student's scores and feedback as one comment, in the HTML that an LMS keeps."""
+
+import html
+import re
+
+from rubricate.files import UNWRITABLE
+from rubricate.grading.scorecard import Score
+from rubricate.report.handout import Handout
+from rubricate.rubric import gist
+
+
+def comment_for(handout: Handout, encoding: str) -> str:
+    scores = [_score_line(handout, score) for score in handout.card.scores]
+    blocks = [[*scores, handout.total], list(handout.notices)]
+    for heading, notes in handout.grouped(handout.notes).items():
+        blocks.append([f"{heading}:"])
+        for n, note in enumerate(notes, 1):
+            blocks.append((f"{n}. {note.quoted}" if note.first else note.quoted).strip().splitlines())
+    comment = "".join(
+        f"<p>{'<br>'.join(html.escape(' '.join(line.split())) for line in block)}</p>" for block in blocks if block
+    )
+    # PHP reads a backslash before a quotation mark as an escape, and Excel may start a formula after a semicolon.
+    comment = UNWRITABLE.sub("\ufffd", comment).replace("\\", "&#92;")
+    comment = comment.encode(encoding, "xmlcharrefreplace").decode(encoding)
+    return re.sub(r"(?<=;)(?=[-=+@－＝＋＠])", "<wbr>", comment)
+
+
+def reads_the_same(downloaded: str, comment: str) -> bool:
+    """Whether the LMS has this comment already. Moodle gives it back with no tags."""
+    plain = re.sub(r"<\w+>|</p>", "", comment)
+    return downloaded == comment or _letters(downloaded) == _letters(plain)
+
+
+def _letters(text: str) -> str:
+    return "".join(html.unescape(text).split())
+
+
+def _score_line(handout: Handout, score: Score) -> str:
+    """An id such as d3 means nothing to a student, so the description goes with it."""
+    about = gist(score.column.description)
+    name = f"{score.column.name} ({about})" if about else score.column.name
+    return f"{name}: {handout.points(score)}"
