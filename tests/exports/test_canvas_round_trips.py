@@ -87,6 +87,8 @@ def test_a_group_is_announced_or_graded_whole(tmp_path, release, imported):
     [
         (1, "4.00", ("", "", ""), {}, {"42": 3, "1234": 2}),
         (1, "4.00", ("1.00", "", ""), {}, {"1234": 2}),
+        (1, "4.00", ("3.00", "", ""), {}, {"1234": 2}),
+        (1, "4.00", ("3.00", "1.00", ""), {"replace_grades": True}, {"42": 3, "1234": 2}),
         (4, "10.00", ("", "", ""), {}, {"42": 9, "1234": 8}),
         (1, "10.00", ("7.50", "", ""), {}, {}),
         (4, "4.00", ("", "", ""), {"replace_grades": True}, {}),
@@ -101,6 +103,14 @@ def test_a_rubrics_sum_is_the_grade(tmp_path, rubric, release, weight, points, g
     canvas.import_rubric(tmp_path / "rubric.csv")
     assert {student: score for (student, _), score in canvas.scores.items()} == after
     assert len(left) + len(after) == len(released.grades)
+
+
+def test_a_group_is_still_seen_once_the_class_list_has_named_its_member(fill, result):
+    extra = {"lms": "canvas", "student": "Ada Example", "sheet_id": "42"}
+    sheet, layout = SHEET.format("", "", "", points=4, title="Essay"), {"assignment": "9"}
+    for file, announced in (("owls_42_1_a.txt", True), ("exampleada_42_1_a.txt", False), ("late.docx", False)):
+        _, left = fill(sheet, [result("42", extra=extra | {"files": [file]})], layout)
+        assert ("The others in Ada Example (42)" in left) == announced
 
 
 def test_the_teachers_comment_goes_with_the_first_criterion(tmp_path, rubric, result):

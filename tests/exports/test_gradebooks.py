@@ -74,6 +74,13 @@ def test_another_lms_does_not_match(fill, result):
     assert "Participant" not in fill(MOODLE + ROW, [result("1", extra={"lms": "canvas"})])[0]
 
 
+def test_a_number_with_another_students_name_is_only_offered(fill, result):
+    sheet = "Identifier,Full name,Status,Grade,Maximum Grade,Feedback comments\nParticipant 1,Ada Example,,,10,\n"
+    essay = result("1", extra={"lms": "moodle", "student": "Owls"})
+    assert list(fill(sheet, [essay])[1]) == ["Owls (1) → Ada Example (1)"]
+    assert "7.50" in fill(sheet, [essay], names=True)[0]
+
+
 def test_a_scale_is_the_teachers_to_map(fill, result):
     sheet = 'Identifier,Status,Grade,Scale,Feedback comments\nParticipant 1,,,"Fail\nPass\nVery good",'
     with pytest.raises(InputError, match="'Fail', 'Pass', 'Very good'"):

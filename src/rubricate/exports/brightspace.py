@@ -24,7 +24,9 @@ ROLES = {
     "name": ("Last Name",),
     "end": ("End-of-Line Indicator",),
 }
-ASSIGNMENT = re.compile(r"(?P<id>(?P<title>.+) Points Grade)(?: <(?P<kind>[^<>]*?) ?MaxPoints:(?P<points>[\d.,]+).*>)?")
+ASSIGNMENT = re.compile(
+    r"(?P<id>(?P<title>.+) Points Grade)(?: <(?P<kind>[^<>]*?) ?MaxPoints:(?P<points>[\d.,]+).*>)?", re.IGNORECASE
+)
 
 
 def students_in(header: GridRow, rows: list[GridRow], layout: Layout) -> list[StudentRow] | None:

@@ -25,6 +25,7 @@ from rubricate.formats.scores import parse_number
 from rubricate.formats.table import CANVAS_TEST_STUDENT
 
 ROLES = {"id": ("ID",), "name": ("Student", "LastName"), "first": ("FirstName",), "section": ("Section",)}
+OTHER_IDS = {name: (name,) for name in ("SIS User ID", "SIS Login ID", "Integration ID", "Root Account")}
 ASSIGNMENT = re.compile(r"(?P<title>.+) \((?P<id>\d+)\)", re.DOTALL)
 CLOSED = {"EX": "The student is excused.", "N/A": "Canvas shows N/A: not assigned, or still anonymous."}
 LIKE_A_TOTAL = re.compile(r"(Current|Final|Override) (?=Score|Points|Grade)")
@@ -47,7 +48,8 @@ def students_in(header: GridRow, rows: list[GridRow], layout: Layout) -> list[St
 
 
 def is_certain(header: GridRow, students: list[StudentRow]) -> bool:
-    return "Section" in header.cells and any(cell == "SIS Login ID" or ASSIGNMENT.match(cell) for cell in header.cells)
+    at = find_columns(header, ROLES | OTHER_IDS, Layout())
+    return "section" in at and ("SIS Login ID" in at or any(map(ASSIGNMENT.fullmatch, header.cells)))
 
 
 def is_test(student: StudentRow) -> bool:
@@ -69,7 +71,7 @@ def read(grid: Grid, header: GridRow, students: list[StudentRow], layout: Layout
     decimal = decimal_of(grid, [maximum, *(student.grade for student in students)])
     if LIKE_A_TOTAL.search(header[column]):  # Canvas would drop the column, which it knows by its id anyway
         header = header.changed({column: LIKE_A_TOTAL.sub(r"\1-", header[column])})
-    columns = [*range(at["section"]), *at.values(), column] if "section" in at else [*at.values(), column]
+    columns = [*at.values(), *find_columns(header, OTHER_IDS, Layout()).values(), column]
     book = Gradebook("canvas", grid, students, column, decimal=decimal, heading=[header, *worth], columns=columns)
     if why := _why_pass_or_fail(students, parse_number(maximum), layout):
         return _passed_or_failed(book, why, maximum, layout)

@@ -20,7 +20,7 @@ BY_ID = Problem(
 )
 GROUP_ALONE = Problem(
     "canvas_group",
-    "This looks like a group's work, and Canvas's download names only one member. The others get no grade from it.",
+    "This looks like a group's work, and Canvas's download names only one member. No row is sent for the others.",
     "Give Canvas's list of groups too.",
 )
 
@@ -59,7 +59,7 @@ class RowIndex:
 
     def by_id(self, result: Result) -> RowMatch:
         if students := self._rows(str(result.extra.get("sheet_id") or "")):
-            return RowMatch(students)
+            return self._in_canvas(result, students) if self.lms == "canvas" else RowMatch(students)
         lms, students = result.extra.get("lms"), self._rows(plain_id(result.id))
         if lms and lms != self.lms:
             return RowMatch()
@@ -90,9 +90,10 @@ class RowIndex:
                 cause = f"Moodle's download gives these groups one name: {', '.join(groups)}."
                 return RowMatch(note=Problem("same_groups", cause, "Rename one, and download both files again."))
             return RowMatch(self.groups[groups[0]])
-        if folder and students and (self.groups or not _may_be(name, students[0].name)):
+        other = students and not _may_be(name, students[0].name)
+        if folder and (self.groups or other):
             return RowMatch()
-        return RowMatch(students)
+        return RowMatch(students, BY_ID if other else None)
 
     def _in_canvas(self, result: Result, students: list[StudentRow]) -> RowMatch:
         """A group's files have its name, and one member's id."""
@@ -103,7 +104,8 @@ class RowIndex:
             return RowMatch(students)
         if name == _letters(student.group):
             return RowMatch(self.groups[student.group])
-        return RowMatch(students, note=GROUP_ALONE if filed or not file else None)
+        given = not filed and (file or result.extra.get("sheet_id"))  # to this student, by the teacher
+        return RowMatch(students, note=None if given else GROUP_ALONE)
 
 
 def moodle_folder(result: Result) -> tuple[str, str] | None:

@@ -46,11 +46,12 @@ def fill_gradebook(released: Release) -> Filling:
         row = student.line.changed({book.grade: book.mark(grade.share)} if new else {})
         if book.comment is not None:
             old, comment = row[book.comment], comment_for(Handout.of(grade.result, released.rubric), book.grid.encoding)
-            if not reads_the_same(old, comment):
-                if not old or released.consent.replace_comments:
-                    format = {} if book.comment_format is None else {book.comment_format: "HTML"}
-                    commented.append(row.changed({book.comment: comment} | format))
-                    continue
+            same = reads_the_same(old, comment)
+            if not same and (not old or released.consent.replace_comments):
+                format = {} if book.comment_format is None else {book.comment_format: "HTML"}
+                commented.append(row.changed({book.comment: comment} | format))
+                continue
+            if new or not same:
                 kept.append((student.label, new))
         if new:
             bare.append(row)
@@ -98,5 +99,5 @@ def _sheet(book: Gradebook, rows: list[GridRow], comments: bool) -> FilledSheet:
 
 
 def _kept(in_second: bool) -> Problem:
-    where = f' The grade is in the second sheet, whose name ends in "{GRADES_ONLY}": upload that too.'
-    return Problem("other_comment", f"Graded, but the comment that was there is kept.{where * in_second}")
+    second = f'Graded in the second sheet, whose name ends in "{GRADES_ONLY}": upload that too.'
+    return Problem("other_comment", f"{second if in_second else 'Graded.'} The comment that was there is kept.")

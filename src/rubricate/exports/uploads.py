@@ -29,21 +29,23 @@ NOT_THE_SUM = Problem(
     "If Canvas uses the rubric for grading, it would replace the grade with the sum of the criteria, which differs.",
     "Accept that if it does not.",
 )
+ASSESSED = Problem("other_grade", "There is a grade already, so there may be a rubric assessment that would be lost.")
 CENT = 0.00501  # two grades that Canvas shows as one differ by less
 
 
 def write_canvas_rubric(path: Path, released: Release) -> list[Omission]:
     """Canvas's rubric assessment import. It takes no byte order mark."""
     grades, omitted = released.numbered("canvas", released.grades)
-    topics = released.rubric.topics
+    topics, replace = released.rubric.topics, released.consent.replace_grades
     with replacing(path) as scratch, scratch.open("w", encoding="utf-8", newline="") as stream:
         rows = csv.writer(stream)
         parts = ("Rating", "Points", "Comments")
         rows.writerow(["Student Id", *(f"{topic.name} - {part}" for topic in topics for part in parts)])
         for grade in grades:
             handout = Handout.of(grade.result, released.rubric)
-            if (points := _criterion_points(handout, grade, released)) is None:
-                omitted.append(Omission(grade.label, NOT_THE_SUM))
+            points = _criterion_points(handout, grade, released)
+            if points is None or (grade.student and grade.student.grade and not replace):
+                omitted.append(Omission(grade.label, NOT_THE_SUM if points is None else ASSESSED))
                 continue
             row = [grade.id]
             for score, own in zip(handout.card.topics, points, strict=True):
