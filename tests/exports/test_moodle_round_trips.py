@@ -129,6 +129,13 @@ def test_a_result_for_each_member_gives_one_file_for_the_group(upload, scored):
     assert moodle.files.keys() == moodle.grades.keys() == moodle.rows.keys()
 
 
+def test_a_group_whose_number_is_a_participants_is_still_the_group(upload, result):
+    moodle = Moodle(FILES / "group-ampersand" / "Grades.csv", {"19": "Owls"})
+    extra = {"lms": "moodle", "sheet_id": "19", "group": "Foxes", "files": ["Owls_19_assignsubmission_file/a.txt"]}
+    upload(moodle, FILES / "group-ampersand" / "Grades.csv", [result("19", extra=extra)])
+    assert moodle.grades.keys() == moodle.files.keys() == {"22", "23"}
+
+
 def test_a_members_number_is_never_sent_as_a_groups(upload, result):
     moodle = Moodle(FILES / "groups" / "Grades.csv", GROUPS["groups"])
     assert upload(moodle, FILES / "groups" / "Grades.csv", [result("15")])["Ana García (15)"] == "no_group_id"

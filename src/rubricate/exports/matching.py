@@ -5,7 +5,7 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from rubricate.errors import Problem
 from rubricate.exports.gradebook import Gradebook, StudentRow
@@ -59,6 +59,9 @@ class RowIndex:
 
     def by_id(self, result: Result) -> RowMatch:
         if students := self._rows(str(result.extra.get("sheet_id") or "")):
+            folder = moodle_folder(result) if self.groups else None
+            if folder and folder[1] == students[0].id:  # a group's number, which was taken for this student's
+                return self._in_moodle(replace(result, extra={"files": [_first_file(result)]}), students)
             return self._in_canvas(result, students) if self.lms == "canvas" else RowMatch(students)
         lms, students = result.extra.get("lms"), self._rows(plain_id(result.id))
         if lms and lms != self.lms:
