@@ -85,3 +85,10 @@ def swollen_pdf():
 
 def _stream(content):
     return f"<</Length {len(content)}>>\nstream\n{content}\nendstream"
+
+
+def moodle_zip(*files):
+    """An upload, from each file's "name_number", its own name and its content."""
+    from rubricate.workspace import File
+
+    return File("class.zip", zipped({f"{who}_assignsubmission_file_/{name}": data for who, name, data in files}))

@@ -2,9 +2,11 @@
 
 import re
 import unicodedata
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from difflib import SequenceMatcher
-from typing import Any
+from functools import lru_cache
+from typing import Any, Generic, TypeVar
 
 WHOLE = (
     "student", "student name", "full name", "your name", "your full name", "name of student", "pupil", "learner",
@@ -17,15 +19,17 @@ LAST = (
 )  # fmt: skip
 ALONE = ("name", "nombre", "nom")  # the whole name, unless the other half has a column too
 ALIKE = 0.85  # allows a slip or two in a whole name
-SAME, WITHIN, PARTLY = 3, 2, 1
+SAME, WITHIN, NEARLY, PARTLY = 4, 3, 2, 1
+COMMON = 30  # a run of letters that more names share tells none apart
+
+Named = TypeVar("Named")
 
 
-def name_parts(name: str) -> list[str]:
+@lru_cache(maxsize=8192)
+def name_parts(name: str) -> tuple[str, ...]:
     """Without case, accents or apostrophes."""
     letters = unicodedata.normalize("NFKD", re.sub("['’ʼ`´]", "", name).casefold())
-    return re.findall(
-        r"[^\W\d_]+|\d+", "".join(own for own in letters if not unicodedata.category(own).startswith("M"))
-    )
+    return tuple(re.findall(r"[^\W\d_]+|\d+", "".join(own for own in letters if unicodedata.category(own)[0] != "M")))
 
 
 def name_key(name: str) -> str:
@@ -52,24 +56,47 @@ def resemblance(written: str, name: str) -> int:
     ours, theirs = name_parts(name), name_parts(written)
     if not ours or not theirs:
         return 0
-    whole, run = "".join(theirs), ["".join(ours[n:] + ours[:n]) for n in range(len(ours))]
-    if sorted(ours) == sorted(theirs) or whole in run:
+    if any(map(str.isdecimal, ours)):  # "essay 1" is no slip for "essay 10"
+        within = any(theirs[n : n + len(ours)] == ours for n in range(len(theirs))) and len("".join(ours)) > 3
+        return SAME if ours == theirs else WITHIN * within
+    whole, runs = "".join(theirs), _runs(ours)
+    if sorted(ours) == sorted(theirs) or whole in runs:
         return SAME
-    if not (words := {part for part in ours if not part.isdecimal()}):
-        return WITHIN * any(len(part) > 2 and part in theirs for part in ours)
-    if len(ours) > 1 and (set(ours) <= set(theirs) or (len(run[0]) > 5 and any(own in whole for own in run))):
+    fewer, more = sorted((set(ours), set(theirs)), key=len)
+    if (len(fewer) > 1 and fewer <= more) or (len(ours) > 1 and any(len(run) > 5 and run in whole for run in runs)):
         return WITHIN
-    if len(theirs) > 1 and set(theirs) <= set(ours):
-        return WITHIN
-    if any(_nearly(own, whole) for own in run):
-        return PARTLY
-    return PARTLY * any(len(part) > 2 for part in words.intersection(theirs))
+    if any(SequenceMatcher(None, run, whole).ratio() >= ALIKE for run in runs if len(set(run) ^ set(whole)) <= 3):
+        return NEARLY
+    return PARTLY * any(len(part) > 2 for part in fewer & more)
 
 
-def _nearly(one: str, other: str) -> bool:
-    if abs(len(one) - len(other)) > 2 or len(set(one) ^ set(other)) > 3:
-        return False
-    return SequenceMatcher(None, one, other).ratio() >= ALIKE
+class Directory(Generic[Named]):
+    """Finds who may be meant without comparing every pair of names."""
+
+    def __init__(self, entries: Iterable[tuple[str, Named]]) -> None:
+        self._entries = list(entries)
+        self._holders: dict[str, list[int]] = defaultdict(list)
+        for n, (name, _) in enumerate(self._entries):
+            for clue in {f"={name_key(name)}", *_clues(name)}:
+                self._holders[clue].append(n)
+
+    def find(self, written: str) -> list[tuple[int, Named]]:
+        """Each with its resemblance, the surest first."""
+        sharing = (self._holders.get(clue, ()) for clue in _clues(written))
+        near = {n for holders in sharing if len(holders) <= COMMON for n in holders}
+        near.update(self._holders.get(f"={name_key(written)}", [])[:COMMON])
+        found = ((resemblance(written, self._entries[n][0]), self._entries[n][1]) for n in sorted(near))
+        return sorted((pair for pair in found if pair[0]), key=lambda pair: -pair[0])
+
+
+def _runs(parts: tuple[str, ...]) -> list[str]:
+    """The name with no spaces, begun at each part, as in a Canvas file's name."""
+    return ["".join(parts[n:] + parts[:n]) for n in range(min(len(parts), 6))]
+
+
+def _clues(name: str) -> set[str]:
+    parts = name_parts(name)
+    return {*parts, *(run[n : n + 4] for run in _runs(parts)[:2] for n in range(len(run) - 3))}
 
 
 _HEADERS = [["".join(name_parts(header)) for header in kind] for kind in (WHOLE, FIRST, LAST, ALONE)]

@@ -10,7 +10,7 @@ from fastapi.testclient import TestClient
 from rubricate import Essay, Rubric
 from rubricate.web.app import create_app
 from rubricate.web.settings import Settings
-from rubricate.workspace import Marks
+from rubricate.workspace import File, Marks
 from rubricate.workspace.storage.tables import Base, TokenRow
 
 PUBLIC = {"/healthz", "/openapi.json", "/sign-in", "/sign-in/{token}", "/sign-out"}
@@ -33,7 +33,9 @@ class Owned:
 def furnish(workspace, teacher, word):
     assignments, accounts = workspace.assignments(teacher), workspace.accounts
     work = assignments.open(assignments.create(word, RUBRIC).id)
-    upload = work.intake.add([Essay(word, f"{word} trees give shade."), Essay("other", "Classmate's words.")])
+    upload = work.intake.upload([File(f"{word}.txt", f"{word} trees give shade.".encode())])
+    work.intake.add([Essay("other", "Classmate's words.")])
+    work.intake.upload([File("marks.csv", f"name,shade\n{word} Example,1".encode())])
     workspace.work()
     for entry in work.reviews.entries():
         work.reviews.save(entry.id, entry.version, Marks({"shade": 2}))
@@ -43,6 +45,8 @@ def furnish(workspace, teacher, word):
     workspace.student(link.token).submit(f"{word} trees give much shade.")
     bearer = {"Authorization": f"Bearer {accounts.issue_api_token(teacher, word)}"}
     names = {"assignment_id": work.id, "essay_id": link.essay_id, "upload_id": upload.id, "token": link.token}
+    names |= {"student_id": work.roster.all()[0].id, "sheet_id": work.sheets.all()[0].id}
+    names |= {"original_id": next(iter(work.originals.names(link.essay_id)))}
     return Owned(teacher, bearer, names | {"token_id": accounts.api_tokens(teacher)[0].id, "file": "report.html"})
 
 

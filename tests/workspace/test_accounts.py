@@ -43,7 +43,7 @@ def test_another_teacher_finds_nothing(workspace, work, ids, rubric):
         lambda: other.reuse("Taken", work.id),
         lambda: own.reviews.get(ids[0]),
         lambda: own.releases.issue_links(ids),
-        lambda: own.delete_student(ids[0]),
+        lambda: own.delete_essay(ids[0]),
         lambda: own.intake.get(work.intake.uploads()[0].id),
     ):
         with pytest.raises(NotFoundError):

@@ -31,7 +31,7 @@ def test_nothing_of_a_student_is_left(workspace, assignments, work, ids, mark, r
     entailment.open_entailment().judge([(SENTENCE, "Tar is hot."), (DRAFT, "Tar is hot."), (DRAFT, "Trees cool.")])
     assert len(VectorCache(entailment.CACHE_KEY).get([SENTENCE, DRAFT])) == 2
 
-    work.delete_student(ids[3])
+    work.delete_essay(ids[3])
     assert "quayside" not in stored()
     with pytest.raises(NotFoundError):
         student.page()
@@ -51,7 +51,7 @@ def test_a_round_under_way_cannot_bring_a_student_back(workspace, work, ids, mar
 
     def delete_then_train(essays, *others, **named):
         if ids[3] in [essay.id for essay in essays]:
-            work.delete_student(ids[3])
+            work.delete_essay(ids[3])
         return train(essays, *others, **named)
 
     monkeypatch.setattr(learning, "train", delete_then_train)

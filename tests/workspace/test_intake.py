@@ -1,19 +1,9 @@
-from io import BytesIO
-from zipfile import ZipFile
-
 import pytest
 from sqlalchemy import event
 
 from rubricate import Essay
 from rubricate.workspace import File, InputError, example_rubric, rubric_from_text, rubric_to_text
-
-
-def moodle(*files):
-    data = BytesIO()
-    with ZipFile(data, "w") as archive:
-        for student, name, content in files:
-            archive.writestr(f"{student}_assignsubmission_file_/{name}", content)
-    return File("class.zip", data.getvalue())
+from tests.documents import moodle_zip as moodle
 
 
 def outcomes(upload):
@@ -32,10 +22,10 @@ def test_nothing_is_lost_or_replaced(workspace, empty):
     assert empty.reviews.queue()[0].flags
 
     second = moodle(("Student One_11", "a.txt", "Roofs get hot."), ("Student Two_12", "b.txt", "Trees cool."))
-    assert outcomes(empty.intake.upload([second])) == [("11 (2)", "second"), ("12", "repaired")]
-    assert outcomes(empty.intake.upload([second])) == [("11 (2)", "unchanged"), ("12", "unchanged")]
+    assert outcomes(empty.intake.upload([second])) == [("11", "newer"), ("12", "repaired")]
+    assert outcomes(empty.intake.upload([second])) == [("11", "unchanged"), ("12", "unchanged")]
     workspace.work()
-    assert [result.text for result in empty.reviews.results()] == ["Roads get hot.", "Trees cool.", "Roofs get hot."]
+    assert [result.text for result in empty.reviews.results()] == ["Trees cool.", "Roofs get hot."]
     assert not list((workspace.folder / "scratch").iterdir())
 
 
@@ -46,7 +36,8 @@ def test_a_score_sheet_fills_gaps_and_overwrites_nothing(empty):
     scores = {review.key: review.marks.scores for review in empty.reviews.all()}
     assert scores == {"e1": {"plants": 2, "surfaces": 1}, "e2": {"plants": 0, "surfaces": 2}}
     assert "keeps your 2" in upload.problems[0].cause
-    assert "nobody" in upload.notes[0].cause
+    (waiting,) = empty.sheets.all()
+    assert ([row.who for row in waiting.unmatched], waiting.differing) == (["nobody"], ["e1"])
     assert empty.learning().sighted.overall.essays == 0
 
 

@@ -57,7 +57,7 @@ def iter_essays(
         if rubric is None:
             raise InputError(f"{scores} cannot be read without a rubric to name its score columns. Give one.")
         path, columns = Path(scores), Columns(rubric, needed="id", id_column=id_column, notify=notify)
-        sheet = ScoreSheet(path, read_table(path, columns), columns)
+        sheet = ScoreSheet(path, read_table(path, columns), columns).require_scores()
         files = [file for file in files if file.folder is None or file.path.resolve() != path.resolve()]
     columns = Columns(rubric, id_column=id_column, text_column=text_column, notify=notify)
     return _checked(_essays(files, columns, sheet), sheet, strict, notify)
@@ -78,11 +78,12 @@ def count_essays(sources: Sources, *, id_column: str | None = None, text_column:
 
 def _essays(files: list[Source], columns: Columns, sheet: ScoreSheet | None) -> Iterator[Essay]:
     for item in rows_and_submissions(files, columns):
-        if isinstance(item, Row):
-            essay, aliases = columns.essay(item), []
-        else:
-            essay, aliases = _submitted(item, columns.notify, alone=len(files) == 1), item.aliases
-        yield sheet.join(essay, *aliases) if sheet else essay
+        essay = essay_from(item, columns, alone=len(files) == 1)
+        yield sheet.join(essay, *([] if isinstance(item, Row) else item.aliases)) if sheet else essay
+
+
+def essay_from(item: Row | Submission, columns: Columns, *, alone: bool) -> Essay:
+    return columns.essay(item) if isinstance(item, Row) else _submitted(item, columns.notify, alone)
 
 
 def _submitted(submission: Submission, notify: Notify, alone: bool) -> Essay:

@@ -5,8 +5,9 @@ from collections.abc import Mapping, Sequence
 from statistics import fmean
 
 from rubricate.errors import Problem
-from rubricate.formats.names import pick, quoted, words
+from rubricate.formats.names import listed, pick, quoted, words
 from rubricate.formats.rows import Columns
+from rubricate.people import name_columns
 
 IDS = (  # the best first
     "essay id", "identifier", "identifiant", "identificador", "file", "file name", "filename", "student id", "user id",
@@ -27,7 +28,7 @@ PROSE = 60  # characters, on average: more than a name or a date
 
 
 def familiar(header: str) -> bool:
-    return words(header) in (*IDS, *TEXTS, *FORM_TIMES)
+    return words(header) in (*IDS, *TEXTS, *FORM_TIMES) or bool(name_columns([header]))
 
 
 def find_columns(sample: Mapping[str, Sequence[str]], columns: Columns) -> tuple[dict[str, str], list[Problem]]:
@@ -52,7 +53,14 @@ def find_columns(sample: Mapping[str, Sequence[str]], columns: Columns) -> tuple
     for name in columns.scales:
         scored = [header for header in free if len(header) < 200 and columns.meaning(POINTS.sub("", header)) == name]
         take(name, scored, "scores", "guessed_scores")
-    ids = [header for name in IDS for header in free if words(header) == name and any(free[header])]
+    if unread := columns.unread_scores(free, {*filter(None, present), *found}):
+        cause = f"no scores are read from {listed(unread)}, since the rubric has no criterion of that name."
+        notes.append(
+            Problem("unread_scores", cause, f"If they are scores, use these headers: {listed(columns.scales)}.")
+        )
+    halves = name_columns(free)  # in French, German and plain English, "Name" can be the last name
+    usable = [header for header in free if any(free[header]) and not (header in halves and halves[1:])]
+    ids = [header for name in IDS for header in usable if words(header) == name]
     take("id", ids[:1], "ids")
     # With no header that we know, the first row may be somebody's essay.
     if columns.needed == "text" and (any(present) or found or any(map(familiar, sample))):
@@ -65,7 +73,8 @@ def _essays(sample: Mapping[str, Sequence[str]]) -> list[str]:
     lengths = {
         header: fmean([len(cell) for cell in cells if cell] or [0])
         for header, cells in sample.items()
-        if words(header) not in (*IDS, *FORM_TIMES) and not NOT_ESSAYS.fullmatch(words(header))
+        if words(header) not in (*IDS, *FORM_TIMES)
+        and not (NOT_ESSAYS.fullmatch(words(header)) or name_columns([header]))
     }
     written = [header for header in lengths if lengths[header] >= PROSE or any(" " in cell for cell in sample[header])]
     named = [header for header in written if words(header) in TEXTS]

@@ -1,7 +1,8 @@
 """What every reader gives: rows of named cells, which the rubric turns into essays."""
 
+import re
 from collections import Counter
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -11,7 +12,8 @@ from rubricate.essay import SENTENCE_FUNCTIONS, Essay, Flag
 from rubricate.formats.documents.extraction import UNREADABLE as UNREADABLE
 from rubricate.formats.documents.typed import read_typed
 from rubricate.formats.names import MOST_NAMED, Headers, listed, pick, quoted, words
-from rubricate.formats.scores import parse_score, parse_spans
+from rubricate.formats.scores import parse_number, parse_score, parse_spans
+from rubricate.people import name_columns, name_in
 from rubricate.rubric import ORGANIZATION, Rubric
 
 UNSUPPORTED = "unsupported"
@@ -19,6 +21,11 @@ BAD_SCORE = "bad_score"
 BAD_SPANS = "bad_spans"
 SECOND = "_2"
 DEEPEST = 20  # lists and objects inside each other, in one cell
+HIGHEST = 100  # a column of greater numbers holds counts or ids
+NOT_SCORES = re.compile(
+    r"(.* )?(id|number|no|period|class|block|section|group|set|year|age|attempt|fold|count|words|prompt)"
+    r"|grade level|maximum .*|.* 2"
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,13 +88,30 @@ class Columns(Headers):
             names = [f"{other} (2)" if self.meaning(other) == name else other for other in names]
             names[headers.index(header)] = name
         names = super().names(names)
-        if self.needed not in names:
+        if self.needed not in names and not (self.needed == "id" and name_columns(names)):
             holds = "the essays" if self.needed == "text" else "the essays' ids or file names"
             cause = f"there is no '{self.needed}' column. The columns found are: {listed(headers)}."
             fix = f"Say which holds {holds}, or give it the name '{self.needed}'."
             facts = {"name": self.needed, "holds": holds, "columns": headers[:MOST_NAMED]}
             raise InputError(Problem("no_column", cause, fix, facts=facts))
         return names
+
+    def unread_scores(self, sample: Mapping[str, Sequence[str]], read: Collection[str]) -> list[str]:
+        """The headers that may hold scores under another name, unless every criterion's have been `read`."""
+        levels = {words(name) for own in self._levels.values() for name in own}
+
+        def are_scores(cells: Sequence[str]) -> bool:
+            numbers = [0 if words(cell) in levels else parse_number(cell) for cell in cells if len(cell) > 0]
+            return 2 * sum(number is not None and abs(number) <= HIGHEST for number in numbers) > len(numbers)
+
+        lacking = self.scales.keys() - set(read)
+        return [
+            name for name in sample if lacking and not NOT_SCORES.fullmatch(words(name)) and are_scores(sample[name])
+        ]
+
+    def score(self, column: str, cell: object) -> float | None:
+        """Raises ValueError with the fix."""
+        return parse_score(cell, self.scales[column], self._levels.get(column, {}))
 
     def essay(self, row: Row) -> Essay:
         extra = dict(row.cells)
@@ -119,7 +143,7 @@ class Columns(Headers):
                 except ValueError as error:
                     flags.append(Flag(BAD_SPANS, f"{row.place}: {column} {error}"))
         return Essay(
-            cell_text(given_id) or row.name,
+            cell_text(given_id) or name_in(extra) or row.name,
             text or "",
             scores,
             extra,

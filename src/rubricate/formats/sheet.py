@@ -1,50 +1,68 @@
-"""A score sheet, joined to essays by id or file name."""
+"""A score sheet, joined to essays by id, by file name or by the student's name."""
 
 import unicodedata
 from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
+from typing import Self
 
 from rubricate.errors import InputError, Problem
 from rubricate.essay import Essay, Flag
 from rubricate.formats.names import distinct, listed, quoted
 from rubricate.formats.rows import BAD_SCORE, Columns, Row
 from rubricate.formats.submissions.moodle import participant_number
+from rubricate.people import SAME, Directory, name_in
 
 
 class ScoreSheet:
     def __init__(self, path: Path, rows: Iterable[Row], columns: Columns) -> None:
-        self._path, self._notify = path, columns.notify
+        self._path, self._columns = path, columns
         self._entries: dict[str, Essay] = {}
         self._matched: set[str] = set()
         self._absent: list[str] = []
         self._overruled: list[str] = []
-        found: dict[str, object] = {}
+        self._by_name: list[str] = []
+        self._headers: dict[str, object] = {}
         for row in rows:
-            found |= row.cells
+            self._headers |= row.cells
             entry = columns.essay(row)
             if self._entries.setdefault(_key(entry.id), entry) is not entry:
-                raise InputError(f"{row.place}: {quoted(entry.id)} is in the sheet twice. Keep one row for each essay.")
+                cause = f"{quoted(entry.id)} is in the sheet twice."
+                raise InputError(Problem("repeated_row", cause, "Keep one row for each essay.").at(row.place))
+        self.entries = list(self._entries.values())
         self._participants = {number: key for key in self._entries if (number := participant_number(key))}
-        if found and not found.keys() & columns.scales:
-            raise InputError(
-                f"{path}: there is no score column. The columns found are: {listed(found)}. "
-                f"Name them after the rubric: {listed(columns.scales)}."
-            )
+        self._directory = Directory((name_in(entry.extra) or entry.id, entry) for entry in self.entries)
 
-    def join(self, essay: Essay, *aliases: str) -> Essay:
-        """The essay with its row's scores and other cells. `aliases` are tried before its id."""
+    def require_scores(self) -> Self:
+        if self._headers and not self._headers.keys() & self._columns.scales:
+            raise InputError(
+                f"{self._path}: there is no score column. The columns found are: {listed(self._headers)}. "
+                f"Name them after the rubric: {listed(self._columns.scales)}."
+            )
+        return self
+
+    def find(self, essay: Essay, *aliases: str) -> Essay | None:
+        """The essay's row, by id. `aliases` are tried first."""
         if essay.extra.get("lms") == "moodle" and essay.id in self._participants:
             aliases = (self._participants[essay.id],)
-        key = next((key for key in map(_key, (*aliases, essay.id)) if key in self._entries), None)
-        if key is None:
+        return next((self._entries[key] for key in map(_key, (*aliases, essay.id)) if key in self._entries), None)
+
+    def _namesake(self, essay: Essay) -> Essay | None:
+        same = [entry for degree, entry in self._directory.find(name_in(essay.extra) or essay.id) if degree == SAME]
+        if len(same) != 1:
+            return None
+        self._by_name.append(same[0].id)
+        return same[0]
+
+    def join(self, essay: Essay, *aliases: str) -> Essay:
+        """The essay with its row's scores and other cells."""
+        if (entry := self.find(essay, *aliases) or self._namesake(essay)) is None:
             self._absent.append(essay.id)
             return essay
-        entry = self._entries[key]
-        if key in self._matched:
+        if _key(entry.id) in self._matched:
             message = f"{self._path}: the row for {quoted(entry.id)} fits two essays. Give each its own id and row."
             return replace(essay, flags=(*essay.flags, Flag(BAD_SCORE, message)))
-        self._matched.add(key)
+        self._matched.add(_key(entry.id))
         if any(essay.scores.get(column, score) != score for column, score in entry.scores.items()):
             self._overruled.append(essay.id)
         added = {name: cell for name, cell in entry.extra.items() if (name, cell) not in essay.extra.items()}
@@ -59,6 +77,12 @@ class ScoreSheet:
         check = "Check that each id in the sheet is an essay's id or file name."
         for kind, ids, what, fix in (
             ("spare_rows", [entry.id for entry in spare], "has rows that match no essay", check),
+            (
+                "matched_by_name",
+                self._by_name,
+                "has rows that were matched by name alone",
+                "Check that they are right.",
+            ),
             ("absent_rows", self._absent, "has no row for these essays", check),
             (
                 "other_scores",
@@ -68,7 +92,7 @@ class ScoreSheet:
             ),
         ):
             if ids:
-                self._notify(Problem(kind, f"{self._path} {what}: {listed(ids)}.", fix, str(self._path)))
+                self._columns.notify(Problem(kind, f"{self._path} {what}: {listed(ids)}.", fix, str(self._path)))
         return [flag for entry in spare for flag in entry.flags]
 
 

@@ -2,12 +2,13 @@
 
 import re
 
+from rubricate.people import name_in
 from rubricate.result import Result
 
 
 def author(result: Result) -> str:
-    """The student's or group's name, where an LMS gave one."""
-    return str(result.extra.get("student") or result.extra.get("group") or "") if result.extra.get("lms") else ""
+    """The student's name, from an LMS or a sheet. Outside an LMS, a "group" is one to check for fairness."""
+    return name_in(result.extra) or (str(result.extra.get("group") or "") if result.extra.get("lms") else "")
 
 
 def label(result: Result) -> str:

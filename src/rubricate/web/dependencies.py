@@ -5,6 +5,7 @@ SignedIn         the teacher whose session cookie came with the request; anyone 
 OwnAssignments   that teacher's assignments
 OwnClasswork     their assignment that the path names as {assignment_id}; anyone else's is a 404
 Text, Ticked     a form's field and its checkbox
+Fields           all of a form whose fields are not known in advance
 """
 
 from typing import Annotated
@@ -62,3 +63,17 @@ def _classwork(assignment_id: str, assignments: OwnAssignments) -> Classwork:
 
 
 OwnClasswork = Annotated[Classwork, Depends(_classwork)]
+
+
+class FormFields(dict[str, str]):
+    def under(self, prefix: str) -> dict[str, str]:
+        """Those named "prefix:something" that were filled in, by the rest of their names."""
+        start = f"{prefix}:"
+        return {name.removeprefix(start): value for name, value in self.items() if value and name.startswith(start)}
+
+
+async def _fields(request: Request) -> FormFields:
+    return FormFields({name: value for name, value in (await request.form()).items() if isinstance(value, str)})
+
+
+Fields = Annotated[FormFields, Depends(_fields)]

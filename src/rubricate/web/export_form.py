@@ -13,7 +13,7 @@ from rubricate.formats.scores import parse_number
 from rubricate.grading.rule import ONLY_CHECKED
 from rubricate.web.transfers import received
 from rubricate.workspace import InputError, Workspace
-from rubricate.workspace.uploads.files import staged
+from rubricate.workspace.uploads.staging import staged
 
 Allowed = Literal[
     "unchecked",

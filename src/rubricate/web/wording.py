@@ -22,7 +22,9 @@ FIXES = {
     "draft": _TICK,
     **dict.fromkeys(("provisional", "unproven", "unchecked"), "Review it, or tick the box above."),
     **dict.fromkeys(("other_grade", "other_comment"), "To change it, tick the box above."),
-    "withdrawn": "Release it again on the Students page.",
+    "withdrawn": "Include it again on the Release page.",
+    "unread_scores": "If they are scores, say which criterion each is for, on the Class list page.",
+    "score_kept": "To replace it, go to the Class list page.",
 }
 
 

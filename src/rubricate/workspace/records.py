@@ -15,7 +15,7 @@ from rubricate.revision.drafts import Revision
 from rubricate.rubric import Rubric
 
 Conversion = Literal["keep", "stretch"]  # onto a new scale: as the same number, or in proportion
-Outcome = Literal["added", "unreadable", "unchanged", "second", "repaired"]
+Outcome = Literal["added", "unreadable", "unchanged", "second", "repaired", "newer", "aside"]
 Worded = Annotated[Problem, PlainSerializer(str, return_type=str)]  # the API gives it as a sentence
 
 
@@ -65,7 +65,10 @@ class Status:
 
 @dataclass(frozen=True, slots=True)
 class Assignment:
-    """`version` is the rubric's. `draft_limit` is for each student; 0 allows none. The counts are of essays."""
+    """`version` is the rubric's. `draft_limit` is for each student; 0 allows none. The counts are of essays.
+
+    `questions` are those of the class list and of score sheets that wait for the teacher.
+    """
 
     id: str
     title: str
@@ -80,11 +83,15 @@ class Assignment:
     checked: int
     released: int
     notes: tuple[Worded, ...]  # from reading the rubric
+    questions: int
 
 
 @dataclass(frozen=True, slots=True)
 class Arrival:
-    """A "second" is another text under a key that is taken: both are kept. A "repaired" essay had no text before."""
+    """A "second" is another text under a key that is taken: both are kept. A "repaired" essay had no text before.
+
+    A student's further attempt is "newer" if it now counts, and "aside" if another still does.
+    """
 
     essay_id: str
     key: str
@@ -120,8 +127,9 @@ class ScoreSummary:
 
 @dataclass(frozen=True, slots=True)
 class EssaySummary:
-    """An essay in a list. `key` is its id in the LMS or the file, and `name` is the student's, or else the key.
+    """An essay in a list. `key` is the student's id in the LMS or the file, and `name` is theirs, or else the key.
 
+    `counts`: of the student's attempts, this is the one that gets the grade.
     `checked`: the teacher has finished with it. `blind`: it waits to be scored blind, so its suggestions are withheld.
     `released`: when its feedback was; `outdated`: the student sees something else than the teacher does now.
     `withdrawn`: the teacher took this one back, and nothing goes out for it until they release it by name.
@@ -130,6 +138,8 @@ class EssaySummary:
     id: str
     key: str
     name: str
+    student_id: str
+    counts: bool
     version: int
     scores: Mapping[str, ScoreSummary]
     total: float | None

@@ -22,12 +22,14 @@ function sortBy(header) {
 }
 
 function filterRows() {
-  const fold = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
-  const wanted = fold(byId("find").value.trim());
+  const fold = (text) => text.replace(/['’ʼ`´]/g, "").normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
+  // Word by word, so that "Last, First" finds "First Last".
+  const wanted = fold(byId("find").value).split(/[\s,-]+/);
+  const fits = (row) => wanted.every((word) => fold(`${idOf(row)} ${row.querySelector("a").title}`).includes(word));
   const onlyFlagged = byId("only-flagged").checked;
   const rows = essayRows();
   for (const row of rows) {
-    row.hidden = !fold(idOf(row)).includes(wanted) || (onlyFlagged && !("flagged" in row.dataset));
+    row.hidden = !fits(row) || (onlyFlagged && !("flagged" in row.dataset));
   }
   const shown = rows.filter((row) => !row.hidden).length;
   byId("shown").textContent = shown === rows.length ? "" : shown ? `${shown} of ${rows.length}` : "No essay matches";

@@ -22,7 +22,7 @@ def add_essays(work: TokenWork, turn: Turn, body: NewEssays) -> Upload:
 @router.get("/essays")
 def list_essays(work: TokenWork, window: Paged) -> Page[EssaySummary]:
     """In the order of arrival. Each score says whether it is the teacher's or the model's."""
-    return window.of(work.reviews.entries())
+    return window.of(work.reviews.entries(every_attempt=True))
 
 
 @router.get("/essays/{essay_id}")
@@ -45,6 +45,6 @@ def set_scores(work: TokenWork, essay_id: str, body: ScoreChange) -> EssaySummar
 @router.get("/results")
 def list_results(work: TokenWork, turn: Turn, window: Paged) -> Page[Result]:
     """In the order of arrival, with the teacher's scores in place of the model's wherever there are any."""
-    page = window.of(work.reviews.entries())
+    page = window.of(work.reviews.entries(every_attempt=True))
     results = [work.reviews.get(entry.id).result for entry in page.items]
     return Page(items=results, total=page.total, next_offset=page.next_offset)

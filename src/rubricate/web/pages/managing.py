@@ -1,13 +1,11 @@
-"""Renaming an assignment, and deleting it or a student for good."""
+"""Renaming an assignment, and deleting it or an essay for good."""
 
 from fastapi import APIRouter, Request, Response
 
-from rubricate.languages import counted
-from rubricate.report.authors import plain_id
-from rubricate.web.dependencies import Chosen, OwnClasswork, Text, Ticked
+from rubricate.web.dependencies import OwnClasswork, Text, Ticked
 from rubricate.web.refusals import status_of
 from rubricate.web.rendering import redirect, render
-from rubricate.workspace import Classwork, EssaySummary, InputError
+from rubricate.workspace import InputError
 
 UNCONFIRMED = "Nothing was deleted. Tick the box if you mean it."
 
@@ -31,7 +29,7 @@ def rename(request: Request, classwork: OwnClasswork, title: Text = "") -> Respo
 
 @router.get("/delete")
 def confirm_assignment(request: Request, classwork: OwnClasswork) -> Response:
-    return render(request, "delete.html", assignment=classwork.get(), essay=None)
+    return render(request, "delete.html", assignment=classwork.get(), essay=None, learners=classwork.learners())
 
 
 @router.post("/delete")
@@ -43,28 +41,21 @@ def delete_assignment(request: Request, classwork: OwnClasswork, sure: Ticked = 
 
 
 @router.get("/essays/{essay_id}/delete")
-def confirm_student(request: Request, classwork: OwnClasswork, essay_id: str) -> Response:
-    essay, others = classwork.reviews.get(essay_id), _namesakes(classwork, essay_id)
-    return render(request, "delete.html", assignment=classwork.get(), essay=essay, others=others)
+def confirm_essay(request: Request, classwork: OwnClasswork, essay_id: str) -> Response:
+    essay = classwork.reviews.get(essay_id)
+    member = classwork.roster.get(essay.student_id)
+    return render(request, "delete.html", assignment=classwork.get(), essay=essay, member=member)
 
 
 @router.post("/essays/{essay_id}/delete")
-def delete_student(
-    request: Request, classwork: OwnClasswork, essay_id: str, sure: Ticked = False, also: Chosen = None
+def delete_essay(
+    request: Request, classwork: OwnClasswork, essay_id: str, sure: Ticked = False, wholly: Ticked = False
 ) -> Response:
     if not sure:
         raise InputError(UNCONFIRMED)
-    others = {entry.id for entry in _namesakes(classwork, essay_id)}
-    for id in (essay_id, *others.intersection(also or ())):
-        classwork.delete_student(id)
+    if wholly:
+        classwork.delete_student(classwork.reviews.get(essay_id).student_id)
+    else:
+        classwork.delete_essay(essay_id)
     notice = "The work is deleted, and the model is learning again without it."
-    if left := others.difference(also or ()):
-        notice += f" You kept {counted(len(left), 'other essay')} under the same name or id."
-    return redirect(request, f"/assignments/{classwork.id}/students", notice)
-
-
-def _namesakes(classwork: Classwork, essay_id: str) -> list[EssaySummary]:
-    """Only the teacher knows whether these are the same student's, and whether one of them is the one that counts."""
-    essay = classwork.reviews.get(essay_id)
-    others = (entry for entry in classwork.reviews.entries() if entry.id != essay.id)
-    return [entry for entry in others if entry.name == essay.name or plain_id(entry.key) == plain_id(essay.key)]
+    return redirect(request, f"/assignments/{classwork.id}/class", notice)

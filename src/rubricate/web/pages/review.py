@@ -37,6 +37,7 @@ class QueuePass:
             **self.around(),
             **_essay(review, form),
             saved=ReviewForm.saved(review),
+            originals=self.work.originals.names(review.id),
             status_code=status,
             error=error,
         )

@@ -1,18 +1,19 @@
-"""Adding essays, and seeing what became of each file."""
+"""Adding essays, seeing what became of each file, and getting it back."""
 
 from typing import Annotated
 
 from fastapi import APIRouter, File, Request, Response, UploadFile
 
+from rubricate.formats.detection import suffix_of
 from rubricate.web.dependencies import OwnClasswork, Text
 from rubricate.web.limits import Turn
 from rubricate.web.refusals import status_of
 from rubricate.web.rendering import redirect, render
 from rubricate.web.settings import MEGABYTE
-from rubricate.web.transfers import received
+from rubricate.web.transfers import attachment, received
 from rubricate.workspace import Classwork, InputError
 
-router = APIRouter(prefix="/assignments/{assignment_id}/uploads")
+router = APIRouter(prefix="/assignments/{assignment_id}")
 
 
 def _page(request: Request, classwork: Classwork, error: InputError | None = None, text_column: str = "") -> Response:
@@ -28,12 +29,12 @@ def _page(request: Request, classwork: Classwork, error: InputError | None = Non
     )
 
 
-@router.get("")
+@router.get("/uploads")
 def uploads(request: Request, classwork: OwnClasswork) -> Response:
     return _page(request, classwork)
 
 
-@router.post("")
+@router.post("/uploads")
 def upload(
     request: Request,
     classwork: OwnClasswork,
@@ -46,3 +47,11 @@ def upload(
     except InputError as error:
         return _page(request, classwork, error, text_column)
     return redirect(request, f"/assignments/{classwork.id}/uploads")
+
+
+@router.get("/essays/{essay_id}/originals/{original_id}")
+def original(classwork: OwnClasswork, essay_id: str, original_id: str) -> Response:
+    """Only ever as a download, since a student's file must not run as one of our pages."""
+    file = classwork.originals.get(essay_id, original_id)
+    suffix = suffix_of(file.name)
+    return attachment(file.data, file.name[: len(file.name) - len(suffix)], suffix)

@@ -10,20 +10,39 @@ from sqlalchemy.orm import Session
 from rubricate.claims.entailment import forget_answers
 from rubricate.encoders.cache import VectorCache
 from rubricate.encoders.encoder import open_encoder
+from rubricate.people import SAME, resemblance
 from rubricate.rubric import Rubric
 from rubricate.text.document import segment, tidy
 from rubricate.text.sentences import without_mark
 from rubricate.workspace.assignments.rubrics import rubric_to_data
+from rubricate.workspace.roster.attempts import leave
+from rubricate.workspace.roster.members import Members
 from rubricate.workspace.storage.scope import Scope, discard_model, essay_of, learners_from
-from rubricate.workspace.storage.tables import AssignmentRow, DraftRow, EssayRow, UploadRow
+from rubricate.workspace.storage.tables import AssignmentRow, DraftRow, EssayRow, MemberRow, SheetRow, UploadRow
 
 
-def delete_student(scope: Scope, essay_id: str) -> None:
-    """One essay, with its drafts and link. A second from the same student stays: it may be the one that counts."""
+def delete_essay(scope: Scope, essay_id: str) -> None:
+    """One attempt, with its files and drafts. A student who was known by it alone goes too."""
+    with scope.reading() as (db, assignment):
+        student = essay_of(db, assignment, essay_id).student
+        alone = len(student.attempts) == 1 and not student.listed
+    if alone:
+        delete_student(scope, student.id)
+        return
     with _erasing(scope, EssayRow.id == essay_id) as (db, assignment):
-        essay = essay_of(db, assignment, essay_id)
-        for upload in db.scalars(select(UploadRow).filter_by(assignment_id=assignment.id)):
-            _redact(upload, essay)
+        leave(essay_of(db, assignment, essay_id))
+        _redact(db, assignment, {essay_id}, ())
+
+
+def delete_student(scope: Scope, student_id: str) -> None:
+    with _erasing(scope, EssayRow.student_id == student_id) as (db, assignment):
+        student = Members(db, assignment).get(student_id)
+        essays = student.attempts
+        _redact(db, assignment, {own.id for own in essays}, {student.name, student.key, *(own.key for own in essays)})
+        db.flush()
+        db.execute(delete(MemberRow).filter_by(id=student_id))
+        db.expire_all()
+        Members(db, assignment).raise_doubts()
 
 
 def delete_assignment(scope: Scope) -> None:
@@ -98,9 +117,17 @@ def _forget(sentences: Collection[str]) -> None:
         forget_answers(sentences)
 
 
-def _redact(upload: UploadRow, essay: EssayRow) -> None:
-    mention = re.compile(rf"(?<![^\W_])(?:{re.escape(essay.key)}|{re.escape(essay.name)})(?![^\W_])")
-    upload.arrivals = [arrival for arrival in upload.arrivals if arrival["essay_id"] != essay.id]
-    upload.files = [name for name in upload.files if not mention.search(name)]
-    upload.problems = [problem for problem in upload.problems if not mention.search(problem.cause)]
-    upload.notes = [note for note in upload.notes if not mention.search(note.cause)]
+def _redact(db: Session, assignment: AssignmentRow, essay_ids: Collection[str], names: Collection[str]) -> None:
+    """From the accounts of uploads, and from sheets that wait."""
+    mentions = [re.compile(rf"(?<![^\W_]){re.escape(name)}(?![^\W_])") for name in names]
+
+    def clean(words: str) -> bool:
+        return not any(own.search(words) for own in mentions) and all(resemblance(words, own) < SAME for own in names)
+
+    for upload in db.scalars(select(UploadRow).filter_by(assignment_id=assignment.id)):
+        upload.arrivals = [arrival for arrival in upload.arrivals if arrival["essay_id"] not in essay_ids]
+        upload.files = list(filter(clean, upload.files))
+        upload.problems = [problem for problem in upload.problems if clean(problem.cause)]
+        upload.notes = [note for note in upload.notes if clean(note.cause)]
+    for sheet in db.scalars(select(SheetRow).filter_by(assignment_id=assignment.id)):
+        sheet.lines = [line for line in sheet.lines if line["essay_id"] not in essay_ids and clean(line["who"])]

@@ -12,7 +12,7 @@ from rubricate.formats.rubrics import read_rubric
 from rubricate.rubric import Rubric
 from rubricate.workspace.records import File, LimitError, NotFoundError
 from rubricate.workspace.storage.columns import storable
-from rubricate.workspace.uploads.files import staged
+from rubricate.workspace.uploads.staging import staged
 
 LARGEST_RUBRIC = 5_000_000  # bytes
 Bundle = TypeVar("Bundle")

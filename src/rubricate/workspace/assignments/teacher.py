@@ -9,7 +9,7 @@ from rubricate.essay import Essay
 from rubricate.model import Model
 from rubricate.result import Agreement, Result
 from rubricate.rubric import Rubric
-from rubricate.workspace.assignments.deletion import delete_assignment, delete_student, forget_vectors
+from rubricate.workspace.assignments.deletion import delete_assignment, delete_essay, delete_student, forget_vectors
 from rubricate.workspace.assignments.rubric_changes import RubricMigration
 from rubricate.workspace.assignments.rubrics import rubric_to_data
 from rubricate.workspace.marking.agreement import track
@@ -26,14 +26,17 @@ from rubricate.workspace.records import (
     Status,
     Teacher,
 )
+from rubricate.workspace.roster.roster import Roster
 from rubricate.workspace.storage.columns import checked_name
-from rubricate.workspace.storage.scope import Scope, essay_of, essays_of
+from rubricate.workspace.storage.scope import Scope, essay_of, essays_of, learners_from
 from rubricate.workspace.storage.store import Store
 from rubricate.workspace.storage.tables import AssignmentRow, ModelRow, new_id
 from rubricate.workspace.students.releases import Releases
 from rubricate.workspace.students.student import draft_of, draft_rows
 from rubricate.workspace.training.models import Models
-from rubricate.workspace.uploads.admission import Intake
+from rubricate.workspace.uploads.intake import Intake
+from rubricate.workspace.uploads.originals import Originals
+from rubricate.workspace.uploads.sheets import WaitingSheets
 
 MOST_DRAFTS = 20
 
@@ -84,6 +87,7 @@ class Classwork:
     def __init__(self, scope: Scope, models: Models) -> None:
         self._scope, self._models, self.id = scope, models, scope.assignment_id
         self.intake, self.reviews, self.releases = Intake(scope), Reviews(scope), Releases(scope)
+        self.roster, self.sheets, self.originals = Roster(scope), WaitingSheets(scope), Originals(scope)
 
     def get(self) -> Assignment:
         with self._scope.reading() as (db, assignment):
@@ -175,8 +179,18 @@ class Classwork:
         with self._scope.reading() as (db, assignment):
             return [draft_of(row) for row in draft_rows(db, essay_of(db, assignment, essay_id))]
 
-    def delete_student(self, essay_id: str) -> None:
-        delete_student(self._scope, essay_id)
+    def learners(self) -> list[str]:
+        """The titles of the other assignments that learn from this one."""
+        with self._scope.reading() as (db, assignment):
+            return [row.title for row in learners_from(db, assignment) if row is not assignment]
+
+    def delete_essay(self, essay_id: str) -> None:
+        delete_essay(self._scope, essay_id)
+        self._models.clear()
+
+    def delete_student(self, student_id: str) -> None:
+        """With all their attempts."""
+        delete_student(self._scope, student_id)
         self._models.clear()
 
     def delete(self) -> None:

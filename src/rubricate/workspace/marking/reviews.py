@@ -23,17 +23,17 @@ class Reviews:
     def __init__(self, scope: Scope) -> None:
         self._scope = scope
 
-    def entries(self) -> list[EssaySummary]:
-        """Every essay, in the order of arrival. Much quicker than `all`."""
+    def entries(self, *, every_attempt: bool = False) -> list[EssaySummary]:
+        """The essays that count, in the order of arrival. Much quicker than `all`."""
         with self._scope.reading() as (db, assignment):
             score_store = ScoreStore.of(assignment)
-            return [entry_of(score_store, rows) for rows in joined(db, assignment)]
+            return [entry_of(score_store, rows) for rows in joined(db, assignment, every_attempt or EssayRow.counts)]
 
     def queue(self) -> list[EssaySummary]:
         """The unchecked essays: any blind sample, then the flagged, then those that would teach the model most."""
         with self._scope.reading() as (db, assignment):
             score_store = ScoreStore.of(assignment)
-            return [entry_of(score_store, rows) for rows in in_queue_order(joined(db, assignment))]
+            return [entry_of(score_store, rows) for rows in in_queue_order(joined(db, assignment, EssayRow.counts))]
 
     def get(self, essay_id: str) -> Review:
         with self._scope.reading() as (db, assignment):
@@ -42,7 +42,7 @@ class Reviews:
     def all(self) -> list[Review]:
         with self._scope.reading() as (db, assignment):
             score_store = ScoreStore.of(assignment)
-            return [review_of(score_store, rows) for rows in joined(db, assignment, whole=True)]
+            return [review_of(score_store, rows) for rows in joined(db, assignment, EssayRow.counts, whole=True)]
 
     def results(self) -> list[Result]:
         """For the class overview and the exports."""
@@ -92,7 +92,7 @@ class Reviews:
     def draw_blind(self, count: int = BLIND_SAMPLE) -> list[EssaySummary]:
         """Withhold the suggestions of a random few unscored essays until they are checked. Gives all that wait."""
         with self._scope.writing() as (db, assignment):
-            score_store, everything = ScoreStore.of(assignment), joined(db, assignment)
+            score_store, everything = ScoreStore.of(assignment), joined(db, assignment, EssayRow.counts)
             wanted = max(count - sum(essay.blind for essay, *_ in everything), 0)
             for essay in [e for e in blind_candidates(everything) if not (e.taught or e.checked or e.blind)][:wanted]:
                 essay.blind = True

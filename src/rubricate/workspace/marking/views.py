@@ -6,15 +6,24 @@ from dataclasses import fields, replace
 from typing import Any
 
 from sqlalchemy import func, select
-from sqlalchemy.orm import Session, undefer
+from sqlalchemy.orm import Session, joinedload, undefer
 
 from rubricate.grading.marks import merge
 from rubricate.grading.scorecard import Scorecard
+from rubricate.people import name_in
 from rubricate.result import CHECKED, TEACHER, UNCHECKED, Authorship, OrganizationResult, Result, TopicResult
 from rubricate.rubric import Rubric
 from rubricate.workspace.marking.score_store import FLAGS, RESULT, ScoreStore
 from rubricate.workspace.records import Assignment, EssaySummary, Review, ScoreSummary, Status
-from rubricate.workspace.storage.tables import AssignmentRow, DraftRow, EssayRow, ReleaseRow, SuggestionRow
+from rubricate.workspace.storage.tables import (
+    AssignmentRow,
+    DraftRow,
+    EssayRow,
+    MemberRow,
+    ReleaseRow,
+    SheetRow,
+    SuggestionRow,
+)
 
 Joined = tuple[EssayRow, SuggestionRow | None, ReleaseRow | None, int]
 
@@ -26,13 +35,14 @@ def status_of(row: AssignmentRow) -> Status:
 
 
 def assignment_of(db: Session, row: AssignmentRow) -> Assignment:
+    own = (EssayRow.assignment_id == row.id, EssayRow.counts)
     counts = select(
         func.count(),
         func.count(SuggestionRow.essay_id),
         func.count().filter(EssayRow.checked),
         func.count(ReleaseRow.essay_id),
     ).select_from(EssayRow)
-    found = db.execute(counts.outerjoin(SuggestionRow).outerjoin(ReleaseRow).where(EssayRow.assignment_id == row.id))
+    found = db.execute(counts.outerjoin(SuggestionRow).outerjoin(ReleaseRow).where(*own))
     rubric, reuses = Rubric.stored(row.rubric), next(iter(row.ancestors), None)
     return Assignment(
         row.id,
@@ -45,7 +55,14 @@ def assignment_of(db: Session, row: AssignmentRow) -> Assignment:
         status_of(row),
         *found.one(),
         tuple(row.notes),
+        _questions(db, row),
     )
+
+
+def _questions(db: Session, row: AssignmentRow) -> int:
+    students = select(func.count()).where(MemberRow.assignment_id == row.id, MemberRow.unsure | MemberRow.undecided)
+    sheets = select(func.count()).where(SheetRow.assignment_id == row.id)
+    return sum(db.scalar(query) or 0 for query in (students, sheets))
 
 
 def joined(db: Session, assignment: AssignmentRow, *conditions: Any, whole: bool = False) -> list[Joined]:
@@ -54,6 +71,7 @@ def joined(db: Session, assignment: AssignmentRow, *conditions: Any, whole: bool
     drafts = Counter(db.scalars(select(DraftRow.essay_id).join(EssayRow).where(*own)))
     query = select(EssayRow, SuggestionRow, ReleaseRow).select_from(EssayRow).outerjoin(SuggestionRow)
     query = query.outerjoin(ReleaseRow).where(*own).order_by(EssayRow.position)
+    query = query.options(joinedload(EssayRow.student).selectinload(MemberRow.attempts))
     if whole:
         query = query.options(undefer(EssayRow.text), undefer(SuggestionRow.result))
     return [(essay, suggestion, release, drafts[essay.id]) for essay, suggestion, release in db.execute(query)]
@@ -78,8 +96,10 @@ def entry_of(score_store: ScoreStore, rows: Joined) -> EssaySummary:
     }
     return EssaySummary(
         essay.id,
-        essay.key,
-        essay.name,
+        essay.student.key,
+        essay.student.name,
+        essay.student_id,
+        essay.counts,
         essay.version,
         scores,
         total=card.total,
@@ -90,7 +110,7 @@ def entry_of(score_store: ScoreStore, rows: Joined) -> EssaySummary:
         released=release.created if release else None,
         outdated=release is not None and (release.version != essay.version or not _same(release.scores, card)),
         withdrawn=essay.withdrawn,
-        linked=essay.link is not None,
+        linked=any(own.link for own in essay.student.attempts),
         drafts=drafts,
     )
 
@@ -107,10 +127,21 @@ def _same(released: Mapping[str, float], card: Scorecard) -> bool:
     )
 
 
+def extra_of(essay: EssayRow) -> dict[str, Any]:
+    """What came with the essay, but for whose it is: there the class list has the last word."""
+    student, extra = essay.student, dict(essay.extra)
+    if extra.get("lms"):
+        extra = {name: cell for name, cell in extra.items() if name not in ("lms", "group")}
+    extra |= student.extra
+    renamed = student.name != (name_in(extra) or extra.get("group") or student.key)
+    return extra | {"student": student.name} if renamed else extra
+
+
 def review_of(score_store: ScoreStore, rows: Joined) -> Review:
     essay, suggestion, _, _ = rows
     entry, marks = entry_of(score_store, rows), score_store.read(essay)
-    base = Result(essay.key, essay.text, {}, (), (), OrganizationResult(), None, entry.flags, (), essay.extra)
+    extra = extra_of(essay)
+    base = Result(entry.key, essay.text, {}, (), (), OrganizationResult(), None, entry.flags, (), extra)
     if suggestion:
         found = RESULT.validate_python(suggestion.result)
         if essay.blind:  # the sentences and paragraphs alone, with nothing of what the model made of them
@@ -118,7 +149,7 @@ def review_of(score_store: ScoreStore, rows: Joined) -> Review:
             paragraphs = tuple(replace(paragraph, function=None) for paragraph in found.paragraphs)
             base = replace(base, sentences=sentences, paragraphs=paragraphs)
         else:
-            base = replace(found, id=essay.key, flags=entry.flags, extra=essay.extra)
+            base = replace(found, id=entry.key, flags=entry.flags, extra=extra)
     return Review(
         **{field.name: getattr(entry, field.name) for field in fields(entry)},
         rubric=score_store.rubric,

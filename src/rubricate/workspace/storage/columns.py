@@ -83,3 +83,6 @@ def new_token() -> str:
 def digest(text: str) -> str:
     """A token is too long to guess, so a fast hash is enough to keep it."""
     return hashlib.sha256(storable(text).encode()).hexdigest()
+
+
+NO_TEXT = digest("")

@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import Annotated, Any, ClassVar
 
 from sqlalchemy import ForeignKey, MetaData, UniqueConstraint
-from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
+from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column, relationship
 
 from rubricate.errors import Problem
 from rubricate.workspace.storage.columns import Json, Moment, Problems, Words, now
@@ -92,16 +92,38 @@ class ModelRow(Base):
     file: Mapped[bytes] = mapped_column(deferred=True)
 
 
+class MemberRow(Base):
+    """A student on an assignment's class list. `key` and `extra` are what their results carry."""
+
+    __tablename__ = "students"
+    id: Mapped[Id]
+    assignment_id: Mapped[str] = _child_of("assignments")
+    position: Mapped[int]
+    key: Mapped[str]
+    name: Mapped[str]
+    extra: Mapped[Data]
+    ids: Mapped[Items]  # such as "canvas:7001": work that comes under one is surely theirs
+    listed: Mapped[bool]  # the teacher named them, so they stay when they have no essay
+    unsure: Mapped[bool | None]  # whether they may be another on the list; false once the teacher has said no
+    undecided: Mapped[bool]  # a later attempt waits beside one that the teacher has marked
+    attempts: Mapped[list["EssayRow"]] = relationship(
+        back_populates="student", order_by="EssayRow.position", passive_deletes="all"
+    )
+
+
 class EssayRow(Base):
-    """The student's text and the teacher's work. Background work never writes here."""
+    """One attempt: the student's text and the teacher's work. Background work never writes here."""
 
     __tablename__ = "essays"
     __table_args__ = (UniqueConstraint("assignment_id", "key"),)
     id: Mapped[Id]
     assignment_id: Mapped[str] = _child_of("assignments")
     position: Mapped[int]
+    # SQLite cannot add a required column that refers to another table.
+    student_id: Mapped[str] = mapped_column(ForeignKey("students.id", ondelete="CASCADE"), index=True, nullable=True)
+    student: Mapped[MemberRow] = relationship(back_populates="attempts", lazy="joined")
+    counts: Mapped[bool]  # true of one attempt for each student
     key: Mapped[str]
-    name: Mapped[str]
     text: Mapped[str] = mapped_column(deferred=True)
     digest: Mapped[str]
     extra: Mapped[Data]
@@ -119,6 +141,17 @@ class EssayRow(Base):
     blind_scores: Mapped[Data]  # the teacher's, when the suggestions were revealed
     withdrawn: Mapped[bool] = mapped_column(default=False)
     link: Mapped[str | None] = mapped_column(unique=True)
+
+
+class OriginalRow(Base):
+    """A file as the student handed it in."""
+
+    __tablename__ = "originals"
+    id: Mapped[Id]
+    essay_id: Mapped[str] = _child_of("essays")
+    name: Mapped[str]
+    digest: Mapped[str]
+    data: Mapped[bytes] = mapped_column(deferred=True)
 
 
 class SuggestionRow(Base):
@@ -163,4 +196,15 @@ class UploadRow(Base):
     arrivals: Mapped[Items]
     problems: Mapped[Notes]
     notes: Mapped[Notes]
+    created: Mapped[Created]
+
+
+class SheetRow(Base):
+    """A sheet of scores that waits for the teacher to say whose rows and which columns they are."""
+
+    __tablename__ = "sheets"
+    id: Mapped[Id]
+    assignment_id: Mapped[str] = _child_of("assignments")
+    name: Mapped[str]
+    lines: Mapped[Items]
     created: Mapped[Created]

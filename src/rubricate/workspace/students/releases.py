@@ -18,9 +18,7 @@ from rubricate.workspace.records import StudentLink
 from rubricate.workspace.storage.columns import digest, new_token
 from rubricate.workspace.storage.scope import Scope, essay_of, essays_of
 from rubricate.workspace.storage.store import in_turns
-from rubricate.workspace.storage.tables import AssignmentRow, EssayRow, ReleaseRow
-
-NAMING = ("lms", "student", "group")
+from rubricate.workspace.storage.tables import AssignmentRow, EssayRow, MemberRow, ReleaseRow
 
 
 class Releases:
@@ -46,7 +44,8 @@ class Releases:
         ready = [
             review
             for review in reviews
-            if not review.withdrawn
+            if review.counts
+            and not review.withdrawn
             and (review.checked or review.suggestion)
             and not held_back(review.result, rubric, consent, total=False)
         ]
@@ -57,7 +56,7 @@ class Releases:
             results = {own.id: students_result(for_student(own.result, rubric, consent)) for own in batch}
             with self._scope.writing() as (db, _):
                 still = set(db.scalars(select(EssayRow.id).where(EssayRow.id.in_(results), ~EssayRow.withdrawn)))
-                db.execute(delete(ReleaseRow).where(ReleaseRow.essay_id.in_(results)))
+                _unpublish(db, [own.student_id for own in batch])
                 db.add_all(
                     ReleaseRow(essay_id=id, version=versions[id], rubric=shown, result=result, scores=scores_in(result))
                     for id, result in results.items()
@@ -68,24 +67,37 @@ class Releases:
     def withdraw(self, essay_ids: Collection[str] | None = None) -> None:
         with self._scope.writing() as (db, assignment):
             essays = _chosen(db, assignment, essay_ids)
-            db.execute(delete(ReleaseRow).where(ReleaseRow.essay_id.in_([essay.id for essay in essays])))
+            _unpublish(db, [essay.student_id for essay in essays])
             for essay in essays if essay_ids is not None else ():
                 essay.withdrawn = True
 
     def issue_links(self, essay_ids: Collection[str] | None = None, *, renew: bool = False) -> list[StudentLink]:
-        """A link for each essay that has none. With `renew`, for the others too, whose old links stop working."""
+        """A link for each student who has none. With `renew`, for the others too, whose old links stop working."""
         with self._scope.writing() as (db, assignment):
             links = []
             for essay in _chosen(db, assignment, essay_ids):
-                if renew or essay.link is None:
-                    links.append(StudentLink(essay.id, essay.key, essay.name, new_token()))
+                student = essay.student
+                if renew or not any(own.link for own in student.attempts):
+                    _revoke(student)
+                    links.append(StudentLink(essay.id, student.key, student.name, new_token()))
                     essay.link = digest(links[-1].token)
             return links
 
     def revoke_links(self, essay_ids: Collection[str] | None = None) -> None:
         with self._scope.writing() as (db, assignment):
             for essay in _chosen(db, assignment, essay_ids):
-                essay.link = None
+                _revoke(essay.student)
+
+
+def _revoke(student: MemberRow) -> None:
+    for essay in student.attempts:
+        essay.link = None
+
+
+def _unpublish(db: Session, student_ids: Collection[str]) -> None:
+    """Whichever of their attempts was released."""
+    theirs = select(EssayRow.id).where(EssayRow.student_id.in_(student_ids))
+    db.execute(delete(ReleaseRow).where(ReleaseRow.essay_id.in_(theirs)))
 
 
 def students_rubric(rubric: Rubric) -> dict[str, Any]:
@@ -95,12 +107,10 @@ def students_rubric(rubric: Rubric) -> dict[str, Any]:
 
 def students_result(result: Result) -> Result:
     """Without what is for the teacher alone."""
-    return replace(
-        result, flags=(), priority=0, extra={key: result.extra[key] for key in NAMING if key in result.extra}
-    )
+    return replace(result, flags=(), priority=0, extra={})
 
 
 def _chosen(db: Session, assignment: AssignmentRow, essay_ids: Collection[str] | None) -> list[EssayRow]:
     if essay_ids is None:
-        return essays_of(db, assignment.id)
+        return [essay for essay in essays_of(db, assignment.id) if essay.counts]
     return [essay_of(db, assignment, id) for id in dict.fromkeys(essay_ids)]

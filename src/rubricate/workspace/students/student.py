@@ -1,5 +1,7 @@
 """All that a student's link opens. Drafts are kept apart from essays, and no model learns from one."""
 
+from dataclasses import replace
+
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
@@ -35,11 +37,12 @@ class Student:
         with self._scope.reading() as (db, assignment):
             essay = self._essay(db)
             if (release := db.get(ReleaseRow, essay.id)) is None:
-                return StudentPage(assignment.title, essay.name, None, None, None, (), 0)
+                return StudentPage(assignment.title, essay.student.name, None, None, None, (), 0)
             rows, rubric = draft_rows(db, essay), Rubric.stored(release.rubric)
-            result = RESULT.validate_python(release.result)
+            student = essay.student
+            result = replace(RESULT.validate_python(release.result), id=student.key, extra={"student": student.name})
             drafts, left = tuple(map(draft_of, rows)), max(assignment.draft_limit - len(rows), 0)
-            return StudentPage(assignment.title, essay.name, rubric, result, release.created, drafts, left)
+            return StudentPage(assignment.title, essay.student.name, rubric, result, release.created, drafts, left)
 
     def submit(self, text: str) -> Draft:
         """Assess a draft, and compare it with the one before. A refused draft does not count toward the limit."""
@@ -65,8 +68,9 @@ class Student:
         return draft_of(row)
 
     def _essay(self, db: Session) -> EssayRow:
-        if essay := db.scalar(select(EssayRow).filter_by(link=self._link)):
-            return essay
+        """The attempt that is released, or else the one that counts."""
+        if linked := db.scalar(select(EssayRow).filter_by(link=self._link)):
+            return max(linked.student.attempts, key=lambda own: (db.get(ReleaseRow, own.id) is not None, own.counts))
         raise NotFoundError("This link does not work, or no longer does. Ask your teacher for a new one.")
 
     def _turn(self, db: Session, assignment: AssignmentRow, text: str) -> tuple[str, str, int]:
@@ -84,7 +88,7 @@ class Student:
             raise InputError(refusal["empty"])
         if text.strip().splitlines() == previous.strip().splitlines():
             raise InputError(refusal["same"])
-        return essay.key, previous, len(drafts) + 2
+        return essay.student.key, previous, len(drafts) + 2
 
 
 def _refusals(assignment: AssignmentRow) -> dict[str, str]:

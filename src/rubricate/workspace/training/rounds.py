@@ -75,7 +75,7 @@ class Round:
             ]
             earlier = [score_store.training_essay(row) for row in essays_of(db, *assignment.ancestors, texts=True)]
             self._scored = [essay for essay in (*earlier, *self._own) if _teaches(essay)]
-            self._names = {row.id: row.name for row in essays_of(db, assignment.id, *assignment.ancestors)}
+            self._names = {row.id: row.student.name for row in essays_of(db, assignment.id, *assignment.ancestors)}
             known = select(SuggestionRow.essay_id).join(EssayRow).where(EssayRow.assignment_id == assignment.id)
             self._assessed = set(db.scalars(known))
 

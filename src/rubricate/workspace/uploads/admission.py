@@ -1,201 +1,187 @@
-"""Taking essays in. None is lost, and neither an essay's text nor a teacher's score is ever replaced."""
+"""Taking essays in. None is lost or doubled, and neither an essay's text nor a teacher's score is ever replaced."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import asdict, replace
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict
 from itertools import count
 from typing import Any, NamedTuple, Self
 
-from pydantic import TypeAdapter
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from rubricate.errors import InputError, Problem
+from rubricate.errors import Problem
 from rubricate.essay import Essay
-from rubricate.formats.sheet import ScoreSheet
+from rubricate.formats.rows import BAD_SCORE
+from rubricate.languages import counted
+from rubricate.people import name_in, name_key
+from rubricate.report.authors import plain_id
 from rubricate.text.document import tidy
 from rubricate.workspace.marking.score_store import ScoreStore
-from rubricate.workspace.records import Arrival, ConflictError, File, LimitError, NotFoundError, Outcome, Upload
-from rubricate.workspace.storage.columns import LONGEST_NAME, digest, now, storable
-from rubricate.workspace.storage.scope import Scope, ask_to_learn, discard_model, essays_of
-from rubricate.workspace.storage.tables import AssignmentRow, EssayRow, SuggestionRow, UploadRow, new_id
-from rubricate.workspace.uploads.files import MOST_ESSAYS, UploadContents, aliases, base_name, read_files, staged
+from rubricate.workspace.records import Arrival, LimitError, Outcome
+from rubricate.workspace.roster.attempts import join
+from rubricate.workspace.roster.lists import OWN_IDS, agrees, enrol
+from rubricate.workspace.roster.members import Members
+from rubricate.workspace.storage.columns import LONGEST_NAME, NO_TEXT, digest, storable
+from rubricate.workspace.storage.scope import ask_to_learn, discard_model, essays_of
+from rubricate.workspace.storage.tables import AssignmentRow, EssayRow, OriginalRow, SuggestionRow, UploadRow, new_id
+from rubricate.workspace.uploads.files import MOST_ESSAYS, HandedIn, UploadContents
+from rubricate.workspace.uploads.given_scores import GivenScores
+from rubricate.workspace.uploads.originals import Original
 
-LARGEST_UPLOAD = 200_000_000  # bytes
-NAME_COLUMNS = ("student", "name", "full name", "student name", "group")
-NO_TEXT = digest("")
-ARRIVALS = TypeAdapter(tuple[Arrival, ...])
-
-
-class Intake:
-    def __init__(self, scope: Scope) -> None:
-        self._scope = scope
-
-    def upload(self, files: Sequence[File], *, text_column: str | None = None) -> Upload:
-        """Zips, documents and sheets, in any mix. A sheet of scores alone is joined to the essays, old and new."""
-        with self._scope.reading() as (_, assignment):
-            rubric, version = ScoreStore.of(assignment).rubric, assignment.version
-        if not files:
-            raise InputError("Choose at least one file: a zip, documents or a sheet.")
-        if len(files) > MOST_ESSAYS or sum(len(file.data) for file in files) > LARGEST_UPLOAD:
-            raise LimitError(f"One upload may hold {MOST_ESSAYS:,} files and {LARGEST_UPLOAD // 10**6} MB. Split it.")
-        with staged(self._scope.store) as stage:
-            contents = read_files(stage, files, rubric, text_column)
-            newcomers = list(map(_Newcomer.of, contents.essays))
-            with self._scope.writing() as (db, assignment):
-                if assignment.version != version:
-                    raise ConflictError("The rubric changed while the files were being read. Upload them again.")
-                row = _Admission(db, assignment).take(newcomers, contents)
-                row.files = [base_name(file.name) for file in files]
-                row.problems = [problem.relocated(stage.plain) for problem in row.problems]
-                row.notes = stage.notes
-        return _upload(row)
-
-    def add(self, essays: Sequence[Essay]) -> Upload:
-        """Essays that need no reading, with any scores and spans."""
-        newcomers = list(map(_Newcomer.of, essays))
-        with self._scope.writing() as (db, assignment):
-            row = _Admission(db, assignment).take(newcomers, UploadContents())
-        return _upload(row)
-
-    def uploads(self) -> list[Upload]:
-        """The latest first."""
-        with self._scope.reading() as (db, assignment):
-            rows = select(UploadRow).filter_by(assignment_id=assignment.id).order_by(UploadRow.created.desc())
-            return [_upload(row) for row in db.scalars(rows)]
-
-    def get(self, upload_id: str) -> Upload:
-        if found := next((upload for upload in self.uploads() if upload.id == upload_id), None):
-            return found
-        raise NotFoundError("There is no such upload.")
+NO_COINCIDENCE = 200  # characters: two students may well give the same shorter answer
 
 
-class _Newcomer(NamedTuple):
+class Newcomer(NamedTuple):
     """An essay with all that can be worked out before the write lock is taken."""
 
-    essay: Essay
+    work: HandedIn
+    stem: str
+    lms: str
+    name: str
     text: str
     digest: str
 
     @classmethod
-    def of(cls, essay: Essay) -> Self:
-        return cls(essay, text := storable(essay.text), digest(tidy(text)))
+    def of(cls, work: HandedIn) -> Self:
+        essay, text = work.essay, storable(work.essay.text)
+        stem, lms = storable(essay.id).strip()[:LONGEST_NAME] or "essay", str(essay.extra.get("lms") or "")
+        name = name_in(essay.extra) or (str(essay.extra.get("group") or "") if lms else "")
+        return cls(work, stem, lms, name, text, digest(tidy(text)))
 
 
-class _Namesakes:
-    """The essays under one id: "7", "7 (2)" and so on. Each is looked at once, however many come."""
+class Admission:
+    """`originals` are the files to keep, once the essays are committed."""
 
-    def __init__(self, stem: str, rows: Mapping[str, EssayRow]) -> None:
-        self._rows, self._keys = rows, (f"{stem} ({n})" for n in count(2))
-        self._next, self._passed = stem, dict[str, str]()
-
-    def key_for(self, text: str) -> str:
-        """That of the same text, or else the first that has none."""
-        while text not in self._passed and (row := self._rows.get(self._next)) and row.digest != NO_TEXT:
-            self._passed.setdefault(row.text, row.key)
-            self._next = next(self._keys)
-        return self._passed.get(text, self._next)
-
-
-class _Admission:
     def __init__(self, db: Session, assignment: AssignmentRow) -> None:
-        self._db, self._assignment, self._score_store = db, assignment, ScoreStore.of(assignment)
+        self._db, self._assignment, self._members = db, assignment, Members(db, assignment)
         self._rows = {row.key: row for row in essays_of(db, assignment.id, texts=True)}
         self._positions = count(max((row.position for row in self._rows.values()), default=0) + 1)
-        self._namesakes: dict[str, _Namesakes] = {}
-        self._problems: list[Problem] = []
-
-    def take(self, newcomers: Sequence[_Newcomer], contents: UploadContents) -> UploadRow:
-        admitted = list(map(self._admit, newcomers))
-        for sheet in contents.sheets:
-            seen = {row.id for row, _ in admitted}
-            admitted += [(row, "unchanged") for row in self._join(sheet) if row.id not in seen]
-        arrivals = [self._arrival(row, outcome) for row, outcome in admitted]
-        if arrivals:
-            ask_to_learn(self._db, self._assignment)
-        row = UploadRow(
-            assignment_id=self._assignment.id, arrivals=arrivals, problems=contents.problems + self._problems
-        )
-        self._db.add(row)
-        return row
-
-    def _admit(self, new: _Newcomer) -> tuple[EssayRow, Outcome]:
-        essay, text, readable = new.essay, new.text, new.digest != NO_TEXT
-        stem = storable(essay.id).strip()[:LONGEST_NAME] or "essay"
-        key = self._namesakes.setdefault(stem, _Namesakes(stem, self._rows)).key_for(text)
-        row = self._rows.get(key)
-        outcome: Outcome = "unreadable" if not readable else "added" if key == stem else "second"
-        if row is None:
-            blank: dict[str, Any] = {name: {} for name in ("scores", "highlights", "feedback", "baseline")}
-            row = EssayRow(
-                id=new_id(), key=key, position=next(self._positions), version=0, comment="", checked=False, **blank
-            )
-            self._fill(row, new)
-        elif readable and row.text != text:
-            outcome, row.checked, row.highlights = "repaired", False, {}
-            row.version += 1
-            self._fill(row, new)
-            if stale := self._db.get(SuggestionRow, row.id):
-                self._db.delete(stale)
-            discard_model(self._db, self._assignment)  # a round under way still has the empty text
-        elif readable:
-            outcome = "unchanged"
-        self._mark(row, essay)
-        return row, outcome
-
-    def _fill(self, row: EssayRow, new: _Newcomer) -> None:
-        essay = new.essay
-        cells = {name.casefold(): cell for name, cell in essay.extra.items()}
-        names = (tidy(str(cells.get(column) or "")) for column in NAME_COLUMNS)
-        row.assignment_id, row.name = self._assignment.id, next(filter(None, names), row.key)[:LONGEST_NAME]
-        row.text, row.digest, row.extra = new.text, new.digest, dict(essay.extra)
-        row.flags, row.functions = [asdict(flag) for flag in essay.flags], [asdict(span) for span in essay.functions]
-        self._rows[row.key] = row
-        if len(self._rows) > MOST_ESSAYS:
-            raise LimitError(f"An assignment may hold {MOST_ESSAYS:,} essays, so none were added. Split the class.")
-        self._db.add(row)
-
-    def _join(self, sheet: ScoreSheet) -> list[EssayRow]:
-        scored = []
+        self._numbers: dict[str, Iterator[int]] = defaultdict(lambda: count(2))
+        self._by_text: dict[str, list[EssayRow]] = defaultdict(list)
         for row in self._rows.values():
-            bare = Essay(row.key, row.text, extra=row.extra)
-            essay = sheet.join(bare, *aliases(bare))
-            self._problems += [Problem(flag.kind, flag.message) for flag in essay.flags]
-            if essay.scores:
-                self._mark(row, essay)
-                scored.append(row)
-        self._problems += [Problem(flag.kind, flag.message) for flag in sheet.finish()]
-        return scored
+            self._by_text[row.digest].append(row)
+        self._files: dict[str, set[str]] = defaultdict(set)
+        kept = select(OriginalRow.essay_id, OriginalRow.digest).join(EssayRow).filter_by(assignment_id=assignment.id)
+        for essay_id, file in db.execute(kept):
+            self._files[essay_id].add(file)
+        self._taken: set[str] = set()
+        self.originals: list[tuple[str, Original]] = []
 
-    def _mark(self, row: EssayRow, essay: Essay) -> None:
-        if not essay.scores and essay.spans is None:
-            return
-        score_store = self._score_store
-        own = score_store.read(row)
-        for column, score in essay.scores.items():
-            if own.scores.get(column, score) != score:
-                cause = f"{row.name} keeps your {own.scores[column]:g} for {column}, and not {score:g}."
-                self._problems.append(Problem("score_kept", cause))
-        spans = essay.spans or ()
-        topics = [topic.id for topic in score_store.rubric.topics] if essay.spans is not None else []
-        highlights = {topic: tuple(span for span in spans if span.label == topic) for topic in topics}
-        marks = replace(own, scores={**essay.scores, **own.scores}, highlights={**highlights, **own.highlights})
-        if marks != own:
-            try:
-                score_store.write(row, marks)
-            except InputError as error:
-                raise InputError(f"Essay {row.key}: {error}") from error
-            if essay.scores.keys() - own.scores.keys():  # given out of our sight, so neither blind nor sighted
-                given = score_store.filed(own.scores)
-                row.baseline = {slot: score for slot, score in row.baseline.items() if slot in given}
-            row.taught, row.blind = row.taught or now(), False
-            row.checked = row.checked or (not row.flags and marks.scores.keys() >= score_store.slots.keys())
-            row.version += 1
+    def take(self, newcomers: Sequence[Newcomer], contents: UploadContents) -> UploadRow:
+        enrolled = enrol(self._members, contents.listings)
+        admitted = list(map(self._admit, newcomers))
+        given = GivenScores(self._db, self._assignment)
+        tables: dict[str, list[tuple[Essay, EssayRow]]] = defaultdict(list)
+        for new, (row, _) in zip(newcomers, admitted, strict=True):
+            tables[new.work.table].append((new.work.essay, row))
+        for name, pairs in tables.items():
+            given.take(name, pairs)
+        for name, sheet in contents.sheets:
+            scored = given.join(name, sheet, [row for row in self._rows.values() if row.counts])
+            admitted += [(row, "unchanged") for row in scored if row.id not in self._taken]
+        self._members.raise_doubts()
+        if admitted:
+            ask_to_learn(self._db, self._assignment)
+        listed = Problem("enrolled", f"The class list has gained {counted(enrolled, 'student')}.")
+        upload = UploadRow(assignment_id=self._assignment.id, notes=[listed] if contents.listings else [])
+        upload.arrivals = [_arrival(row, outcome, given.score_store) for row, outcome in admitted]
+        upload.problems = contents.problems + given.problems
+        self._db.add(upload)
+        return upload
 
-    def _arrival(self, row: EssayRow, outcome: Outcome) -> Arrival:
-        messages, scores = tuple(flag["message"] for flag in row.flags), len(self._score_store.scores(row.scores))
-        return Arrival(row.id, row.key, row.name, outcome, len(row.text.split()), scores, messages)
+    def _admit(self, new: Newcomer) -> tuple[EssayRow, Outcome]:
+        outcome: Outcome
+        if row := self._already_here(new):
+            outcome = "unchanged"
+        elif new.digest != NO_TEXT and (row := self._unread(new)):
+            outcome = "repaired"
+            self._repair(row, new)
+        else:
+            row, outcome = self._add(new)
+        self._taken.add(row.id)
+        self._files[row.id] |= {file.digest for file in new.work.originals}
+        self.originals += [(row.id, file) for file in new.work.originals]
+        return row, "unreadable" if new.digest == NO_TEXT else outcome
+
+    def _already_here(self, new: Newcomer) -> EssayRow | None:
+        """Whoever it now belongs to. A row that has moved in its table is known by its name or, with none, its text."""
+        files = {file.digest for file in new.work.originals}
+        for row in self._by_text[new.digest] if new.digest != NO_TEXT else self._rows.values():
+            if self._came_as(row, new) and (row.text == new.text if new.digest != NO_TEXT else self._had(row, files)):
+                return row
+        free = (row for row in self._by_text[new.digest] if row.id not in self._taken and row.text == new.text)
+        return next((row for row in free if _has_moved(row, new)), None) if new.work.table else None
+
+    def _had(self, row: EssayRow, files: set[str]) -> bool:
+        known = self._files[row.id]
+        return files <= known if files and known else row.digest == NO_TEXT
+
+    def _came_as(self, row: EssayRow, new: Newcomer) -> bool:
+        if new.work.numbered and row.id in self._taken:
+            return False
+        same_id = row.key.startswith(new.stem) and new.stem in (row.key, plain_id(row.key))
+        return same_id and str(row.extra.get("lms") or "") == new.lms
+
+    def _unread(self, new: Newcomer) -> EssayRow | None:
+        return next((row for row in self._by_text[NO_TEXT] if row.counts and self._came_as(row, new)), None)
+
+    def _repair(self, row: EssayRow, new: Newcomer) -> None:
+        self._by_text[NO_TEXT].remove(row)
+        row.checked, row.highlights = False, {}
+        row.version += 1
+        self._fill(row, new)
+        if stale := self._db.get(SuggestionRow, row.id):
+            self._db.delete(stale)
+        discard_model(self._db, self._assignment)  # a round under way still has the empty text
+
+    def _add(self, new: Newcomer) -> tuple[EssayRow, Outcome]:
+        if len(self._rows) >= MOST_ESSAYS:
+            raise LimitError(f"An assignment may hold {MOST_ESSAYS:,} essays, so none were added. Split the class.")
+        blank: dict[str, Any] = {name: {} for name in ("scores", "highlights", "feedback", "baseline")}
+        blank |= dict.fromkeys(("checked", "counts", "blind", "withdrawn"), False)
+        key = self._free_key(new)
+        row = EssayRow(id=new_id(), key=key, position=next(self._positions), version=0, comment="", **blank)
+        self._fill(row, new)
+        self._db.add(row)
+        self._rows[key] = row
+        id = f"{new.lms}:{new.stem}" if new.lms else f"{OWN_IDS}:{new.stem.casefold()}"
+        student = self._members.known_as(id)
+        extra = {name: cell for name, cell in row.extra.items() if new.lms and name in ("lms", "group")}
+        if not student or not (new.lms or agrees(student, new.name)):
+            student = self._members.add(new.stem if new.lms else key, new.name, [id] if new.lms else [], extra)
+        student.extra = extra | student.extra
+        join(student, row)
+        if len(student.attempts) > 1:
+            return row, "newer" if row.counts else "aside"
+        return row, "second" if student.key == key != new.stem and not new.work.numbered else "added"
+
+    def _free_key(self, new: Newcomer) -> str:
+        key, stem = new.stem, new.stem.rpartition("-")[0] if new.work.numbered else new.stem
+        while key in self._rows:
+            number = next(self._numbers[stem])
+            key = f"{stem}-{number}" if new.work.numbered else f"{stem} ({number})"
+        return key
+
+    def _fill(self, row: EssayRow, new: Newcomer) -> None:
+        essay = new.work.essay
+        row.assignment_id, row.text, row.digest, row.extra = (
+            self._assignment.id,
+            new.text,
+            new.digest,
+            dict(essay.extra),
+        )
+        row.flags = [asdict(flag) for flag in essay.flags if flag.kind != BAD_SCORE]  # those are the sheet's faults
+        row.functions = [asdict(span) for span in essay.functions]
+        self._by_text[new.digest].append(row)
 
 
-def _upload(row: UploadRow) -> Upload:
-    arrivals = ARRIVALS.validate_python(row.arrivals)
-    return Upload(row.id, row.created, tuple(row.files), arrivals, tuple(row.problems), tuple(row.notes))
+def _has_moved(row: EssayRow, new: Newcomer) -> bool:
+    if new.name:
+        return name_key(new.name) == name_key(name_in(row.extra)) and not row.extra.get("lms")
+    same_table = plain_id(row.key.rpartition("-")[0]) == plain_id(new.stem.rpartition("-")[0])
+    return new.work.numbered and (same_table or len(new.text) > NO_COINCIDENCE)
+
+
+def _arrival(row: EssayRow, outcome: Outcome, score_store: ScoreStore) -> Arrival:
+    messages, scores = tuple(flag["message"] for flag in row.flags), len(score_store.scores(row.scores))
+    return Arrival(row.id, row.student.key, row.student.name, outcome, len(row.text.split()), scores, messages)

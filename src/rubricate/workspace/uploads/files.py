@@ -1,104 +1,92 @@
-"""Uploaded files, on disk while they are read. A file that cannot be read never costs the others."""
+"""What uploaded files hold: essays, scores or a class list. A file that cannot be read never costs the others."""
 
-import os
-import re
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from itertools import islice
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from rubricate.errors import InputError, Problem
 from rubricate.essay import Essay
-from rubricate.formats.documents import DOCUMENTS
-from rubricate.formats.essays import iter_essays
-from rubricate.formats.readers import read_table, stands_apart
-from rubricate.formats.rows import Columns
+from rubricate.formats.essays import essay_from
+from rubricate.formats.guess import PROSE
+from rubricate.formats.readers import is_table, read_table, rows_and_submissions, stands_apart
+from rubricate.formats.rows import BAD_SCORE, Columns, Row
 from rubricate.formats.sheet import ScoreSheet
+from rubricate.formats.sources import Source, find
+from rubricate.people import name_in
 from rubricate.rubric import Rubric
 from rubricate.workspace.records import File
-from rubricate.workspace.storage.store import Store
+from rubricate.workspace.roster.lists import Listing, in_grade_sheet
+from rubricate.workspace.uploads.given_scores import unread_columns
+from rubricate.workspace.uploads.originals import Original, set_aside
+from rubricate.workspace.uploads.staging import UploadFolder
 
 MOST_ESSAYS = 2000  # in one assignment
-LONGEST_NAME = 240  # bytes
+
+
+@dataclass(frozen=True, slots=True)
+class HandedIn:
+    """`table` is the name of the one that it is a row of. A `numbered` row has no id but its place there."""
+
+    essay: Essay
+    originals: Sequence[Original] = ()
+    table: str = ""
+    numbered: bool = False
 
 
 @dataclass(slots=True)
 class UploadContents:
-    essays: list[Essay] = field(default_factory=list)
-    sheets: list[ScoreSheet] = field(default_factory=list)
+    work: list[HandedIn] = field(default_factory=list)
+    sheets: list[tuple[str, ScoreSheet]] = field(default_factory=list)
+    listings: list[Listing] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
 
 
-def read_files(stage: "UploadFolder", files: Sequence[File], rubric: Rubric, text_column: str | None) -> UploadContents:
-    """A table with scores and no essays is a score sheet."""
+def read_files(stage: UploadFolder, files: Sequence[File], rubric: Rubric, text_column: str | None) -> UploadContents:
     contents, paths = UploadContents(), [stage.put(file) for file in files]
     apart = [path for path in paths if stands_apart(path)]
     documents = [path for path in paths if path not in apart]
     for group in filter(None, [documents, *([path] for path in apart)]):
+        columns = Columns(rubric, text_column=text_column, notify=stage.note)
         try:
-            for essay in islice(
-                iter_essays(group, rubric, text_column=text_column, notify=stage.note),
-                MOST_ESSAYS + 1 - len(contents.essays),
-            ):
-                flags = tuple(replace(flag, message=stage.plain(flag.message)) for flag in essay.flags)
-                contents.essays.append(replace(essay, flags=flags))
+            for work in islice(_work(stage, group, columns), MOST_ESSAYS + 1 - len(contents.work)):
+                contents.work.append(work)
         except InputError as error:
-            if sheet := _score_sheet(stage, group[0], rubric):
-                contents.sheets.append(sheet)
-            else:
+            if not is_table(Source(group[0])) or not _without_essays(stage, group[0], rubric, contents):
                 contents.problems += error.problems
     return contents
 
 
-def aliases(essay: Essay) -> list[str]:
-    """What a score sheet may call it, besides its id."""
-    files = essay.extra.get("files") if essay.extra.get("lms") else None
-    paths = [Path(str(name)) for name in files] if isinstance(files, list) else []
-    own = [name for path in paths for name in (path.as_posix(), path.name, path.stem)]
-    return [essay.id, *own, *(essay.id + suffix for suffix in DOCUMENTS), essay.id.rpartition("/")[2]]
+def _work(stage: UploadFolder, paths: Sequence[Path], columns: Columns) -> Iterator[HandedIn]:
+    for item in rows_and_submissions(find(paths), columns):
+        essay = essay_from(item, columns, alone=len(paths) == 1)
+        essay = replace(essay, flags=tuple(replace(flag, message=stage.plain(flag.message)) for flag in essay.flags))
+        if isinstance(item, Row):
+            yield HandedIn(essay, table=paths[0].name, numbered=essay.id == item.name)
+        else:
+            yield HandedIn(essay, set_aside(stage, item))
 
 
-def _score_sheet(stage: "UploadFolder", path: Path, rubric: Rubric) -> ScoreSheet | None:
-    columns = Columns(rubric, needed="id", notify=stage.note)
+def _without_essays(stage: UploadFolder, path: Path, rubric: Rubric, contents: UploadContents) -> bool:
+    """Takes a table as scores, as a class list, or as both. False if it is neither."""
+    notes: list[Problem] = []
+    columns = Columns(rubric, needed="id", notify=notes.append)
+    listings = in_grade_sheet(path)
     try:
-        return ScoreSheet(path, read_table(path, columns), columns)
-    except InputError:
-        return None
-
-
-class UploadFolder:
-    def __init__(self, folder: Path) -> None:
-        self._folder, self._count, self.notes = folder, 0, list[Problem]()
-
-    def note(self, problem: Problem) -> None:
-        if (plain := problem.relocated(self.plain)) not in self.notes:
-            self.notes.append(plain)
-
-    def put(self, file: File) -> Path:
-        """Under its own name, which says whose it is, and in a folder of its own, since names repeat."""
-        self._count += 1
-        path = self._folder / str(self._count) / base_name(file.name)
-        path.parent.mkdir()
-        path.write_bytes(file.data)
-        return path
-
-    def plain(self, message: str) -> str:
-        """Without the server's paths."""
-        return re.sub(rf"{re.escape(f'{self._folder}{os.sep}')}\d+[/\\]", "", message)
-
-
-@contextmanager
-def staged(store: Store | None = None) -> Iterator[UploadFolder]:
-    with store.scratch() if store else TemporaryDirectory() as folder:
-        stage = UploadFolder(Path(folder))
-        try:
-            yield stage
-        except InputError as error:
-            raise error.relocated(stage.plain) from error
-
-
-def base_name(name: str) -> str:
-    name = re.sub(r'[\x00-\x1f\ud800-\udfff:*?"<>|]', "_", re.split(r"[/\\]", name)[-1])
-    return name.encode()[-LONGEST_NAME:].decode(errors="ignore").rstrip(". ") or "file"
+        sheet = ScoreSheet(path, read_table(path, columns), columns)
+    except InputError as error:
+        contents.listings += listings
+        twice = [problem for problem in error.problems if problem.kind == "repeated_row"]
+        contents.problems += twice
+        return bool(listings or twice)
+    entries = sheet.entries
+    scored = any(entry.scores or any(flag.kind == BAD_SCORE for flag in entry.flags) for entry in entries)
+    prose = any(len(str(cell)) > 2 * PROSE for entry in entries for cell in entry.extra.values())
+    if has_scores := scored or bool(not listings and not prose and unread_columns(entries, rubric)):
+        contents.sheets.append((path.name, sheet))
+        for note in notes:
+            stage.note(note)
+    elif not listings and not prose and all(name_in(entry.extra) for entry in entries):
+        listings = [Listing.own(name_in(entry.extra), entry.id) for entry in entries]
+    contents.listings += listings
+    return has_scores or bool(listings)

@@ -1,0 +1,1 @@
+"""The class list: who the students are, and which of their attempts counts."""

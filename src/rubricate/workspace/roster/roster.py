@@ -1,0 +1,144 @@
+"""What a teacher does with the class list."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+
+from sqlalchemy import delete, func, select
+from sqlalchemy.orm import Session
+
+from rubricate.people import WITHIN, name_key
+from rubricate.report.authors import plain_id
+from rubricate.workspace.records import ConflictError, File
+from rubricate.workspace.roster import attempts
+from rubricate.workspace.roster.lists import Listing, enrol, for_another_assignment, listed_in, listed_in_text
+from rubricate.workspace.roster.members import NAMED, Candidates, Members, standing
+from rubricate.workspace.roster.records import Attempt, Doubt, Member
+from rubricate.workspace.storage.columns import NO_TEXT, checked_name
+from rubricate.workspace.storage.scope import Scope, essay_of
+from rubricate.workspace.storage.tables import AssignmentRow, DraftRow, EssayRow, MemberRow, ReleaseRow
+from rubricate.workspace.uploads.staging import staged
+
+MOST_OFFERED = 5
+
+
+class Roster:
+    def __init__(self, scope: Scope) -> None:
+        self._scope = scope
+
+    def all(self) -> list[Member]:
+        """In the order in which they came."""
+        with self._scope.reading() as (db, assignment):
+            rows = list(Members(db, assignment))
+            groups = {name_key(row.extra.get("group", "")) for row in rows if row.attempts} - {""}
+            return [_member(row, in_group=name_key(row.extra.get("group", "")) in groups) for row in rows]
+
+    def get(self, student_id: str) -> Member:
+        with self._scope.reading() as (db, assignment):
+            return _member(Members(db, assignment).get(student_id))
+
+    def doubts(self) -> list[Doubt]:
+        with self._scope.reading() as (db, assignment):
+            return [_doubt(row, candidates) for row, candidates in Members(db, assignment).doubts()]
+
+    def add(self, listings: Sequence[Listing]) -> int:
+        """Says how many are new."""
+        with self._changing() as (_, _, members):
+            return enrol(members, listings)
+
+    def paste(self, text: str) -> int:
+        return self.add(listed_in_text(text))
+
+    def upload(self, file: File) -> int:
+        """An LMS's grade sheet, or any table of names."""
+        with staged(self._scope.store) as stage:
+            return self.add(listed_in(stage.put(file)))
+
+    def copy(self, assignment_id: str) -> int:
+        """The students of another of the teacher's assignments."""
+        with Scope(self._scope.store, self._scope.teacher_id, assignment_id).reading() as (db, earlier):
+            listings = [for_another_assignment(row) for row in Members(db, earlier) if not row.unsure]
+        return self.add(listings)
+
+    def rename(self, student_id: str, name: str) -> None:
+        with self._changing() as (_, _, members):
+            members.get(student_id).name = checked_name(name, "the student a name")
+
+    def answer(self, answers: Mapping[str, str | None]) -> None:
+        """For each student in doubt, who they are: another on the list, or None for someone new.
+
+        An answer about a student who has since been merged is passed over, so that a second click does nothing.
+        """
+        with self._changing() as (_, _, members):
+            now = {row.id: row for row in members}
+            for id, other_id in answers.items():
+                if (student := now.get(id)) and other_id is None:
+                    student.unsure, student.key = False, _own_key(student, members)
+                elif student and other_id and (other := now.get(other_id) or members.get(other_id)) is not student:
+                    stays = members.merge(student, other)
+                    now |= {own: stays for own, row in now.items() if row in (student, other)}
+
+    def count(self, essay_id: str) -> None:
+        with self._scope.writing() as (db, assignment):
+            essay = essay_of(db, assignment, essay_id)
+            attempts.count(essay.student, essay)
+
+    def move(self, essay_id: str, student_id: str | None = None, name: str = "") -> str:
+        """Give an essay to another student, or to a new one of that `name`. Says whose it now is."""
+        with self._changing() as (db, assignment, members):
+            essay = essay_of(db, assignment, essay_id)
+            if student_id:
+                student = members.get(student_id)
+            else:
+                student = members.add(name := checked_name(name, "the student a name"), name)
+                student.unsure = False
+            if (before := essay.student) is not student:
+                _take_back(db, essay)
+                attempts.join(student, essay)
+                if not before.attempts and standing(before) <= NAMED:
+                    members.discard(before)
+            return student.id
+
+    @contextmanager
+    def _changing(self) -> Iterator[tuple[Session, AssignmentRow, Members]]:
+        with self._scope.writing() as (db, assignment):
+            yield db, assignment, (members := Members(db, assignment))
+            members.raise_doubts()
+
+
+def _take_back(db: Session, essay: EssayRow) -> None:
+    """Nothing that one student saw or wrote may pass to another."""
+    if db.scalar(select(func.count()).select_from(DraftRow).filter_by(essay_id=essay.id)):
+        raise ConflictError(
+            f"{essay.student.name} has sent drafts of this essay, which another student must not see. "
+            "If the two are one person, merge them. Otherwise delete the essay and add it again."
+        )
+    db.execute(delete(ReleaseRow).filter_by(essay_id=essay.id))
+    attempts.leave(essay)
+    essay.counts = essay.withdrawn = False
+
+
+def _own_key(student: MemberRow, members: Members) -> str:
+    """The exports take "7 (2)" for a second essay of student 7."""
+    shared = any(row is not student and plain_id(row.key) == plain_id(student.key) for row in members)
+    return f"{plain_id(student.key)} #{student.position}" if shared and not student.ids else student.key
+
+
+def _member(row: MemberRow, *, in_group: bool = False) -> Member:
+    found = (
+        Attempt(essay.id, _source(essay), essay.counts, essay.digest != NO_TEXT, attempts.is_marked(essay))
+        for essay in row.attempts
+    )
+    return Member(row.id, row.key, row.name, tuple(found), row.undecided, in_group)
+
+
+def _source(essay: EssayRow) -> str:
+    files = essay.extra.get("files")
+    return ", ".join(str(name).rpartition("/")[2] for name in files) if isinstance(files, list) else plain_id(essay.key)
+
+
+def _doubt(row: MemberRow, candidates: Candidates) -> Doubt:
+    degrees = [degree for degree, _ in candidates]
+    likely = bool(degrees) and degrees[0] >= WITHIN and degrees[1:2] != degrees[:1]
+    # Two essays under one name may well be two students', unless one of them is known and the other is not.
+    likely = likely and not (row.attempts and candidates[0][1].attempts and standing(row) == standing(candidates[0][1]))
+    return Doubt(_member(row), tuple(_member(other) for _, other in candidates[:MOST_OFFERED]), likely)
