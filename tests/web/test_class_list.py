@@ -1,7 +1,6 @@
-from tests.documents import moodle_zip
-
 from rubricate import Rubric
 from rubricate.workspace import File
+from tests.documents import moodle_zip
 
 RUBRIC = Rubric.from_dict({"topics": [{"id": "shade", "description": "Trees give shade."}]})
 ZIP = moodle_zip(("Zoë O’Test_11", "a.html", "<p>Trees give shade.<script>1</script>"), ("Ben Sample_12", "b.pdf", "?"))

@@ -37,7 +37,7 @@ def by_sheet(classwork, workspace):
 
 
 def blind(classwork, workspace):
-    return check(classwork, classwork.reviews.draw_blind(1)[0])
+    return check(classwork, classwork.queue.draw_blind(1)[0])
 
 
 def by_api(classwork, workspace):

@@ -14,7 +14,7 @@ TEXT = "🌡 Roads <b>soak</b> up the sun. Trees give shade. I like pizza."
 
 @pytest.fixture
 def essay(classwork):
-    return classwork.reviews.queue()[0]
+    return classwork.queue.entries()[0]
 
 
 @pytest.fixture
@@ -47,7 +47,7 @@ def test_the_suggestion_that_was_on_screen_is_the_one_accepted(client, classwork
 
 
 def test_an_essay_with_a_score_missing_is_saved_but_not_finished(client, scales):
-    [essay] = scales.reviews.queue()
+    [essay] = scales.queue.entries()
     typed = {"score:sun": "2", "score:halves": "1.5", "score:tens": "7", "score:free": ""}
     answer = client.post(f"/assignments/{scales.id}/essays/{essay.id}", data={"version": essay.version, **typed})
     assert "To finish this essay, score free" in answer.text
@@ -78,7 +78,7 @@ def test_skipped_essays_wait_until_last(client, classwork):
     while skip := re.search(r'id="skip" class="button" href="([^"]+)"', answer.text):
         seen.append(answer.url.path.rpartition("/")[2])
         answer = client.get(skip[1])
-    assert seen == [entry.id for entry in classwork.reviews.queue()]
+    assert seen == [entry.id for entry in classwork.queue.entries()]
     assert "Only skipped essays are left" in answer.text
 
 
@@ -150,7 +150,7 @@ def test_unsaved_work_is_not_lost_silently(page, path):
 def test_what_was_on_screen_is_kept_though_the_model_moved_on(client, workspace, classwork, essay, path):
     seen = html.unescape(re.search(r'name="seen" value="([^"]*)"', client.get(path).text)[1])
     shown = classwork.reviews.get(essay.id).suggestion
-    for n, other in enumerate(classwork.reviews.queue()[1:4]):
+    for n, other in enumerate(classwork.queue.entries()[1:4]):
         classwork.reviews.save(other.id, other.version, Marks(dict.fromkeys(SCORES, n % 2 + 1)))
     workspace.work()
     assert classwork.reviews.get(essay.id).suggestion.topics != shown.topics
@@ -160,14 +160,17 @@ def test_what_was_on_screen_is_kept_though_the_model_moved_on(client, workspace,
     assert (kept.topics, kept.organization, kept.sentences) == (shown.topics, shown.organization, shown.sentences)
 
 
-def test_a_students_other_essay_is_offered_for_deletion(client, scales):
+def test_a_students_other_attempts_are_deleted_only_when_asked(client, scales):
     scales.intake.upload([File("one.txt", b"A second try.")])
     scales.intake.upload([File("one.txt", b"A third try."), File("two.txt", b"Someone else.")])
     first, second, third, other = scales.reviews.entries()
-    path = f"/assignments/{scales.id}/essays/{first.id}/delete"
-    assert re.findall(r'name="also" value="(\w+)"', client.get(path).text) == [second.id, third.id]
-    assert "You kept 1 other essay" in client.post(path, data={"sure": "on", "also": [second.id, other.id]}).text
-    assert [entry.id for entry in scales.reviews.entries()] == [third.id, other.id]
+    scales.roster.answer({own.student_id: first.student_id for own in (second, third)})
+    path = f"/assignments/{scales.id}/essays/{{}}/delete"
+    assert "2 other attempts" in client.get(path.format(first.id)).text
+    client.post(path.format(third.id), data={"sure": "on"})
+    assert [entry.id for entry in scales.reviews.entries()] == [second.id, other.id]
+    client.post(path.format(first.id), data={"sure": "on", "wholly": "on"})
+    assert [entry.id for entry in scales.reviews.entries(every_attempt=True)] == [other.id]
 
 
 def test_accepting_does_not_reword_the_feedback(client, classwork, essay, path):

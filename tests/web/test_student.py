@@ -8,7 +8,7 @@ DRAFT = "Tall buildings block the wind. </textarea></main><script>alert(1)</scri
 
 @pytest.fixture
 def link(classwork):
-    essay = classwork.reviews.queue()[0]
+    essay = classwork.queue.entries()[0]
     classwork.reviews.save(essay.id, essay.version, Marks({"plants": 2}, comment="Well argued."))
     return "/s/" + classwork.releases.issue_links([essay.id])[0].token
 

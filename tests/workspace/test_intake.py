@@ -19,7 +19,7 @@ def test_nothing_is_lost_or_replaced(workspace, empty):
     assert str(workspace.folder) not in repr(upload)
     assert empty.intake.get(upload.id) == upload
     workspace.work()
-    assert empty.reviews.queue()[0].flags
+    assert empty.queue.entries()[0].flags
 
     second = moodle(("Student One_11", "a.txt", "Roofs get hot."), ("Student Two_12", "b.txt", "Trees cool."))
     assert outcomes(empty.intake.upload([second])) == [("11", "newer"), ("12", "repaired")]

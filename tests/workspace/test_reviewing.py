@@ -27,7 +27,7 @@ def test_marks_stand_apart_from_suggestions_and_teach(workspace, work, ids, mark
     assert {"A good start.", "Say how."} <= {item.message for item in review.result.feedback}
     assert review.total == review.result.total
     assert not work.reviews.get(ids[1]).scores["plants"].provisional
-    assert {entry.id for entry in work.reviews.queue()} == set(ids[1:3])
+    assert {entry.id for entry in work.queue.entries()} == set(ids[1:3])
 
 
 def test_of_two_tabs_one_wins(work, ids):
@@ -50,9 +50,9 @@ def test_bad_marks_are_refused(ids, mark):
 def test_agreement_is_with_the_suggestion_made_before_learning(workspace, work, ids, mark):
     workspace.work()
     suggested = {entry.id: entry.scores["plants"].value for entry in work.reviews.entries()}
-    [blind] = work.reviews.draw_blind(1)
+    [blind] = work.queue.draw_blind(1)
     hidden = work.reviews.get(blind.id)
-    assert work.reviews.queue()[0].id == blind.id
+    assert work.queue.entries()[0].id == blind.id
     assert (hidden.suggestion, hidden.total, hidden.result.feedback) == (None, None, ())
     assert {score.suggested for score in hidden.scores.values()} == {None}
 
@@ -90,7 +90,7 @@ def test_the_queue_leads_with_flags_and_then_what_would_teach_most(workspace, wo
     monkeypatch.setattr(learning, "suggest", lambda model, essays, count: essays[3::-1])
     work.intake.add([Essay("blank", "")])
     workspace.work()
-    queue = work.reviews.queue()
+    queue = work.queue.entries()
     assert "blank" in [entry.key for entry in queue if entry.flags]
     assert queue == sorted(queue, key=lambda entry: not entry.flags)
     unflagged = [entry.key for entry in queue if not entry.flags]

@@ -13,6 +13,7 @@ from rubricate.web.pages import (
     account,
     exporting,
     home,
+    learning,
     managing,
     overview,
     review,
@@ -39,6 +40,7 @@ PAGES: list[APIRouter] = [
     exporting.router,
     managing.router,
     review.router,
+    learning.router,
     student.router,
 ]
 # Routers that take a token and no cookie.

@@ -6,7 +6,7 @@
         assignments = workspace.assignments(teacher)  # this teacher's, and nobody else's
         work = assignments.open(assignments.create("Heat", example_rubric()).id)
         work.intake.upload([File("essays.zip", data)])
-        review = work.reviews.get(work.reviews.queue()[0].id)
+        review = work.reviews.get(work.queue.entries()[0].id)
         work.reviews.save(review.id, review.version, Marks({"plants": 2}))
         work.releases.publish()
         workspace.student(work.releases.issue_links()[0].token).page()

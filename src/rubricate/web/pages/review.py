@@ -65,7 +65,7 @@ Sent = Annotated[ReviewForm, Depends(_sent)]
 
 @router.get("/review")
 def next_essay(here: Here) -> Response:
-    queue, skipped = here.work.reviews.queue(), here.skipped.split()
+    queue, skipped = here.work.queue.entries(), here.skipped.split()
     if entry := next((entry for entry in queue if entry.id not in skipped), None):
         return redirect(here.request, here.path(f"essays/{entry.id}"))
     return render(here.request, "review/finished.html", 200, left=len(queue), **here.around())
@@ -108,18 +108,6 @@ def save(here: Here, essay_id: str, form: Sent) -> Response:
         notice = f"Saved so far. To finish this essay, score {', '.join(missing)}. Or skip it for now."
         return redirect(here.request, here.path(f"essays/{essay_id}"), notice)
     return redirect(here.request, here.path("review"))
-
-
-@router.get("/learning")
-def learning(here: Here) -> Response:
-    return render(here.request, "review/learning.html", 200, **here.around())
-
-
-@router.post("/learning/blind")
-def draw_blind(here: Here) -> Response:
-    if here.work.reviews.draw_blind():
-        return redirect(here.request, here.path("review"))
-    return redirect(here.request, here.path("learning"), "No unscored essay with suggestions is left to draw.")
 
 
 def _essay(review: Review, form: ReviewForm) -> dict[str, object]:

@@ -40,6 +40,7 @@ def delete_student(scope: Scope, student_id: str) -> None:
         essays = student.attempts
         _redact(db, assignment, {own.id for own in essays}, {student.name, student.key, *(own.key for own in essays)})
         db.flush()
+        db.execute(delete(EssayRow).filter_by(student_id=student_id))
         db.execute(delete(MemberRow).filter_by(id=student_id))
         db.expire_all()
         Members(db, assignment).raise_doubts()

@@ -13,6 +13,7 @@ from rubricate.workspace.assignments.deletion import delete_assignment, delete_e
 from rubricate.workspace.assignments.rubric_changes import RubricMigration
 from rubricate.workspace.assignments.rubrics import rubric_to_data
 from rubricate.workspace.marking.agreement import track
+from rubricate.workspace.marking.queue import Queue
 from rubricate.workspace.marking.reviews import Reviews
 from rubricate.workspace.marking.score_store import ScoreStore
 from rubricate.workspace.marking.views import assignment_of, status_of
@@ -87,6 +88,7 @@ class Classwork:
     def __init__(self, scope: Scope, models: Models) -> None:
         self._scope, self._models, self.id = scope, models, scope.assignment_id
         self.intake, self.reviews, self.releases = Intake(scope), Reviews(scope), Releases(scope)
+        self.queue = Queue(scope)
         self.roster, self.sheets, self.originals = Roster(scope), WaitingSheets(scope), Originals(scope)
 
     def get(self) -> Assignment:

@@ -1,7 +1,4 @@
-"""The teacher's pass over the essays, and which comes next."""
-
-import math
-from collections.abc import Sequence
+"""The teacher's pass over the essays."""
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
@@ -9,14 +6,11 @@ from sqlalchemy.orm import Session
 from rubricate.result import Result
 from rubricate.workspace.marking.score_store import ScoreStore
 from rubricate.workspace.marking.suggestions import filled
-from rubricate.workspace.marking.views import Joined, entry_of, joined, review_of
+from rubricate.workspace.marking.views import entry_of, joined, review_of
 from rubricate.workspace.records import ConflictError, EssaySummary, Marks, Review
 from rubricate.workspace.storage.columns import now
 from rubricate.workspace.storage.scope import Scope, ask_to_learn, essay_of
 from rubricate.workspace.storage.tables import AssignmentRow, EssayRow, SuggestionRow
-
-BLIND_SAMPLE = 5
-MOST_RESERVED = 2 * BLIND_SAMPLE
 
 
 class Reviews:
@@ -28,12 +22,6 @@ class Reviews:
         with self._scope.reading() as (db, assignment):
             score_store = ScoreStore.of(assignment)
             return [entry_of(score_store, rows) for rows in joined(db, assignment, every_attempt or EssayRow.counts)]
-
-    def queue(self) -> list[EssaySummary]:
-        """The unchecked essays: any blind sample, then the flagged, then those that would teach the model most."""
-        with self._scope.reading() as (db, assignment):
-            score_store = ScoreStore.of(assignment)
-            return [entry_of(score_store, rows) for rows in in_queue_order(joined(db, assignment, EssayRow.counts))]
 
     def get(self, essay_id: str) -> Review:
         with self._scope.reading() as (db, assignment):
@@ -89,16 +77,6 @@ class Reviews:
             essay.version += newly_read or (after, checked) != (before, was_checked)
             return _review(db, assignment, essay)
 
-    def draw_blind(self, count: int = BLIND_SAMPLE) -> list[EssaySummary]:
-        """Withhold the suggestions of a random few unscored essays until they are checked. Gives all that wait."""
-        with self._scope.writing() as (db, assignment):
-            score_store, everything = ScoreStore.of(assignment), joined(db, assignment, EssayRow.counts)
-            wanted = max(count - sum(essay.blind for essay, *_ in everything), 0)
-            for essay in [e for e in blind_candidates(everything) if not (e.taught or e.checked or e.blind)][:wanted]:
-                essay.blind = True
-                essay.version += 1  # a tab that shows its suggestions cannot save a blind score
-            return [entry_of(score_store, rows) for rows in everything if rows[0].blind]
-
 
 def _review(db: Session, assignment: AssignmentRow, essay: EssayRow) -> Review:
     return review_of(ScoreStore.of(assignment), joined(db, assignment, EssayRow.id == essay.id, whole=True)[0])
@@ -113,21 +91,3 @@ def _unswayed(db: Session, assignment: AssignmentRow, essay: EssayRow) -> dict[s
     )
     suggestion = db.get(SuggestionRow, essay.id)
     return suggestion.scores if suggestion and not db.scalar(copies) else {}
-
-
-def blind_candidates(everything: Sequence[Joined]) -> list[EssayRow]:
-    """Essays with suggestions, in the order of a lottery: their ids are random."""
-    return sorted((essay for essay, found, *_ in everything if found and found.scores), key=lambda essay: essay.id)
-
-
-def in_queue_order(everything: Sequence[Joined]) -> list[Joined]:
-    """The lottery's first tenth goes last. Otherwise the queue would leave only easy essays for a blind sample."""
-    reserved = {essay.id for essay in blind_candidates(everything)[: min(len(everything) // 10, MOST_RESERVED)]}
-
-    def place(rows: Joined) -> tuple[bool, bool, bool, float, float]:
-        essay, found, _, _ = rows
-        flagged = bool(essay.flags or (found and found.flags))
-        rank = found.rank if found and found.rank is not None else math.inf
-        return not essay.blind, not flagged, essay.id in reserved, rank, -found.priority if found else 0
-
-    return sorted((rows for rows in everything if not rows[0].checked), key=place)

@@ -91,7 +91,9 @@ class Members:
             if row.unsure is not False:
                 offered = {own.id: (degree, own) for degree, own in reversed(_candidates(row, directory))}
                 if offered or (named_class and standing(row) < IN_LMS):
-                    found.append((row, sorted(offered.values(), key=lambda pair: (-pair[0], pair[1].position))))
+                    found.append(
+                        (row, sorted(offered.values(), key=lambda pair: (pair[0], _rank(pair[1])), reverse=True))
+                    )
         return found
 
     def raise_doubts(self) -> None:

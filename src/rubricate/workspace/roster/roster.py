@@ -38,7 +38,9 @@ class Roster:
 
     def doubts(self) -> list[Doubt]:
         with self._scope.reading() as (db, assignment):
-            return [_doubt(row, candidates) for row, candidates in Members(db, assignment).doubts()]
+            found = Members(db, assignment).doubts()
+            best = {row.id: candidates[0][1].id for row, candidates in found if candidates}
+            return [_doubt(row, candidates, best) for row, candidates in found]
 
     def add(self, listings: Sequence[Listing]) -> int:
         """Says how many are new."""
@@ -136,8 +138,9 @@ def _source(essay: EssayRow) -> str:
     return ", ".join(str(name).rpartition("/")[2] for name in files) if isinstance(files, list) else plain_id(essay.key)
 
 
-def _doubt(row: MemberRow, candidates: Candidates) -> Doubt:
-    degrees = [degree for degree, _ in candidates]
+def _doubt(row: MemberRow, candidates: Candidates, best: Mapping[str, str]) -> Doubt:
+    """A candidate who is probably the first one over again is no rival to them."""
+    degrees = [degree for degree, other in candidates if best.get(other.id) != candidates[0][1].id]
     likely = bool(degrees) and degrees[0] >= WITHIN and degrees[1:2] != degrees[:1]
     # Two essays under one name may well be two students', unless one of them is known and the other is not.
     likely = likely and not (row.attempts and candidates[0][1].attempts and standing(row) == standing(candidates[0][1]))

@@ -120,7 +120,7 @@ class EssayRow(Base):
     assignment_id: Mapped[str] = _child_of("assignments")
     position: Mapped[int]
     # SQLite cannot add a required column that refers to another table.
-    student_id: Mapped[str] = mapped_column(ForeignKey("students.id", ondelete="CASCADE"), index=True, nullable=True)
+    student_id: Mapped[str] = mapped_column(ForeignKey("students.id"), index=True, nullable=True)
     student: Mapped[MemberRow] = relationship(back_populates="attempts", lazy="joined")
     counts: Mapped[bool]  # true of one attempt for each student
     key: Mapped[str]

@@ -60,7 +60,7 @@ class Originals:
             with self._scope.writing() as (db, assignment):
                 essays = select(EssayRow.id).filter_by(assignment_id=assignment.id)
                 present = select(OriginalRow.essay_id, OriginalRow.digest).where(OriginalRow.essay_id.in_(essays))
-                living, known, size = set(db.scalars(essays)), set(db.execute(present).tuples()), 0
+                living, known, size = set(db.scalars(essays)), {tuple(row) for row in db.execute(present)}, 0
                 while waiting and size < BYTES_IN_A_TURN:
                     essay_id, file = waiting.pop()
                     if essay_id in living and (essay_id, file.digest) not in known:

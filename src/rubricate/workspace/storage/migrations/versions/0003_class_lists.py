@@ -23,10 +23,7 @@ def upgrade() -> None:
     )
     _table("originals", "essay", name=sa.Text, digest=sa.Text, data=sa.LargeBinary)
     _table("sheets", "assignment", name=sa.Text, lines=sa.Text, created=sa.DateTime)
-    op.execute(
-        "ALTER TABLE essays ADD COLUMN student_id TEXT "
-        "CONSTRAINT fk_essays_student_id REFERENCES students (id) ON DELETE CASCADE"
-    )
+    op.execute("ALTER TABLE essays ADD COLUMN student_id TEXT CONSTRAINT fk_essays_student_id REFERENCES students (id)")
     op.create_index("ix_essays_student_id", "essays", ["student_id"])
     op.add_column("essays", sa.Column("counts", sa.Boolean(), nullable=False, server_default=sa.true()))
     essays = op.get_bind().execute(sa.text("SELECT id, assignment_id, position, key, name, extra FROM essays")).all()
