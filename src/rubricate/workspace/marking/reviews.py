@@ -58,24 +58,41 @@ class Reviews:
                 raise ConflictError(
                     "This essay or its rubric was changed elsewhere, perhaps in another tab, so this was not saved."
                 )
-            before, was_checked = score_store.read(essay), essay.checked
-            score_store.write(essay, marks)
-            after, newly_read = score_store.read(essay), False
-            if (suggestion := db.get(SuggestionRow, essay.id)) and not essay.blind:
-                # The feedback follows the scores, so after a change out of sight it is no longer what was read.
-                kept = checked and (not scores_alone or (suggestion.kept and after == before))
-                newly_read, suggestion.kept = kept and not suggestion.kept, kept
-                if seen and not scores_alone:
-                    filled(suggestion, seen)
-            if (after.scores, after.highlights) != (before.scores, before.highlights):
-                if essay.taught is None:
-                    essay.baseline, essay.taught = score_store.filed(_unswayed(db, assignment, essay)), now()
-                ask_to_learn(db, assignment)
-            if essay.blind and checked:
-                essay.blind, essay.blind_scores = False, essay.scores
-            essay.checked = checked
-            essay.version += newly_read or (after, checked) != (before, was_checked)
+            record_marks(
+                db, assignment, score_store, essay, marks, checked=checked, seen=seen, scores_alone=scores_alone
+            )
             return _review(db, assignment, essay)
+
+
+def record_marks(
+    db: Session,
+    assignment: AssignmentRow,
+    score_store: ScoreStore,
+    essay: EssayRow,
+    marks: Marks,
+    *,
+    checked: bool,
+    seen: Result | None = None,
+    scores_alone: bool = False,
+) -> None:
+    """What `Reviews.save` does, inside the caller's transaction. Every route by which a teacher scores ends here."""
+    before, was_checked = score_store.read(essay), essay.checked
+    score_store.write(essay, marks)
+    after, newly_read = score_store.read(essay), False
+    if (suggestion := db.get(SuggestionRow, essay.id)) and not essay.blind:
+        # The feedback follows the scores, so after a change out of sight it is no longer what was read.
+        kept = checked and (not scores_alone or (suggestion.kept and after == before))
+        newly_read, suggestion.kept = kept and not suggestion.kept, kept
+        if seen and not scores_alone:
+            filled(suggestion, seen)
+    if (after.scores, after.highlights) != (before.scores, before.highlights):
+        if essay.taught is None:
+            essay.baseline, essay.taught = score_store.filed(_unswayed(db, assignment, essay)), now()
+        ask_to_learn(db, assignment)
+    if essay.blind and checked:
+        essay.blind, essay.blind_scores = False, essay.scores
+    essay.checked = checked
+    essay.version += newly_read or (after, checked) != (before, was_checked)
 
 
 def _review(db: Session, assignment: AssignmentRow, essay: EssayRow) -> Review:
