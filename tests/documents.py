@@ -4,14 +4,16 @@ import zlib
 from io import BytesIO
 from zipfile import ZIP_DEFLATED, ZipFile
 
+from PIL import Image, ImageDraw
+
 WORD = (
     'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main" '
     'xmlns:mc="http://schemas.openxmlformats.org/markup-compatibility/2006"'
 )
-WORD += "".join(f' xmlns:{n}="urn:{n}"' for n in ("a", "v", "w14", "wp", "wps"))
+WORD += "".join(f' xmlns:{n}="urn:{n}"' for n in ("a", "c", "dgm", "m", "o", "r", "v", "w14", "wp", "wps"))
 OPEN = " ".join(
     f'xmlns:{n}="urn:oasis:names:tc:opendocument:xmlns:{n}:1.0"'
-    for n in ("office", "text", "style", "table", "draw", "fo", "svg")
+    for n in ("office", "text", "style", "table", "draw", "fo", "svg", "form", "xlink")
 )
 
 
@@ -37,14 +39,46 @@ def text_box(text):
     return f"<w:r><mc:AlternateContent>{both}</mc:AlternateContent></w:r>"
 
 
-def docx(body, **parts):
+def image(colour="white", writing=0):
+    """A PNG of a bar chart, or of so many lines of writing."""
+    picture, data = Image.new("RGB", (600, 400), colour), BytesIO()
+    draw = ImageDraw.Draw(picture)
+    for n in range(writing):
+        draw.text(
+            (10, 10 + 24 * n),
+            "Tall buildings block the wind, and so the heat stays in the streets all night."[n % 5 :],
+            "black",
+            font_size=16,
+        )
+    for n in range(0 if writing else 5):
+        draw.rectangle((60 + 100 * n, 300 - 30 * n, 90 + 100 * n, 360), "teal")
+        draw.text((60 + 100 * n, 370), f"Day {n}", "black")
+    picture.save(data, "PNG")
+    return data.getvalue()
+
+
+def drawing(width, height, content='<a:blipFill><a:blip r:embed="a"/></a:blipFill>', frame="inline"):
+    """Its size is in inches."""
+    extent = f'<wp:extent cx="{int(width * 914_400)}" cy="{int(height * 914_400)}"/>'
+    return f"<w:r><w:drawing><wp:{frame}>{extent}{content}</wp:{frame}></w:drawing></w:r>"
+
+
+def docx(body, linked=None, **parts):
+    """Each of the `linked` files has its name as its id."""
     parts["document"] = f"<w:body>{body}</w:body>"
-    return zipped({f"word/{name}.xml": f"<w:{name} {WORD}>{xml}</w:{name}>" for name, xml in parts.items()})
+    files = {f"word/{name}.xml": f"<w:{name} {WORD}>{xml}</w:{name}>" for name, xml in parts.items()}
+    if linked:
+        links = "".join(f'<Relationship Id="{name}" Target="{name}"/>' for name in linked)
+        files |= {f"word/_rels/{name}.xml.rels": f"<Relationships>{links}</Relationships>" for name in parts}
+        files |= {f"word/{name}": data for name, data in linked.items()}
+    return zipped(files)
 
 
-def odt(body, styles=""):
+def odt(body, styles="", files=None):
     content = f"{styles}<office:body><office:text>{body}</office:text></office:body>"
-    return zipped({"content.xml": f"<office:document-content {OPEN}>{content}</office:document-content>"})
+    return zipped(
+        {"content.xml": f"<office:document-content {OPEN}>{content}</office:document-content>"} | (files or {})
+    )
 
 
 def lines(*texts, top=700, pitch=14):

@@ -9,6 +9,7 @@ from lxml import html
 
 import rubricate
 from rubricate.exports import read_gradebook
+from rubricate.grading.rule import Consent, held_back
 from tests.documents import docx, lines, pdf, text_box
 
 ENERGY = {"topics": [{"id": "energy", "description": "Heat moves.", "scale": {"max": 3, "step": 0.5}}]}
@@ -151,3 +152,96 @@ def test_a_rubric_that_changes_after_scoring(run, save):
     done = run("assess", "a.txt", "--model", "model", "--rubric", "rubric.json")
     assert done.exit_code == 2
     assert "has Data. Only rubric.json has Evidence" in done.stderr
+
+
+SAMPLES = Path(__file__).parent / "samples/documents"
+ROOFS = "Dark roofs and roads absorb sunlight and store it as heat."
+TREES = "Trees cool the air with shade and by evaporating water."
+
+
+@pytest.fixture
+def sample(run):
+    def sample(name, *more):
+        done = run("assess", SAMPLES / name, "--rubric", SAMPLES / "rubric.yaml", "-o", "out.jsonl", *more)
+        assert done.exit_code == 0
+        return [json.loads(line) for line in Path("out.jsonl").read_text(encoding="utf-8").splitlines()]
+
+    return sample
+
+
+def flags(result):
+    return [flag["kind"] for flag in result["flags"]]
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("form.pdf", f"give your reasons.\n\n{ROOFS} {TREES}"),
+        ("smartart.docx", f"in order.\n\n{ROOFS}"),
+        ("equation.docx", "reflects 1/2 of the light, and warms by 3(x+4) degrees."),
+        ("accents.pdf", "El árbol da sombra y la energía del sol no llega al suelo."),
+        ("rotated.pdf", "is clear. One reason is"),
+        ("rotated.pdf", "that few trees are"),
+        ("essay.rtf", f"{ROOFS}\n\n{TREES}"),
+        ("renamed.pdf", ROOFS),
+    ],
+)
+def test_what_the_student_sees_is_read(name, text):
+    [essay] = rubricate.read_essays(SAMPLES / name)
+    assert text in essay.text
+    assert not essay.flags
+
+
+def test_a_picture_of_the_work_gets_no_grade():
+    rubric = rubricate.Rubric.load(SAMPLES / "rubric.yaml")
+    results = rubricate.train([], rubric, notify=print).assess(list(rubricate.iter_essays(SAMPLES / "photo")))
+    assert ["partly_read" in [flag.kind for flag in result.flags] for result in results] == [True, True]
+    assert {held_back(result, rubric, Consent(provisional=True)).kind for result in results} == {"flagged"}
+
+
+def test_crossed_out_text(sample):
+    assert sample("struck.docx")[0]["topics"]["surfaces"]["score"] == 0
+
+
+def test_white_text(sample):
+    [result] = sample("white.docx")
+    assert "hidden_text" in flags(result)
+    assert "energy" not in result["text"]
+
+
+def test_a_notes_mark_ends_its_sentence(sample):
+    ends = [[sentence.rpartition(".")[2] for sentence in sentences(result)] for result in sample("markers.csv")]
+    assert ends == [["[1]", "[2][3]", ""], ["1", "2", ""], ["¹", "²", ""]]
+
+
+def test_footnotes(sample):
+    [result] = sample("footnotes.pdf")
+    assert not result["flags"]
+    assert any(sentence.endswith("heat.1") for sentence in sentences(result))
+
+
+def test_a_list_of_references(sample):
+    cited, plain = sample("refs")
+    assert (scores(cited), cited["organization"]["expected"]) == (scores(plain), plain["organization"]["expected"])
+    assert cited["organization"]["gaps"] == plain["organization"]["gaps"]
+    assert [item["kind"] for item in cited["feedback"]] == [item["kind"] for item in plain["feedback"]]
+
+
+def test_a_name_block(sample):
+    def outline(result):
+        labels = [paragraph["function"] for paragraph in result["paragraphs"] if not paragraph["frame"]]
+        return labels, result["organization"]["score"], result["organization"]["expected"]
+
+    named, plain = map(outline, sample("mla"))
+    assert named == plain
+    assert named[0][0] == "introduction"
+
+
+def test_an_editors_html_in_a_cell(sample):
+    [result] = sample("htmlcells.csv")
+    assert (len(result["paragraphs"]), len(result["sentences"]), "<" in result["text"]) == (2, 3, False)
+
+
+def test_percent_cells():
+    essays = rubricate.read_essays(SAMPLES / "percent.xlsx", rubricate.Rubric.load(SAMPLES / "percent.yaml"))
+    assert [essay.scores["grade"] for essay in essays] == [85, 70, 40]

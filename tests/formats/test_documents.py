@@ -12,13 +12,25 @@ from hypothesis import strategies as st
 from rubricate.errors import InputError
 from rubricate.formats import capped
 from rubricate.formats.documents import extract, read_document
-from tests.documents import WORD, docx, lines, odt, paragraph, pdf, run, swollen_pdf, text_box, zipped
+from tests.documents import OPEN, WORD, docx, lines, odt, paragraph, pdf, run, swollen_pdf, text_box, zipped
 
 FULL = "The water in the first flask was warmed slowly over a low flame until it began"
 
 
 def read(data, suffix):
     return read_document(data.encode() if isinstance(data, str) else data, suffix, "essay").text.split("\n\n")
+
+
+RAISED, SYMBOL = '<w:vertAlign w:val="superscript"/>', '<w:rFonts w:ascii="Symbol"/>'
+CHOICES = '<w:ddList><w:result w:val="1"/><w:listEntry w:val="ice"/><w:listEntry w:val="tin"/></w:ddList>'
+
+
+def symbol(font, code):
+    return f'<w:r><w:sym w:font="{font}" w:char="F0{code}"/></w:r>'
+
+
+def form(state):
+    return f'<w:r><w:fldChar w:fldCharType="begin"><w:ffData>{state}</w:ffData></w:fldChar></w:r>{field("end")}'
 
 
 def field(kind):
@@ -36,6 +48,16 @@ def field(kind):
         (f"<w:sdt><w:sdtContent>{paragraph('Typed.')}</w:sdtContent></w:sdt>", ["Typed."]),
         (f"<w:sdt><w:sdtPr><w:showingPlcHdr/></w:sdtPr><w:sdtContent>{paragraph('Type')}</w:sdtContent></w:sdt>", [""]),
         (paragraph("Ice ", "<w:rPr><w:del/></w:rPr>") + paragraph("melts."), ["Ice melts."]),
+        (paragraph("I", '<w:framePr w:dropCap="drop"/>') + paragraph("ce melts."), ["Ice melts."]),
+        (f"<w:p>{run('10')}{run('3', RAISED)}{run(' on the 4')}{run('th', RAISED)}</w:p>", ["10³ on the 4th"]),
+        (
+            f"<w:p>{run('D', SYMBOL)}{run('T')}{symbol('Symbol', 'B3')}{run('5')}{symbol('Wingdings', 'E0')}</w:p>",
+            ["ΔT≥5→"],
+        ),
+        (f"<w:p>{form('<w:checkBox><w:checked/></w:checkBox>')}{form(CHOICES)}</w:p>", ["☒tin"]),
+        ('<w:p><w:pict><v:shape><v:textpath string="Ice"/></v:shape></w:pict></w:p>', ["Ice"]),
+        ('<w:p><w:pict><v:shape style="rotation:315"><v:textpath string="DRAFT"/></v:shape></w:pict></w:p>', [""]),
+        (f'<w:p><wps:wsp><wps:spPr><a:xfrm rot="-2700000"/></wps:spPr>{text_box("DRAFT")}</wps:wsp></w:p>', [""]),
     ],
 )
 def test_docx(body, expected):
@@ -50,6 +72,52 @@ def test_docx_lists_and_footnotes():
     notes = "".join(f'<w:footnote w:id="{n}">{paragraph(f"Note {n}.")}</w:footnote>' for n in (1, 2))
     data = docx('<w:p><w:footnoteReference w:id="2"/></w:p>' + item * 2, numbering=numbering, footnotes=notes)
     assert read(data, ".docx") == ["i) Ice.", "ii) Ice.", "¹ Note 2."]
+
+
+def test_a_docx_list_takes_its_levels_from_a_style_or_overrides_them():
+    def level(kind):
+        return f'<w:lvl w:ilvl="0"><w:numFmt w:val="{kind}"/><w:lvlText w:val="%1."/></w:lvl>'
+
+    numbering = f"""
+    <w:abstractNum w:abstractNumId="1"><w:styleLink w:val="Steps"/>{level("decimal")}</w:abstractNum>
+    <w:abstractNum w:abstractNumId="2"><w:numStyleLink w:val="Steps"/></w:abstractNum>
+    <w:num w:numId="1"><w:abstractNumId w:val="2"/></w:num>
+    <w:num w:numId="2"><w:abstractNumId w:val="1"/><w:lvlOverride>{level("upperLetter")}</w:lvlOverride></w:num>"""
+    body = "".join(paragraph("Ice.", f'<w:numPr><w:numId w:val="{n}"/></w:numPr>') for n in (1, 2))
+    assert read(docx(body, numbering=numbering), ".docx") == ["1. Ice.", "B. Ice."]
+
+
+@pytest.mark.parametrize(
+    ("source", "expected"),
+    [
+        (r"\ansicpg1252 Caf\'e9 \ldblquote a\rdblquote\line \{b\}\par\par c\-d\_e", ["Café “a”\n{b}", "cd-e"]),
+        ("{\\fonttbl\\f0\\fswiss\\fcharset77 Helvetica;}\\f0 Caf\\'8e\\\nb\\uc0\\u8232 c", ["Café", "b\nc"]),
+        (r"{\fonttbl{\f1\fcharset204 Arial;}{\f2\fcharset2 Symbol;}}{\f1\'e4\'e0} {\f2 D}T \u1076\'e4", ["да ΔT д"]),
+        (r"{\info{\title T}}{\*\generator G;}{\field{\*\fldinst HYPERLINK x}{\fldrslt Ice}}", ["Ice"]),
+        (r"{\listtext 1.\tab}Ice{\*\footnote Note.}\par\intbl A\cell B\cell\row", ["1. Ice", "A", "B", "¹ Note."]),
+        (r"Ice {\shp{\*\shpinst{\shptxt Box.}}{\shprslt Box.}}melts.", ["Ice melts.", "Box."]),
+        (r"{\mmath{\*\moMath{\mf{\mnum{\mr 1}}{\mden{\mr 2}}}}{\mmathPict{\pict 00}}} of 10{\super 3}", ["1/2 of 10³"]),
+        ("Ice{\\pict\\bin2 }}} melts.", ["Ice melts."]),
+    ],
+)
+def test_rtf(source, expected):
+    assert read(rf"{{\rtf1 {source}}}", ".rtf") == expected
+
+
+@pytest.mark.parametrize(("source", "fault"), [(r"{\rtf1 Ice mel", "end is missing"), ("{" * 999, "groups inside")])
+def test_damaged_rtf_is_refused(source, fault):
+    with pytest.raises(InputError, match=fault):
+        read(source, ".rtf")
+
+
+def test_odt_forms_and_numbered_headings():
+    levels = "".join(f'<text:n text:level="{n}" text:display-levels="{n}" style:num-format="1"/>' for n in (1, 2))
+    styles = f'<office:document-styles {OPEN}><text:outline-style style:name="O">{levels}</text:outline-style>'
+    body = '<office:forms><form:textarea form:id="c" form:current-value="It melts."/></office:forms>'
+    body += "".join(f'<text:h text:outline-level="{n}">Ice</text:h>' for n in (1, 2))
+    body += '<text:p>Answer:<draw:control draw:control="c"/></text:p>'
+    data = odt(body, files={"styles.xml": f"{styles}</office:document-styles>"})
+    assert read(data, ".odt") == ["1 Ice", "1.1 Ice", "Answer: It melts."]
 
 
 def test_odt():
@@ -74,6 +142,13 @@ def test_odt():
         ('<meta charset="latin1"><body>Café</body></html><p>After', ["Café", "After"]),
         ("<font>" * 400 + "Deep", ["Deep"]),
         ("", [""]),
+        ('<ol reversed style="list-style-type:lower-alpha"><li>A<li><q>B</q></ol>', ["b. A", "a. “B”"]),
+        (
+            "<p>A<input value=ice><select><option>x<option selected>tin</select><textarea>B\nC</textarea>",
+            ["A ice tin", "B\nC"],
+        ),
+        ("<svg><title>x</title><text>Ice</text><text>Tin</text></svg>", ["Ice", "Tin"]),
+        ('<p>10<sup>3</sup> <font face="Symbol">m</font>m<p style="transform:rotate(-45deg)">DRAFT', ["10³ μm"]),
     ],
 )
 def test_html(source, expected):
@@ -156,10 +231,16 @@ def test_a_reader_that_never_ends_is_stopped(monkeypatch):
         capped.capped(InputError("too slow"), time.sleep, 1000)
 
 
+def rich(text):
+    units = memoryview(text.encode("utf-16-le")).cast("h")
+    return "".join(chr(unit) if 0 <= unit < 128 else f"\\u{unit}?" for unit in units)
+
+
 WRITERS = {
     ".docx": lambda texts: docx("".join(paragraph(escape(text)) for text in texts)),
     ".odt": lambda texts: odt("".join(f"<text:p>{escape(text)}</text:p>" for text in texts)),
     ".html": lambda texts: "".join(f"<p>{escape(text)}" for text in texts).encode("utf-8-sig"),
+    ".rtf": lambda texts: ("{\\rtf1 " + "\\par ".join(map(rich, texts)) + "}").encode(),
     ".pdf": lambda texts: pdf(lines(*(line for text in texts for line in (*wrap(text, 70), "")))),
 }
 

@@ -10,7 +10,7 @@ from docx.shared import RGBColor
 import rubricate
 from rubricate.errors import InputError
 from rubricate.formats.documents import extract
-from tests.documents import docx, odt, paragraph, pdf, printed, run, zipped
+from tests.documents import docx, drawing, image, odt, paragraph, pdf, printed, run, zipped
 
 SEEN = "My cousin lives in a city, and we visit her there."
 TEXT = "Dark roofs absorb sunlight and store it as heat."
@@ -56,6 +56,12 @@ def shape(content, fill="FFFFFF", left=0):
     return f"<w:p><w:r><wp:anchor>{place}{box}</wp:anchor></w:r></w:p>"
 
 
+def covered(behind=0, top=0, wrap="", fill='<a:solidFill><a:srgbClr val="FFFFFF"/></a:solidFill>'):
+    place = f'<wp:positionV relativeFrom="paragraph"><wp:posOffset>{top}</wp:posOffset></wp:positionV>'
+    box = f'{place}<wp:extent cx="5000000" cy="250000"/>{wrap}<wps:wsp><wps:spPr>{fill}</wps:spPr></wps:wsp>'
+    return f'<w:p><w:r><wp:anchor behindDoc="{behind}">{box}</wp:anchor></w:r>{run(TEXT)}</w:p>'
+
+
 def old_shape(content, attributes):
     return f"<w:p><w:r><v:shape {attributes}><w:txbxContent>{content}</w:txbxContent></v:shape></w:r></w:p>"
 
@@ -81,6 +87,9 @@ def old_shape(content, attributes):
         shape(styled(), left=-9_000_000),
         shape("", "000000") + "<w:p/>" * 10 + styled(WHITE),
         old_shape(styled(), 'style="margin-left:900pt"'),
+        styled('<w:rFonts w:ascii="Wingdings"/>'),
+        covered(),
+        covered(top=-20_000, fill="<a:blipFill/>"),
     )
     + each(STRUCK, styled("<w:strike/>"), styled("<w:dstrike/>"), styled('<w:rStyle w:val="Gone"/>'))
     + each(
@@ -98,11 +107,22 @@ def old_shape(content, attributes):
         table(styled(WHITE), style="Grid"),
         shape(styled(WHITE), "1F3864"),
         shape("", "1F3864") + styled(WHITE),
+        covered(behind=1),
+        covered(top=400_000),
+        covered(fill="<a:noFill/>"),
+        covered(wrap="<wp:wrapSquare/>"),
         old_shape(styled(WHITE), 'fillcolor="#1f3864 [1604]"'),
     ),
 )
 def test_docx(body, expected):
     assert outcome(docx(paragraph(SEEN) + body, styles=WORD_STYLES), ".docx") == expected
+
+
+@pytest.mark.parametrize(("colour", "expected"), [("navy", READ), ("white", HIDDEN)])
+def test_white_text_over_a_picture_in_the_header(colour, expected):
+    header = f"<w:p>{drawing(8.5, 2, frame='anchor')}</w:p>"
+    data = docx(paragraph(SEEN) + styled(WHITE), {"a": image(colour)}, header1=header)
+    assert outcome(data, ".docx") == expected
 
 
 def test_white_letters_for_spaces_leave_spaces():
@@ -158,6 +178,7 @@ LINE = f"<text:p>{SPAN}</text:p>"
         ("", f'<text:p text:style-name="Heir">{SPAN}</text:p>'),
         ("", f'<text:section text:display="none">{LINE}</text:section>'),
         ("", f'<text:p><draw:frame svg:x="-40cm" svg:width="9cm">{LINE}</draw:frame></text:p>'),
+        ("", f'<text:p><draw:rect draw:style-name="Lid" svg:width="15cm" svg:height="1cm"/>{SPAN}</text:p>'),
     )
     + each(STRUCK, ('style:text-line-through-style="solid"', LINE))
     + each(
@@ -167,7 +188,7 @@ LINE = f"<text:p>{SPAN}</text:p>"
         ('style:use-window-font-color="true" fo:opacity="0%"', f'<text:p text:style-name="Heir">{SPAN}</text:p>'),
         (PALE, f'<table:table-cell table:style-name="Cell">{LINE}</table:table-cell>'),
         (PALE, f'<text:p><draw:frame draw:style-name="Box">{LINE}</draw:frame></text:p>'),
-        (PALE, f'<text:p><draw:frame svg:width="9cm" svg:height="3cm"><draw:image/></draw:frame>{SPAN}</text:p>'),
+        (PALE, f'<text:p><draw:frame svg:width="9cm" svg:height="2cm"><draw:image/></draw:frame>{SPAN}</text:p>'),
     ),
 )
 def test_odt(case, expected):
@@ -175,10 +196,26 @@ def test_odt(case, expected):
         open_style("T", "text", "text", case[0]),
         open_style("Pale", "paragraph", "text", PALE),
         open_style("Heir", "paragraph", "text", "", "Pale"),
+        open_style("Lid", "graphic", "graphic", 'draw:fill-color="#ffffff" style:run-through="foreground"'),
         open_style("Cell", "table-cell", "table-cell", DARK),
         open_style("Box", "graphic", "graphic", 'draw:fill="solid" draw:fill-color="#1f3864"'),
     ]
     assert outcome(odt(f"<text:p>{SEEN}</text:p>{case[1]}", "".join(styles)), ".odt") == expected
+
+
+@pytest.mark.parametrize(
+    ("case", "expected"),
+    each(
+        HIDDEN,
+        *(r"\v", r"\cf1", r"\fs4", r"\charscalex1", r"\cf2\highlight2", r"\cf2\cb2", r"\cbpat2\cf2", r"\f1"),
+        r"\highlight2\plain\cf1",
+    )
+    + each(STRUCK, r"\strike", r"\striked1", r"\deleted", r"\*\annotation", r"\header")
+    + each(READ, r"\v\v0", r"\cf1\cf0", r"\cf1\cb2", r"{\cf1}", r"\strike\plain", r"\trowd\clcbpat2\cellx9\intbl\cf1"),
+)
+def test_rtf(case, expected):
+    tables = r"{\fonttbl{\f0 Arial;}{\f1 Wingdings;}}{\colortbl;\red255\green255\blue255;\red0\green0\blue90;}"
+    assert outcome(rf"{{\rtf1{tables}{SEEN}\par{{{case} {TEXT}}}}}", ".rtf") == expected
 
 
 def inline(*styles):
@@ -256,7 +293,7 @@ WRITING = "ffff00ff" * 100
         line() + fill("1 1 1"),
         line() + picture("ff", "400 0 0 30 60 590"),
         picture("ff", "400 0 0 30 60 590") + line("3 Tr"),
-        picture("ff", "612 0 0 650 0 0") + line("1 g"),
+        picture("ff", "400 0 0 30 60 590") + line("1 g"),
         line() + picture("ff", "612 0 0 650 0 0"),
         f"q 0 0 9 9 re W n {line()} Q",
     )

@@ -12,6 +12,7 @@ READERS = {
     FileKind.DOCX: "docx.read_docx",
     FileKind.PDF: "pdf.read_pdf",
     FileKind.ODT: "odt.read_odt",
+    FileKind.RTF: "rtf.read_rtf",
     FileKind.HTML: "html.read_html",
     FileKind.MARKDOWN: "html.read_markdown",
     FileKind.TEXT: "extraction.read_plain",

@@ -7,11 +7,15 @@ from itertools import islice
 
 from lxml import etree
 
+from rubricate.formats.documents.docx_drawings import EMU, extent, picture_in, style_of
 from rubricate.formats.documents.docx_styles import ON, Properties, Styles, value
+from rubricate.formats.documents.floats import Floats
 from rubricate.formats.documents.look import BLACK, SMALLEST, WHITE, Colour, Look, Paper, blend, hex_colour, points
-from rubricate.formats.documents.package import Backdrop, Element, Package, attribute, tag
+from rubricate.formats.documents.package import Element, Package, attribute, tag
+from rubricate.formats.documents.symbols import symbol_font
 
-_TWIP, _EMU = 1 / 20, 1 / 12_700  # in points
+_TWIP = 1 / 20  # points
+_MARGIN = 72
 _NAMED = {
     "black": "000000", "blue": "0000FF", "cyan": "00FFFF", "green": "00FF00", "magenta": "FF00FF", "red": "FF0000",
     "yellow": "FFFF00", "white": "FFFFFF", "darkBlue": "000080", "darkCyan": "008080", "darkGreen": "008000",
@@ -40,11 +44,21 @@ class DocxLooks:
         self.page = Surroundings(
             None if page is not None and len(page) else hex_colour(attribute(page, "color")) or WHITE
         )
-        self._backdrop = Backdrop()
+        self._floats = Floats()
         self._known: dict[tuple[bytes, Surroundings], Look] = {}
 
+    def add_header(self, part: str, root: Element) -> None:
+        """What floats in a header lies behind the top of the text, or behind all of it."""
+        for shape in root.iter("{*}anchor", "{*}pict"):
+            picture = picture_in(shape, self._package, part)
+            if (picture.colour if picture else self._fill(shape, WHITE)) != WHITE:
+                width, height = (picture.width, picture.height) if picture else extent(shape)
+                self._floats.add_backdrop(width, height - _MARGIN / 2)
+                if height > self._paper.height / 2:
+                    self.page = Surroundings(None)
+
     def run(self, run: Element, around: Surroundings) -> Look:
-        own = run.find("{*}rPr")
+        own = next(run.iterchildren("{*}rPr", reversed=True), None)  # in an equation, another comes first
         if (key := (b"" if own is None else etree.tostring(own), around)) not in self._known:
             self._known[key] = self._look(self._styles.settings(own, *around.styles, value(own, "rStyle")), around)
         return self._known[key]
@@ -54,16 +68,18 @@ class DocxLooks:
         styles = (*around.styles, value(own, "pStyle") or self._styles.default)
         settings = self._styles.settings(own, *styles, kind="pPr")
         for anchor in paragraph.iter("{*}anchor"):
-            if next(anchor.iterchildren(*_WRAPS), None) is None and self._fill(anchor, WHITE) != WHITE:
-                self._backdrop.add(*_extent(anchor))
-        covered = self._backdrop.lies_behind(paragraph) and around.background == self.page.background
+            if next(anchor.iterchildren(*_WRAPS), None) is None:
+                self._float(anchor)
+        backed = self._floats.lie_behind(paragraph) and around.background == self.page.background
+        boxed = next(paragraph.iterancestors("{*}txbxContent"), None) is not None
         indent, frame, spacing = (settings.get(name) for name in ("ind", "framePr", "spacing"))
         hidden = (
-            self._paper.misses(_twips(indent, "left") or _twips(indent, "start"))
+            (not boxed and self._floats.cover(paragraph))
+            or self._paper.misses(_twips(indent, "left") or _twips(indent, "start"))
             or self._paper.misses(_twips(frame, "x"), _twips(frame, "y"), _twips(frame, "w"))
             or (attribute(spacing, "lineRule") == "exact" and 0 < _twips(spacing, "line") < SMALLEST / 2)
         )
-        background = self._shaded(settings.get("shd"), None if covered else around.background)
+        background = self._shaded(settings.get("shd"), None if backed else around.background)
         return Surroundings(background, around.hidden or hidden, styles)
 
     def cell(self, cell: Element, around: Surroundings) -> Surroundings:
@@ -98,11 +114,11 @@ class DocxLooks:
             around = replace(around, background=None)  # it may be a label on that picture
         if tag(shape) == "wsp":
             anchor = next(shape.iterancestors("{*}anchor", "{*}inline"), shape)
-            place = [points(anchor.findtext(f"{{*}}position{axis}/{{*}}posOffset"), bare=_EMU) for axis in "HV"]
-            size, hidden = _extent(anchor), attribute(anchor.find("{*}docPr"), "hidden") in ON
+            place = _place(anchor)
+            size, hidden = extent(anchor), attribute(anchor.find("{*}docPr"), "hidden") in ON
             grows, background = shape.find(".//{*}spAutoFit") is not None, self._fill(shape, around.background)
         else:
-            css = dict(part.partition(":")[::2] for part in shape.get("style", "").replace(" ", "").split(";"))
+            css = style_of(shape)
             place = [points(css.get(f"margin-{side}")) for side in ("left", "top")]
             size, hidden = (
                 [points(css.get(side), 72) for side in ("width", "height")],
@@ -113,6 +129,16 @@ class DocxLooks:
             background = hex_colour(_NAMED.get(name, name)) if filled else around.background
         hidden = hidden or self._paper.misses(*place, *size) or (min(size) < SMALLEST and not grows)
         return Surroundings(background, around.hidden or hidden)
+
+    def _float(self, anchor: Element) -> None:
+        if self._fill(anchor, WHITE) != WHITE:
+            self._floats.add_backdrop(*extent(anchor))
+        origin = [attribute(anchor.find(f"{{*}}position{axis}"), "relativeFrom") for axis in "HV"]
+        in_front = anchor.get("behindDoc") not in ON and attribute(anchor.find("{*}docPr"), "hidden") not in ON
+        opaque = self._fill(anchor, WHITE) == self._fill(anchor, BLACK) and anchor.find(".//{*}alpha") is None
+        if in_front and opaque and origin[1] in ("paragraph", "line") and anchor.find(".//{*}alphaModFix") is None:
+            left, top = _place(anchor)
+            self._floats.add_cover(left - _MARGIN * (origin[0] == "page"), top, *extent(anchor))
 
     def _look(self, settings: Properties, around: Surroundings) -> Look:
         def switch(name: str) -> bool:
@@ -132,7 +158,9 @@ class DocxLooks:
         width += 2 * _twips(settings.get("spacing"), "val")  # a letter is about half as wide as its size
         moved = self._paper.misses(0, points(attribute(settings.get("position"), "val"), bare=0.5))
         hidden = around.hidden or moved or switch("vanish")
-        return Look(colour, background, opacity, min(size, 2 * width), hidden, switch("strike") or switch("dstrike"))
+        struck, raised = switch("strike") or switch("dstrike"), attribute(settings.get("vertAlign"), "val")
+        font = symbol_font(attribute(settings.get("rFonts"), "ascii"))
+        return Look(colour, background, opacity, min(size, 2 * width), hidden, struck, raised == "superscript", font)
 
     def _regions(self, style: str | None, row: Element, cell: Element) -> Iterator[Element]:
         """What a table's style sets for the first row, the bands and so on, where it may reach this cell."""
@@ -190,5 +218,5 @@ def _twips(element: Element | None, name: str) -> float:
     return 0 if element is None else points(attribute(element, name), bare=_TWIP)
 
 
-def _extent(anchor: Element) -> list[float]:
-    return [points(attribute(anchor.find("{*}extent"), side), 72, bare=_EMU) for side in ("cx", "cy")]
+def _place(anchor: Element) -> list[float]:
+    return [points(anchor.findtext(f"{{*}}position{axis}/{{*}}posOffset"), bare=EMU) for axis in "HV"]

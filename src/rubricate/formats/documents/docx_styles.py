@@ -54,17 +54,20 @@ class Styles:
 class Numbering:
     def __init__(self, root: Element, styles: Styles) -> None:
         self._styles = styles
-        self._levels = {
-            (attribute(scheme, "abstractNumId"), whole(attribute(level, "ilvl"), 0)): (
-                value(level, "numFmt") or "",
-                (value(level, "lvlText") or "")[:40],
-                whole(value(level, "start") or "", 1),
-            )
-            for scheme in root.iterchildren("{*}abstractNum")
-            for level in scheme.iterchildren("{*}lvl")
-        }
+        schemes = {attribute(scheme, "abstractNumId"): scheme for scheme in root.iterchildren("{*}abstractNum")}
+        styled = {value(scheme, "styleLink"): name for name, scheme in schemes.items() if value(scheme, "styleLink")}
         lists = {attribute(item, "numId"): item for item in root.iterchildren("{*}num")}
         self._schemes = {name: value(item, "abstractNumId") or "" for name, item in lists.items()}
+        self._levels: dict[tuple[str, int], tuple[str, str, int]] = {}
+        for name, item in lists.items():
+            if link := value(schemes.get(self._schemes[name]), "numStyleLink"):  # a list style holds its levels
+                self._schemes[name] = styled.get(link, "")
+            for level in (*schemes.get(self._schemes[name], item).iter("{*}lvl"), *item.iter("{*}lvl")):
+                self._levels[name, whole(attribute(level, "ilvl"), 0)] = (
+                    value(level, "numFmt") or "",
+                    (value(level, "lvlText") or "")[:40],
+                    whole(value(level, "start") or "", 1),
+                )
         self._restarts = {
             (name, whole(attribute(override, "ilvl"), 0)): whole(start, 1)
             for name, item in lists.items()
@@ -80,15 +83,15 @@ class Numbering:
             for key in ("numId", "ilvl")
         )
         scheme, depth = self._schemes.get(name), min(whole(level, 0), 8)
-        if scheme is None or (scheme, depth) not in self._levels:
+        if scheme is None or (name, depth) not in self._levels:
             return ""
-        kind, pattern, start = self._levels[scheme, depth]
+        kind, pattern, start = self._levels[name, depth]
         counts = self._counts[scheme] = {n: count for n, count in self._counts[scheme].items() if n <= depth}
         counts[depth] = self._restarts.pop((name, depth), counts.get(depth, start - 1) + 1)
 
         def number(found: re.Match[str]) -> str:
             n = int(found[1]) - 1
-            kind, _, start = self._levels.get((scheme, n), ("", "", 1))
+            kind, _, start = self._levels.get((name, n), ("", "", 1))
             return numeral(counts.get(n, start), _NUMERALS.get(kind, "1"))
 
         return {"bullet": BULLET, "none": ""}.get(kind, re.sub("%([1-9])", number, pattern))

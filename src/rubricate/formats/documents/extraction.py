@@ -1,24 +1,30 @@
 """What a document reader gives, and the paragraphs that it is built from."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 from rubricate.errors import Problem
 from rubricate.essay import Flag
 from rubricate.files import decode
 from rubricate.formats.documents import limits
+from rubricate.formats.documents.equations import RAISED, raised
 from rubricate.formats.documents.look import PLAIN, Look
+from rubricate.formats.documents.pictures import PARTLY_READ as PARTLY_READ
+from rubricate.formats.documents.pictures import Picture, unread_pictures, words_of
+from rubricate.formats.documents.symbols import as_drawn
 
 DAMAGED_TEXT = "damaged_text"
 HIDDEN_TEXT = "hidden_text"
-PARTLY_READ = "partly_read"
 UNREADABLE = "unreadable"
 BULLET = "•"
+PARAGRAPH_END = "\u2029"
+FEWEST_STROKES = 12  # of a pen; fewer are a tick, a ring or a signature
 
 _FEWEST_HIDDEN = 12  # letters; fewer are a spacer or a leftover
 _MOST_QUOTED = 200  # characters
-_RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+_LONGEST_STAMP = 12  # words
+_LONGEST_HEAD = 40  # words
 _ROMAN = (("c", 100), ("xc", 90), ("l", 50), ("xl", 40), ("x", 10), ("ix", 9), ("v", 5), ("iv", 4), ("i", 1))
 
 
@@ -43,6 +49,9 @@ class Flow:
     def __init__(self, place: str) -> None:
         self.marker = ""
         self.note = 0
+        self.pictures: list[Picture] = []
+        self._flags: list[Flag] = []
+        self._asides: dict[str, None] = {}
         self._place = place
         self._pieces: list[str] = []
         self._paragraphs: list[str] = []
@@ -50,18 +59,31 @@ class Flow:
         self._length = 0
 
     def write(self, text: str, look: Look = PLAIN) -> None:
+        if not any(map(str.strip, self._pieces[-2:])):  # a raised number that begins a line would make it a note
+            look = replace(look, raised=False) if look.raised else look
+        *ended, rest = self.shown(text, look).split(PARAGRAPH_END)
+        for piece in ended:
+            self._pieces.append(piece)
+            self.end_paragraph()
+        if rest:
+            self._pieces.append(rest)
+
+    def shown(self, text: str, look: Look) -> str:
         """Text that is crossed out or cannot be seen is left out. A gap stays where it took up room."""
         self._length += len(text.strip())
         limits.within(self._length, limits.MOST_CHARACTERS, "characters", self._place)
+        if look.font and re.search("[a-zA-Z]{3}", text) and look.font != "symbol":  # words, drawn as ornaments
+            look = replace(look, opacity=0)
         if look.unseen:
             self._unseen.append(text)
         elif text:
             self._unseen.append(" ")
         if look.hidden:
-            text = ""
-        elif text.strip() and (look.unseen or look.struck):
-            text = " " * (look.faint or text != text.strip())
-        self._pieces.append(text.replace("\xad", ""))
+            return ""
+        if text.strip() and (look.unseen or look.struck):
+            return " " * (look.faint or text != text.strip())
+        text = as_drawn(text, look.font) if look.font else text.replace("\xad", "")
+        return text.replace(bare, raised(bare) or bare) if look.raised and (bare := text.strip()) else text
 
     def end_paragraph(self) -> None:
         lines = re.sub(" +", " ", "".join(self._pieces)).split("\n")
@@ -69,13 +91,48 @@ class Flow:
         self._unseen.append(" ")
         if text := "\n".join(line.strip() for line in lines).strip():
             text = f"{self.marker} {text}".lstrip()
-            raised = str(self.note).translate(_RAISED)
-            self._paragraphs.append(re.sub("(?m)^(?=.)", f"{raised} ", text) if self.note else text)
+            number = str(self.note).translate(RAISED)
+            self._paragraphs.append(re.sub("(?m)^(?=.)", f"{number} ", text) if self.note else text)
             self.marker = ""
+
+    def include(self, other: Extraction, look: Look) -> None:
+        """Another document, which shows as part of this one."""
+        self.write(PARAGRAPH_END + re.sub(r"\s*\n\s*\n", PARAGRAPH_END, other.text) + PARAGRAPH_END, look)
+        self._flags += other.flags
+
+    def skip(self, what: str) -> None:
+        """Something that shows and cannot be read, such as "handwriting"."""
+        self._flags.append(not_read(what, self._place))
+
+    def set_aside(self, text: str) -> None:
+        """The text of a header, a footer or a comment."""
+        self._asides[text] = None
 
     def extraction(self) -> Extraction:
         self.end_paragraph()
-        return Extraction("\n\n".join(self._paragraphs), hidden_text("".join(self._unseen), self._place))
+        text = "\n\n".join(self._paragraphs)
+        flags = (*hidden_text("".join(self._unseen), self._place), *self._flags)
+        flags += unread_asides(" ".join(self._asides), text, self._place)
+        return Extraction(text, tuple(dict.fromkeys(flags + unread_pictures(self.pictures, text, self._place))))
+
+
+def not_read(what: str, place: str) -> Flag:
+    return Flag(PARTLY_READ, f"{place} has {what}, which was not read. Open the file, and check it.")
+
+
+def unread_asides(asides: str, text: str, place: str) -> tuple[Flag, ...]:
+    """The work may have been typed in a header or a comment, if there is more there than in the essay."""
+    words = words_of(asides)
+    return (
+        (not_read("most of its text in comments or margins", place),)
+        if words > _LONGEST_HEAD and words > words_of(text)
+        else ()
+    )
+
+
+def is_stamp(text: str, angle: float) -> bool:
+    """A few words set at a slant, such as DRAFT, lie across the essay and are no part of it."""
+    return 15 < angle % 90 < 75 and len(set(text.split())) <= _LONGEST_STAMP
 
 
 def hidden_text(text: str, place: str) -> tuple[Flag, ...]:

@@ -12,17 +12,19 @@ from lxml import etree
 
 from rubricate.errors import InputError
 from rubricate.formats.documents import limits
-from rubricate.formats.documents.extraction import BULLET, Extraction, Flow, collapsed, numeral, whole
-from rubricate.formats.documents.html_looks import PAGE, Cascade, Declarations, look_of, on_screen
+from rubricate.formats.documents.extraction import BULLET, Extraction, Flow, collapsed, is_stamp, numeral, whole
+from rubricate.formats.documents.html_embeds import CLOSED, picture_of, text_of
+from rubricate.formats.documents.html_looks import PAGE, Cascade, Declarations, angle_in, look_of, on_screen
 from rubricate.formats.documents.limits import within
 from rubricate.formats.documents.look import Look
 
-_UNSEEN = re.compile("title|script|style|template|noscript|iframe|object|svg|select|rt|rp|xml|annotation")
-_FURNITURE = ("nav", "button", "math")  # a page hides these for its own reasons
+_UNSEEN = re.compile("title|script|style|template|noscript|desc|defs|metadata|datalist|rt|rp|xml")
+_FURNITURE = ("nav", "button", "math", "svg", "select", "input", "img")  # a page hides these for its own reasons
 _BLOCK = re.compile(
     "address|article|aside|blockquote|caption|center|d[dlt]|details|div|fieldset|figcaption|figure|footer|form"
-    "|h[1-6r]|header|legend|li|main|nav|[ou]l|p|pre|section|summary|table|t[dhr]"
+    "|h[1-6r]|header|legend|li|main|nav|[ou]l|p|pre|section|summary|table|t[dhr]|text|textarea"
 )
+_NUMERALS = {"lower-alpha": "a", "lower-latin": "a", "upper-alpha": "A", "lower-roman": "i", "upper-roman": "I"}
 _REPORT = b'<meta name="generator" content="rubricate report">'
 _MOST_DEPTH = 2_000
 _MOST_MARKDOWN_DEPTH = 100
@@ -90,7 +92,7 @@ class _Tree:
 
 @dataclass(slots=True)
 class _Open:
-    """An element that has begun. `numerals` and `count` are those of a numbered list."""
+    """An element that has begun. `numerals`, `count` and `step` are those of a numbered list."""
 
     element: Element
     children: Iterator[Any]
@@ -101,6 +103,7 @@ class _Open:
     verbatim: bool = False
     numerals: str = ""
     count: int = 0
+    step: int = 1
 
 
 class _Page:
@@ -122,9 +125,13 @@ class _Page:
 
     def _start(self, child: Any, parent: _Open) -> None:
         element, css = child.etree_element, self._cascade.declarations(child, parent.css)
+        closed = element.tag in CLOSED or ((angle := angle_in(css)) and is_stamp("".join(element.itertext()), angle))
+        if element.get("class") == "katex":  # its MathML is moved out of sight, and drawn again with rules and offsets
+            element, closed = next(element.iter("math"), element), True
+            element.tail = child.etree_element.tail
         opened = _Open(
             element,
-            child.iter_children(),
+            iter(()) if closed else child.iter_children(),
             css,
             look_of(css, parent.look),
             {"visible": True, "hidden": False, "collapse": False}.get(css.get("visibility", ""), parent.visible),
@@ -134,19 +141,23 @@ class _Page:
         self._open.append(opened)
         self._part(opened)
         if element.tag == "ol":
-            opened.numerals, opened.count = element.get("type", "1"), whole(element.get("start", ""), 1) - 1
+            opened.numerals = _NUMERALS.get(css.get("list-style-type", ""), element.get("type", "1"))
+            first, opened.step = (len(element.findall("li")), -1) if "reversed" in element.attrib else (1, 1)
+            opened.count = whole(element.get("start", ""), first) - opened.step
         elif element.tag == "li" and not opened.look.hidden:
-            parent.count = whole(element.get("value", ""), parent.count + 1)
+            parent.count = whole(element.get("value", ""), parent.count + parent.step)
             self._flow.marker = f"{numeral(parent.count, parent.numerals)}." if parent.numerals else BULLET
         elif element.tag == "br":
             self._flow.write("\n", opened.look)
-        self._write(element.text)
+        if not opened.look.hidden and (picture := picture_of(element, css)):
+            self._flow.pictures.append(picture)
+        self._write(text_of(element) if closed else "“" * (element.tag == "q") + (element.text or ""))
 
     def _end(self, closed: _Open) -> None:
         self._part(closed)
         if closed.element.tag == "li":
             self._flow.marker = ""
-        self._write(closed.element.tail)
+        self._write("”" * (closed.element.tag == "q" and not closed.look.unseen) + (closed.element.tail or ""))
 
     def _write(self, text: str | None) -> None:
         if text:

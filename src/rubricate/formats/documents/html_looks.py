@@ -10,6 +10,7 @@ import tinycss2
 from tinycss2.color4 import parse_color
 
 from rubricate.formats.documents.look import BLACK, SMALLEST, Colour, Look, blend, points
+from rubricate.formats.documents.symbols import symbol_font
 
 Declarations = dict[str, str]
 
@@ -19,12 +20,13 @@ _FAR = 375  # points to the left or above; no layout pulls an element this far
 _SIZES = {"xx-small": 7, "x-small": 7.5, "small": 10, "medium": 12, "large": 13.5, "x-large": 18, "xx-large": 24}
 _BY_TAG = {
     **dict.fromkeys(("s", "strike", "del"), "text-decoration:line-through"),
-    **dict.fromkeys(("small", "sub", "sup"), "font-size:smaller"),
-    "pre": "white-space:pre",
+    **dict.fromkeys(("small", "sub"), "font-size:smaller"),
+    "sup": "font-size:smaller;vertical-align:super",
+    **dict.fromkeys(("pre", "textarea"), "white-space:pre"),
     "mark": "color:black;background:yellow",
     "a": "color:blue",
 }
-_BY_ATTRIBUTE = {"color": "color", "text": "color", "bgcolor": "background"}
+_BY_ATTRIBUTE = {"color": "color", "text": "color", "bgcolor": "background", "face": "font-family"}
 _SAME = {"background-color": "background", "text-decoration-line": "text-decoration"}
 _OTHER_MEDIA = re.compile(r"^(?!.*screen).*print|max-|: ?dark|speech|\bnot\b")
 _VARIABLE = re.compile(r"var\(\s*(--[\w-]+)\s*(?:,([^()]*))?\)")
@@ -101,7 +103,14 @@ def look_of(css: Declarations, around: Look) -> Look:
     opacity *= min([1, *(points(share, 1, percent=0.01) for share in _arguments(css.get("filter", ""), "opacity"))])
     hidden = around.hidden or css.get("display") == "none" or _out_of_sight(css, size) or (not alpha and not background)
     struck = around.struck or "line-through" in css.get("text-decoration", "")
-    return Look(colour, background, opacity, size, hidden, struck)
+    raised = around.raised or css.get("vertical-align") == "super"
+    font = symbol_font(css["font-family"]) if "font-family" in css else around.font
+    return Look(colour, background, opacity, size, hidden, struck, raised, font)
+
+
+def angle_in(css: Declarations) -> float:
+    turns = [*_arguments(css.get("transform", ""), "rotate"), css.get("rotate")]
+    return sum(points(turn, deg=1, turn=360) for turn in turns)
 
 
 def _out_of_sight(css: Declarations, size: float) -> bool:

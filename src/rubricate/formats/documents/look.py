@@ -13,7 +13,10 @@ LEAST_CONTRAST = 32  # in any one of red, green and blue: #e0e0e0 on white falls
 
 @dataclass(frozen=True, slots=True)
 class Look:
-    """A colour of None is not known, as of a picture, or is chosen by the program to stand out. `size` is in points."""
+    """A colour of None is not known, as of a picture, or is chosen by the program to stand out. `size` is in points.
+
+    `font` is set only for a font of symbols.
+    """
 
     colour: Colour | None = None
     background: Colour | None = WHITE
@@ -21,6 +24,8 @@ class Look:
     size: float = 12
     hidden: bool = False
     struck: bool = False
+    raised: bool = False
+    font: str = ""
 
     @property
     def faint(self) -> bool:

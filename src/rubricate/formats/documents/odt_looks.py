@@ -1,11 +1,26 @@
 """How an OpenDocument file shows its text: each element's style, on top of those of the elements around it."""
 
+import re
 from dataclasses import replace
 
+from rubricate.formats.documents.floats import Floats
 from rubricate.formats.documents.look import BLACK, WHITE, Colour, Look, Paper, blend, hex_colour, points
-from rubricate.formats.documents.package import MOST_ANCESTORS, Backdrop, Element, attribute, tag
+from rubricate.formats.documents.package import MOST_ANCESTORS, Element, attribute, tag
+from rubricate.formats.documents.symbols import symbol_font
 
-SHAPES = ("frame", "custom-shape", "rect", "ellipse")
+SHAPES = (
+    "frame",
+    "custom-shape",
+    "rect",
+    "ellipse",
+    "circle",
+    "polygon",
+    "path",
+    "caption",
+    "line",
+    "connector",
+    "control",
+)
 _FAMILIES = {"p": "paragraph", "h": "paragraph", "span": "text", "a": "text"} | dict.fromkeys(SHAPES, "graphic")
 _LAYERS = ("graphic", "section", "table", "table-row", "table-cell", "paragraph", "text")  # from back to front
 
@@ -19,7 +34,9 @@ class OdtLooks:
             for root in roots
             for style in root.iter("{*}style", "{*}default-style")
         }
-        self._backdrop = Backdrop()
+        faces = (face for root in roots for face in root.iter("{*}font-face"))
+        self._faces = {attribute(face, "name"): attribute(face, "font-family") for face in faces}
+        self._floats = Floats()
         self._known: dict[tuple[str, str, Look], Look] = {}
         pages = [_written(page) for root in roots for page in root.iter("{*}page-layout-properties")]
         self._paper = Paper(
@@ -28,31 +45,59 @@ class OdtLooks:
         )
         fills = {_background(page, WHITE) for page in pages if "page-width" in page or "background-color" in page}
         self.page = self._styled(Look(background=None if len(fills) > 1 else next(iter(fills), WHITE)), "paragraph", "")
+        for shape in (own for root in roots for own in root.iterfind(".//{*}master-page//*") if tag(own) in SHAPES):
+            if self._float(shape) > self._paper.height / 2 and shape.find("{*}image") is not None:
+                self.page = replace(self.page, background=None)
 
     def inside(self, element: Element, around: Look) -> Look:
         name, style = tag(element), attribute(element, "style-name")
         if name in SHAPES:
+            if attribute(element, "anchor-type") == "page":
+                self._float(element)
             around = self._shape(element, around)
         elif name in ("p", "h"):
             for shape in element.iter(*(f"{{*}}{kind}" for kind in SHAPES)):
-                self._shape(shape, self.page)
-            if self._backdrop.lies_behind(element) and around.background == self.page.background:
+                self._float(shape)
+            if self._floats.lie_behind(element) and around.background == self.page.background:
                 around = replace(around, background=None)
+            if not any(tag(own) in SHAPES for own in element.iterancestors()) and self._floats.cover(element):
+                around = replace(around, hidden=True)
         look = self._styled(around, _FAMILIES.get(name, name), style) if style else around
         switch = element.find("{*}hidden-paragraph") if name in ("p", "h") else element
         hidden = attribute(element, "display") == "none" or attribute(switch, "is-hidden") == "true"
         return replace(look, hidden=True) if hidden else look
+
+    def lies_behind(self, shape: Element) -> bool:
+        own = self._properties("graphic", attribute(shape, "style-name")).get("graphic", {})
+        return own.get("run-through") == "background"
 
     def _shape(self, shape: Element, around: Look) -> Look:
         """Its text starts afresh. A shape with no fill set has the program's own, and a frame has none."""
         left, top, width, height = (points(attribute(shape, key)) for key in ("x", "y", "width", "height"))
         own = self._properties("graphic", attribute(shape, "style-name")).get("graphic", {})
         behind = around.background if tag(shape) == "frame" or own.get("fill") == "none" else None
-        floats = attribute(shape, "anchor-type") != "as-char" and own.get("wrap", "run-through") == "run-through"
-        if floats and (shape.find("{*}image") is not None or _background(own, behind) != self.page.background):
-            self._backdrop.add(width, height)
         hidden = around.hidden or self._paper.misses(left, top, width, height)
         return replace(self.page, background=behind, hidden=hidden)
+
+    def _float(self, shape: Element) -> float:
+        """Its height, if it lies behind or over the text."""
+        left, top, width, height = (points(attribute(shape, key)) for key in ("x", "y", "width", "height"))
+        own = self._properties("graphic", attribute(shape, "style-name")).get("graphic", {})
+        anchor, pictured = attribute(shape, "anchor-type"), shape.find("{*}image") is not None
+        if anchor == "as-char" or own.get("wrap", "run-through") != "run-through":
+            return 0
+        if pictured or self._shape(shape, self.page).background is None or _background(own, WHITE) != WHITE:
+            self._floats.add_backdrop(width, height)
+        opaque = pictured or _background(own, WHITE) == _background(own, BLACK)
+        in_text = anchor != "page" and own.get("vertical-rel", "paragraph").startswith("paragraph")
+        if (
+            opaque
+            and in_text
+            and own.get("run-through") == "foreground"
+            and own.get("vertical-pos", "from-top") == "from-top"
+        ):
+            self._floats.add_cover(left, top, width, height)
+        return height
 
     def _styled(self, around: Look, family: str, name: str) -> Look:
         if (key := (family, name, around)) not in self._known:
@@ -74,6 +119,10 @@ class OdtLooks:
             min(size, 2 * width),
             around.hidden or text.get("display") == "none" or self._paper.misses(indent),
             all(lines) if lines else around.struck,
+            bool(re.match("super|[1-9]", text["text-position"])) if "text-position" in text else around.raised,
+            symbol_font(self._faces.get(font, font))
+            if (font := text.get("font-name") or text.get("font-family"))
+            else around.font,
         )
 
     def _properties(self, family: str, name: str) -> Properties:

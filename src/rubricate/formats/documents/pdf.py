@@ -1,12 +1,11 @@
-"""PDF files: their lines of text, and what is missing from them."""
+"""PDF files: their lines of text, what is laid over them, and what is missing from them."""
 
 import re
-import unicodedata
 import zlib
 from collections.abc import Iterator
 from contextlib import closing, suppress
 from dataclasses import replace
-from itertools import chain, pairwise, repeat
+from itertools import chain, pairwise
 from typing import Any
 
 import pypdfium2
@@ -15,40 +14,40 @@ from pypdfium2 import raw
 from rubricate.errors import InputError
 from rubricate.essay import Flag
 from rubricate.formats.documents import limits
-from rubricate.formats.documents.extraction import BULLET, DAMAGED_TEXT, PARTLY_READ, Extraction, hidden_text
+from rubricate.formats.documents.extraction import DAMAGED_TEXT, Extraction, hidden_text, not_read, unread_asides
 from rubricate.formats.documents.limits import within
+from rubricate.formats.documents.pdf_annotations import Answer, read_annotations
+from rubricate.formats.documents.pdf_characters import GONE, accented, characters_of, overprinted, replaced, spelled
 from rubricate.formats.documents.pdf_layout import Line, paragraphs
+from rubricate.formats.documents.pdf_lines import placed, read_lines
 from rubricate.formats.documents.pdf_looks import PdfLooks
 from rubricate.formats.documents.pdf_margins import without_margins
+from rubricate.formats.documents.pdf_objects import Box, PageObjects
+from rubricate.formats.documents.pdf_pictures import find_pictures
+from rubricate.formats.documents.pdf_turning import upright_text
+from rubricate.formats.documents.pictures import (
+    ASK_FOR_TEXT,
+    INTRODUCTION,
+    MOST_EXAMINED,
+    Picture,
+    unread_pictures,
+    words_of,
+)
 
-_LINE = re.compile(r"[^ \t\r\n][^\r\n\x02]*\x02?")  # PDFium writes \x02 for a hyphen that ends a line
 _LOST = re.compile(r"[\x00-\x08\x0b-\x1f\ue000-\uf8ff\ufffd-\uffff]")
-_LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
 _STREAM = re.compile(rb"(?<!end)stream\r?\n")
 _STRUCK = "\ufdd0"  # keeps the place of a crossed-out character until the paragraphs are found
-_FEW_CHARACTERS = 40  # a scanner's stamp, or a page number
 
 
 def read_pdf(data: bytes, place: str) -> Extraction:
     _check_unpacked_size(data, place)
     try:
         with closing(pypdfium2.PdfDocument(data)) as document:
-            pages, scans, unseen = _pages(document, place)
+            return _PdfWalk(document, place).read()
     except pypdfium2.PdfiumError as error:
         if "password" in str(error).lower():
             raise InputError(f"{place} is encrypted. Save it again with no password.") from error
         raise InputError(f"{place} is damaged, or not a PDF. Ask for it again.") from error
-    fix = "Ask for the document that it was made from, or run text recognition (OCR) on it."
-    flags = list(hidden_text(unseen, place))
-    if not flags and not any(lines for number, lines in enumerate(pages, 1) if number not in scans):
-        raise InputError(f"{place} has no text to read: it may be a scan. {fix}")
-    text, lost = _LOST.subn("\ufffd", "\n\n".join(filter(None, map(_unstruck, paragraphs(without_margins(pages))))))
-    if lost:
-        flags.append(Flag(DAMAGED_TEXT, f"{place} has damaged text: {lost:,} of its characters are lost. {fix}"))
-    if scans:
-        numbers = ", ".join(map(str, scans))
-        flags.append(Flag(PARTLY_READ, f"{place} has pages that are pictures, and were not read: {numbers}. {fix}"))
-    return Extraction(text, tuple(flags))
 
 
 def _check_unpacked_size(data: bytes, place: str) -> None:
@@ -62,61 +61,82 @@ def _check_unpacked_size(data: bytes, place: str) -> None:
             within(total, limits.MOST_MARKUP_BYTES, "bytes when unpacked, apart from its pictures", place)
 
 
-def _pages(document: Any, place: str) -> tuple[list[list[Line]], list[int], str]:
-    """Each page's lines, the numbers of the pages that are pictures, and the text that cannot be seen."""
-    within(len(document), limits.MOST_PAGES, "pages", place)
-    pages, scans, hidden, count = [], [], list[str](), 0
-    for number in range(1, len(document) + 1):
-        with closing(document[number - 1]) as page, closing(page.get_textpage()) as text:
-            count += text.count_chars()
-            within(count, limits.MOST_CHARACTERS, "characters", place)
-            characters = _characters(text)
-            looks = PdfLooks(page, text, characters)
-            struck = looks.struck()
-            if unseen := looks.unseen():
-                hidden += [*(own if n in unseen else " " for n, own in enumerate(characters)), " "]
-                characters = "".join(" " if n in unseen else own for n, own in enumerate(characters))
-            pages.append(_mended(_lines(text, characters, struck - unseen, page.get_bbox(), number)))
-            if len(characters) - len(unseen) < _FEW_CHARACTERS and looks.is_picture:
-                scans.append(number)
-    return pages, scans, _LOST.sub(" ", _spelled("".join(hidden)))
+class _PdfWalk:
+    def __init__(self, document: Any, place: str) -> None:
+        self._document, self._place = document, place
+        self._pictures: list[Picture] = []
+        self._unseen: list[str] = []
+        self._comments: list[str] = []
+        self._unread: list[str] = []
+        self._length = 0
 
+    def read(self) -> Extraction:
+        document, place = self._document, self._place
+        within(len(document), limits.MOST_PAGES, "pages", place)
+        if (form := document.get_formtype()) == raw.FORMTYPE_XFA_FULL:
+            raise InputError(
+                f"{place} is a form that only Adobe Reader shows. Open it there, and print it to a new PDF."
+            )
+        document.init_forms()
+        pages = []
+        for number in range(1, len(document) + 1):
+            with closing(document[number - 1]) as page, closing(upright_text(page)) as text:
+                pages.append(self._lines(page, text, number))
+        flags = list(hidden_text(_LOST.sub(" ", spelled("".join(self._unseen))), place))
+        scans = {own.page for own in self._pictures if own.alone and own.is_sheet}
+        if not flags and not any(lines for number, lines in enumerate(pages, 1) if number not in scans):
+            raise InputError(f"{place} has no text to read: it may be a scan. {ASK_FOR_TEXT}")
+        text, lost = _LOST.subn("\ufffd", "\n\n".join(filter(None, map(_unstruck, paragraphs(without_margins(pages))))))
+        if lost:
+            cause = f"{place} has damaged text: {lost:,} of its characters are lost."
+            flags.append(Flag(DAMAGED_TEXT, f"{cause} {ASK_FOR_TEXT}"))
+        if form == raw.FORMTYPE_XFA_FOREGROUND and not any(line.apart for page in pages for line in page):
+            self._unread.append("a form for Adobe Reader")
+        if document.count_attachments() and words_of(text) < INTRODUCTION:  # as the cover of a portfolio is
+            self._unread.append("an embedded file")
+        flags += [not_read(what, place) for what in dict.fromkeys(self._unread)]
+        flags += unread_asides(" ".join(self._comments), text, place)
+        backgrounds = {(own.width, own.height) for own in self._pictures if own.behind and not own.recognized}
+        pictures = [replace(own, behind=own.behind or (own.width, own.height) in backgrounds) for own in self._pictures]
+        return Extraction(text, (*flags, *(unread_pictures(pictures, text, place) if text else ())))
 
-def _characters(text: Any) -> str:
-    """Read one at a time: PDFium's own text leaves out those that are lost, and then indices shift."""
-    codes = map(raw.FPDFText_GetUnicode, repeat(text.raw), range(text.count_chars()))
-    return "".join([chr(code if code < 0x110000 else 0) for code in codes])
+    def _lines(self, page: Any, text: Any, number: int) -> list[Line]:
+        self._count(text.count_chars())
+        objects, characters = PageObjects(page), characters_of(text)
+        looks = PdfLooks(page, objects, text, characters)
+        stamped, struck = looks.stamped(), looks.struck()
+        unseen = looks.unseen() - stamped
+        if objects.is_overprinted:
+            repeats = overprinted(text, characters, sorted(range(len(characters)), key=unseen.__contains__))
+            characters, unseen, struck = replaced(characters, repeats, GONE), unseen - repeats, struck - repeats
+        if unseen:
+            self._unseen += [*(own if n in unseen else " " for n, own in enumerate(characters)), " "]
+        characters = replaced(accented(text, characters), struck, _STRUCK)
+        characters = replaced(characters, unseen | stamped, " ")
+        laid_over = read_annotations(page, self._document.formenv)
+        self._comments += laid_over.comments
+        self._unread += laid_over.unread
+        answers = [line for answer in laid_over.answers for line in self._answer(answer, looks, objects.paper, number)]
+        lines = read_lines(text, characters, objects.paper, number, objects.rules, answers)
+        typed, examined = sum(len(line.text) for line in lines), len(self._pictures) < MOST_EXAMINED
+        self._pictures += find_pictures(objects, looks, laid_over.pictures, number, typed, examined)
+        return lines
 
+    def _answer(self, answer: Answer, looks: PdfLooks, paper: Box, number: int) -> Iterator[Line]:
+        self._count(len(answer.text))
+        look, box = answer.look, answer.box
+        if look.faint:
+            look = replace(look, background=Picture(0, 0, lambda: looks.drawing.part(box)).colour)
+        if look.unseen:
+            self._unseen += [answer.text, " "]
+            return
+        for words in filter(str.strip, answer.text.splitlines()):
+            yield replace(placed(words, box._replace(bottom=max(box.bottom, box.top - 14)), paper, number), apart=True)
 
-def _spelled(words: str) -> str:
-    words = words.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-    return words.translate(_LIGATURES).replace("\x02", "-")
+    def _count(self, characters: int) -> None:
+        self._length += characters
+        within(self._length, limits.MOST_CHARACTERS, "characters", self._place)
 
 
 def _unstruck(paragraph: str) -> str:
     return " ".join(paragraph.replace(_STRUCK, "").split()) if _STRUCK in paragraph else paragraph
-
-
-def _lines(text: Any, characters: str, struck: set[int], page: tuple[float, ...], number: int) -> Iterator[Line]:
-    west, south, east, north = page
-    for found in _LINE.finditer(characters):
-        words = found[0].rstrip(" \t")
-        left, bottom, _, top = text.get_charbox(found.start(), loose=True)
-        right = text.get_charbox(found.start() + len(words) - 1, loose=True)[2]
-        if words.strip() and south <= top and bottom <= north and west <= max(left, right) and left <= east:
-            if struck:
-                words = "".join(_STRUCK if n in struck else own for n, own in enumerate(words, found.start()))
-            words = re.sub("^[\uf000-\uf0ff](?= |$)", BULLET, _spelled(words))  # from a symbol font
-            box = left - west, right - west, north - top, north - bottom
-            yield Line(" ".join(words.split()), *box, number, east - west, north - south)
-
-
-def _mended(pieces: Iterator[Line]) -> list[Line]:
-    """A superscript or a change of font can break a line in pieces."""
-    lines: list[list[Line]] = []
-    for piece in pieces:
-        if lines and (last := lines[-1][-1]).top < piece.middle < last.bottom and piece.left > last.right - 2:
-            lines[-1].append(replace(piece, text=" " * (piece.left - last.right > 1.5) + piece.text))
-        else:
-            lines.append([piece])
-    return [replace(line[0], text="".join(piece.text for piece in line), right=line[-1].right) for line in lines]

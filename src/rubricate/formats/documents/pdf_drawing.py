@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+from PIL import Image
 from pypdfium2 import raw
 
 from rubricate.formats.documents.look import LEAST_CONTRAST
@@ -17,7 +18,6 @@ class Drawing:
 
     def __init__(self, page: Any, prints: Sequence[Any]) -> None:
         self._page = page
-        page.set_rotation(0)
         self._left, _, _, self._top = page.get_bbox()
         self._scale = _PIXELS / max(*page.get_size(), 1)
         _switch(prints, on=False)
@@ -38,6 +38,11 @@ class Drawing:
         """Whether the page's pictures have dark marks on light paper there."""
         grey = self._bare[self._part(box)].mean(axis=2)
         return bool(grey.size and (paper := np.quantile(grey, 0.75)) > 128 and grey.min() < paper - 2 * LEAST_CONTRAST)
+
+    def part(self, box: Sequence[float]) -> Image.Image | None:
+        """What is there, without the text."""
+        pixels = self._bare[self._part(box)]
+        return Image.fromarray(pixels[:, :, ::-1]) if pixels.size else None
 
     def _draw(self) -> Any:
         return self._page.render(self._scale, may_draw_forms=False).to_numpy()[:, :, :3].copy()

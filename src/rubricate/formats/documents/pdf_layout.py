@@ -16,7 +16,7 @@ _ALWAYS_HYPHENATED = {"self", "well", "non", "half", "long", "short", "high", "l
 
 @dataclass(frozen=True, slots=True)
 class Line:
-    """Distances are in points, from the top left corner of the page."""
+    """Distances are in points, from the top left corner of the page. An answer in a field or a box stands `apart`."""
 
     text: str
     left: float
@@ -26,6 +26,7 @@ class Line:
     page: int
     page_width: float
     page_height: float
+    apart: bool = False
 
     @property
     def size(self) -> float:
@@ -42,7 +43,7 @@ class Line:
 
 def paragraphs(lines: list[Line]) -> Iterator[str]:
     pitch = line_pitch(lines)
-    wrapped = [pair for pair in pairwise(lines) if _mid_sentence(*pair)]
+    wrapped = [pair for pair in pairwise(lines) if mid_sentence(*pair) and not (pair[0].apart or pair[1].apart)]
     edges = _by_column(((line.column, line.right) for line, _ in wrapped), 0.75)
     margins = _by_column(((after.column, after.left) for _, after in wrapped), 0.25)
     words = {word for line in lines for word in _whole_words(line.text)}
@@ -63,8 +64,8 @@ def paragraphs(lines: list[Line]) -> Iterator[str]:
 
 def line_pitch(lines: list[Line]) -> float:
     """The distance between the lines of a paragraph, whether they are single or double spaced."""
-    pairs = [(a, b) for a, b in pairwise(lines) if a.page == b.page and b.top > a.middle]
-    inside = [b.top - a.top for a, b in pairs if _mid_sentence(a, b)]
+    pairs = [(a, b) for a, b in pairwise(lines) if a.page == b.page and b.top > a.middle and not (a.apart or b.apart)]
+    inside = [b.top - a.top for a, b in pairs if mid_sentence(a, b)]
     return median_low(inside) if inside else min((b.top - a.top for a, b in pairs), default=14)
 
 
@@ -75,12 +76,14 @@ def _by_column(values: Iterable[tuple[bool, float]], quantile: float) -> dict[bo
     return {column: own[int(quantile * len(own))] for column, own in columns.items()}
 
 
-def _mid_sentence(line: Line, following: Line) -> bool:
+def mid_sentence(line: Line, following: Line) -> bool:
     first = following.text[0]
     return not _FINISHED.search(line.text) and first.isalpha() and not first.isupper()
 
 
 def _breaks(line: Line, following: Line, pitch: float, margin: float, edge: float) -> bool:
+    if line.apart or following.apart:
+        return not (line.apart and following.apart and mid_sentence(line, following))
     same_block = line.page == following.page and following.top > line.top
     if same_block and following.top - line.top > 1.25 * pitch * max(1, line.size / 15):
         return True
@@ -89,7 +92,7 @@ def _breaks(line: Line, following: Line, pitch: float, margin: float, edge: floa
     finished = bool(_FINISHED.search(line.text))
     if _ITEM.match(following.text) and (finished or short or _ITEM.match(line.text)):
         return True
-    if _mid_sentence(line, following) or line.text.endswith("-"):
+    if mid_sentence(line, following) or line.text.endswith("-"):
         return False
     indented = following.left - margin > 0.7 * line.size
     if finished:

@@ -1,99 +1,63 @@
-"""Which of a page's characters cannot be seen, and which are crossed out.
+"""Which of a page's characters cannot be seen, which are crossed out, and which are a stamp.
 
 Dark print on a bare page is taken on trust. Any other text is judged by drawing the page with it and without it.
 """
 
-from collections.abc import Iterator
-from ctypes import addressof, c_float, c_uint, c_ulong, c_ushort
-from dataclasses import dataclass, field
-from math import hypot
-from typing import Any, NamedTuple
+from ctypes import addressof
+from functools import cached_property
+from typing import Any
 
-from pypdfium2 import PdfMatrix, raw
+from pypdfium2 import raw
 
-from rubricate.formats.documents.look import LEAST_CONTRAST, SMALLEST, WHITE, contrast
+from rubricate.formats.documents.extraction import is_stamp
+from rubricate.formats.documents.pdf_objects import PALE, Box, PageObjects, Print
 
-_THIN = 4  # points: a rule, an underline or a line through the text
 _MOST_SHAPES = 200  # with more, drawing the page is quicker than holding each against the text
-_PALE = 200  # in each of red, green and blue
 _STAMP = 200  # characters that a scanner or an LMS may print on a scan
-_LAYER = "OC\0".encode("utf-16-le")
-_UNPAINTED = (raw.FPDF_TEXTRENDERMODE_INVISIBLE, raw.FPDF_TEXTRENDERMODE_CLIP)
-
-
-class Box(NamedTuple):
-    left: float
-    bottom: float
-    right: float
-    top: float
-
-    @property
-    def width(self) -> float:
-        return self.right - self.left
-
-    @property
-    def height(self) -> float:
-        return self.top - self.bottom
-
-    def meets(self, other: "Box") -> bool:
-        return (
-            self.bottom < other.top and other.bottom < self.top and self.left < other.right and other.left < self.right
-        )
-
-    def holds(self, other: "Box") -> bool:
-        return (
-            self.left <= other.left
-            and other.right <= self.right
-            and self.bottom <= other.bottom <= other.top <= self.top
-        )
-
-    @classmethod
-    def around(cls, boxes: list["Box"]) -> "Box":
-        left, bottom, right, top = zip(*boxes, strict=True)
-        return cls(min(left), min(bottom), max(right), max(top))
-
-
-class Shape(NamedTuple):
-    """`order` counts the prints that were drawn before it. Dark print shows on one that is `pale`."""
-
-    box: Box
-    order: int
-    pale: bool = False
-
-
-@dataclass(slots=True)
-class Print:
-    """A text object. `paint` is its colour and opacity. It is `plain` if nothing but a shape could hide it."""
-
-    handle: Any
-    box: Box
-    paint: tuple[int, ...]
-    unpainted: bool
-    tiny: bool
-    plain: bool
-    order: int
-    covered: bool = False
-    words: list[list[int]] = field(default_factory=list)
+_HUGE = 24  # points from the foot of a letter to its top
+_RIM = 54  # points from the paper's edge
 
 
 class PdfLooks:
-    def __init__(self, page: Any, text: Any, characters: str) -> None:
-        self._page, self._text, self._characters = page, text, characters
-        self._paper = Box(*page.get_bbox())
-        self._prints: list[Print] = []
-        self._shapes: list[Shape] = []
-        self._pictures: list[Box] = []
-        self._rules: list[Box] = []
-        self._edges = [c_float() for _ in range(4)]
-        self._channels = [c_uint() for _ in range(4)]
-        self._matrix = raw.FS_MATRIX()
-        count = raw.FPDFPage_CountObjects(page)
-        self._gather((raw.FPDFPage_GetObject(page.raw, n) for n in range(count)), None)
-        self._gather_annotations()
+    def __init__(self, page: Any, objects: PageObjects, text: Any, characters: str) -> None:
+        self._page, self._objects, self._text, self._characters = page, objects, text, characters
+        self._prints, self._shapes = objects.prints, objects.shapes
+        self._pictures, self._rules = objects.pictures, objects.rules
 
-    @property
-    def is_picture(self) -> bool:
-        return sum(box.width * box.height for box in self._pictures) > self._paper.width * self._paper.height / 4
+    @cached_property
+    def drawing(self) -> Any:
+        from rubricate.formats.documents.pdf_drawing import Drawing
+
+        return Drawing(self._page, [own.handle for own in self._prints])
+
+    def stamped(self) -> set[int]:
+        """A few words that are no part of the text: at a slant, up a margin, or huge and pale or across it."""
+        stamps = [own for own in self._prints if not own.unpainted and self._stands_out(own)]
+        self._find_words(stamps)
+        words = [word for own in stamps for word in own.words]
+        spelled = " ".join("".join(self._characters[n] for n in word) for word in words)
+        few = is_stamp(spelled, 45) and sum(map(str.isalpha, spelled)) > 2
+        return {n for word in words for n in word} if few else set()
+
+    def words_on(self, box: Box) -> tuple[int, int]:
+        """How many are printed on a picture, and how many were recognized in it."""
+        self._find_words(prints := [own for own in self._prints if own.box.meets(box)])
+        letters = [sum(map(len, own.words)) for own in prints]
+        layer = sum(count for own, count in zip(prints, letters, strict=True) if own.unpainted or own.covered)
+        return (sum(letters) - layer) // 5, layer // 5
+
+    def _stands_out(self, own: Print) -> bool:
+        if is_stamp("", own.angle):
+            return True
+        paper, box = self._objects.paper, own.box
+        if 75 <= own.angle % 180 <= 105:
+            return box.right < paper.left + _RIM or box.left > paper.right - _RIM
+        if box.height < _HUGE:
+            return False
+        pale = own.paint[3] < PALE or 0.6 * PALE < min(own.paint[:3]) < 250
+        inside = Box(box.left + 5, box.bottom + 5, box.right - 5, box.top - 5)
+        across = any(other.box.height < box.height / 2 and other.box.meets(inside) for other in self._prints)
+        return across or (pale and box.top < paper.top - paper.height / 4)
 
     def unseen(self) -> set[int]:
         """A scan's recognized text is not among them: the reader sees it in the picture."""
@@ -103,17 +67,15 @@ class PdfLooks:
         self._find_words(doubted)
         layer = [own for own in doubted if (own.unpainted or own.covered) and any(map(own.box.meets, self._pictures))]
         typed = len("".join(self._characters.split())) - sum(len(word) for own in layer for word in own.words)
-        scan, pictured = self.is_picture and typed < _STAMP, set(map(id, layer))
+        scan, pictured = self._objects.is_picture and typed < _STAMP, set(map(id, layer))
         doubted = [own for own in doubted if own.words and not (scan and own.unpainted and id(own) in pictured)]
         if not doubted:
             return set()
-        from rubricate.formats.documents.pdf_drawing import Drawing
-
         # Prints that lie on each other are drawn apart, so that one is not taken for the other.
         groups: dict[tuple[object, ...], list[Print]] = {}
         for own in doubted:
             groups.setdefault((own.covered, own.unpainted, *(part // 128 for part in own.paint)), []).append(own)
-        drawing, unseen = Drawing(self._page, [own.handle for own in self._prints]), set[int]()
+        drawing, unseen = self.drawing, set[int]()
         for group in groups.values():
             drawing.show([own.handle for own in group])
             for own in group:
@@ -151,7 +113,7 @@ class PdfLooks:
             return True
         near = [shape for shape in self._shapes if shape.box.meets(own.box)]
         own.covered = any(shape.order > own.order for shape in near)
-        dark = min(own.paint[:3]) < _PALE / 2
+        dark = min(own.paint[:3]) < PALE / 2
         return own.covered or not (own.plain and all(shape.pale and dark for shape in near))
 
     def _find_words(self, prints: list[Print]) -> None:
@@ -165,76 +127,6 @@ class PdfLooks:
 
     def _box_of(self, word: list[int]) -> Box:
         return Box.around([Box(*self._text.get_charbox(n)) for n in {word[0], word[len(word) // 2], word[-1]}])
-
-    def _gather(self, handles: Iterator[Any], form: Any) -> None:
-        """`form` takes the objects of a form to the page."""
-        for handle in handles:
-            kind = raw.FPDFPageObj_GetType(handle)
-            raw.FPDFPageObj_GetBounds(handle, *self._edges)
-            edges = [edge.value for edge in self._edges]
-            box = Box(*(form.on_rect(*edges) if form else edges))
-            if kind == raw.FPDF_PAGEOBJ_TEXT:
-                self._prints.append(self._print(handle, box, form))
-            elif kind == raw.FPDF_PAGEOBJ_FORM:
-                inside = (raw.FPDFFormObj_GetObject(handle, n) for n in range(raw.FPDFFormObj_CountObjects(handle)))
-                self._gather(inside, self._placing(handle, form))
-            elif kind == raw.FPDF_PAGEOBJ_PATH and min(box.width, box.height) < _THIN:
-                self._rules += [box] * (box.width > box.height)
-            else:
-                pale = kind == raw.FPDF_PAGEOBJ_PATH and min(self._paint(handle)[:3]) > _PALE
-                self._shapes.append(Shape(box, len(self._prints), pale))
-                self._pictures += [box] * (kind == raw.FPDF_PAGEOBJ_IMAGE)
-
-    def _gather_annotations(self) -> None:
-        for n in range(raw.FPDFPage_GetAnnotCount(self._page)):
-            note, edges, quad = raw.FPDFPage_GetAnnot(self._page, n), raw.FS_RECTF(), raw.FS_QUADPOINTSF()
-            kind = raw.FPDFAnnot_GetSubtype(note)
-            if kind == raw.FPDF_ANNOT_STRIKEOUT:
-                for line in range(raw.FPDFAnnot_CountAttachmentPoints(note)):
-                    raw.FPDFAnnot_GetAttachmentPoints(note, line, quad)
-                    across, middle = (quad.x1, quad.x2, quad.x3, quad.x4), (quad.y1 + quad.y2 + quad.y3 + quad.y4) / 4
-                    self._rules.append(Box(min(across), middle, max(across), middle))
-            elif kind not in (raw.FPDF_ANNOT_LINK, raw.FPDF_ANNOT_POPUP) and raw.FPDFAnnot_GetRect(note, edges):
-                self._shapes.append(Shape(Box(edges.left, edges.bottom, edges.right, edges.top), len(self._prints)))
-            raw.FPDFPage_CloseAnnot(note)
-
-    def _print(self, handle: Any, box: Box, form: Any) -> Print:
-        paint, mode = self._paint(handle), raw.FPDFTextObj_GetTextRenderMode(handle)
-        tiny = False
-        if min(box.width, box.height) < 1.1 * SMALLEST or box.width < 3 * box.height:
-            # A bitmap font's size may be any number, so the letters themselves must be small too.
-            raw.FPDFTextObj_GetFontSize(handle, size := self._edges[0])
-            matrix = self._placing(handle, form)
-            high, wide = (abs(size.value) * hypot(*axis) for axis in ((matrix.c, matrix.d), (matrix.a, matrix.b)))
-            tiny = (high < SMALLEST and min(box.width, box.height) < 1.1 * SMALLEST) or wide < high / 5
-        plain = (
-            not (tiny or form)
-            and mode == raw.FPDF_TEXTRENDERMODE_FILL
-            and contrast(paint[:3], WHITE) > 3 * LEAST_CONTRAST
-            and self._paper.holds(box)
-            and not raw.FPDFPageObj_HasTransparency(handle)
-            and raw.FPDFClipPath_CountPaths(raw.FPDFPageObj_GetClipPath(handle)) <= 0
-            and not _is_optional(handle)
-        )
-        return Print(handle, box, paint, mode in _UNPAINTED or not paint[3], tiny, plain, len(self._prints))
-
-    def _paint(self, handle: Any) -> tuple[int, ...]:
-        known = raw.FPDFPageObj_GetFillColor(handle, *self._channels)
-        return tuple([channel.value for channel in self._channels]) if known else (0, 0, 0, 255)
-
-    def _placing(self, handle: Any, form: Any) -> Any:
-        raw.FPDFPageObj_GetMatrix(handle, self._matrix)
-        return PdfMatrix.from_raw(self._matrix).multiply(form or PdfMatrix())
-
-
-def _is_optional(handle: Any) -> bool:
-    """Whether it is on a layer, which may be switched off."""
-    length = c_ulong()
-    for n in range(raw.FPDFPageObj_CountMarks(handle)):
-        name = (c_ushort * 3)()
-        if raw.FPDFPageObjMark_GetName(raw.FPDFPageObj_GetMark(handle, n), name, 6, length) and bytes(name) == _LAYER:
-            return True
-    return False
 
 
 def _crosses(rule: Box, box: Box) -> bool:

@@ -31,7 +31,7 @@ def without_margins(pages: list[list[Line]]) -> list[Line]:
 
 def _outer(page: list[Line], pitch: float) -> Iterator[tuple[Line, bool]]:
     """The first and last lines of a page, and whether a gap sets each apart from the body."""
-    ordered = sorted(page, key=lambda line: line.top)
+    ordered = sorted((line for line in page if not line.apart), key=lambda line: line.top)
     for inward in (
         [line for line in ordered if line.middle < line.page_height / 2],
         [line for line in reversed(ordered) if line.middle >= line.page_height / 2],

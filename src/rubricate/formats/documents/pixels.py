@@ -1,0 +1,73 @@
+"""What can be told of a picture without reading it. Import this late: its libraries are slow to load."""
+
+from contextlib import suppress
+from io import BytesIO
+from itertools import pairwise
+from statistics import median_low
+from typing import Any
+
+import numpy as np
+from PIL import Image, ImageFilter, ImageStat
+
+_SIDE = 900  # pixels; writing on a whole page is still distinct
+_MOST_PIXELS = 60_000_000
+_FORMATS = ("PNG", "JPEG", "GIF", "BMP", "TIFF", "WEBP")
+_INK = 22  # how much darker than the paper around it faint pencil is
+_STRIPS = 5  # a sloping line is nearly level within one
+_FEWEST_LINES = 4  # a chart has three: its title, its ticks and their label
+_STROKES = 7  # that a row of pixels crosses in one word
+
+
+def decoded(data: bytes) -> Image.Image | None:
+    """On white paper, and small. None for a format such as EMF."""
+    with suppress(Exception):  # the library lets every kind of error through
+        image = Image.open(BytesIO(data), formats=_FORMATS)
+        image.draft("RGB", (_SIDE, _SIDE))
+        if image.width * image.height <= _MOST_PIXELS:
+            small = image.convert("RGBA")
+            small.thumbnail((_SIDE, _SIDE), Image.Resampling.BOX)
+            return Image.alpha_composite(Image.new("RGBA", small.size, "white"), small).convert("RGB")
+    return None
+
+
+def is_colourful(image: Image.Image) -> bool:
+    """As a view or a poster is, and paper is not."""
+    _, saturation, value = image.convert("HSV").split()
+    return ImageStat.Stat(saturation).median[0] > 80 and ImageStat.Stat(value).stddev[0] > 25
+
+
+def mean_colour(image: Image.Image) -> tuple[float, ...]:
+    return tuple(ImageStat.Stat(image).mean[:3])
+
+
+def words_in(image: Image.Image) -> int:
+    """About how many words of handwriting or print it shows, upright or on its side. Scattered labels are none."""
+    grey = image.convert("L")
+    depth = np.asarray(grey.filter(ImageFilter.BoxBlur(10)), np.int16) - np.asarray(grey)
+    ink = (depth if ImageStat.Stat(grey).median[0] > 90 else -depth) > _INK
+    return max(_words(ink), _words(ink.T))
+
+
+def _words(ink: Any) -> int:
+    """Writing is rows of pixels that cross many strokes, between rows that cross few, over most of its width."""
+    starts = ink[:, 1:] & ~ink[:, :-1]
+    strips = [_lines(strip.sum(axis=1), strip.shape[1]) for strip in np.array_split(starts, _STRIPS, axis=1)]
+    written = [lines for lines in strips if len(lines) >= _FEWEST_LINES]
+    return sum(map(sum, written)) // _STROKES if 2 * len(written) > _STRIPS else 0
+
+
+def _lines(strokes: Any, width: int) -> list[int]:
+    """The strokes in each line of one strip. Letters are about as wide as they are high, and lines evenly spaced."""
+    edges = np.flatnonzero(np.diff(strokes > 0.4 * np.quantile(strokes, 0.95), prepend=False, append=False))
+    runs = [(top, bottom - top, int(np.median(strokes[top:bottom]))) for top, bottom in edges.reshape(-1, 2)]
+    runs = [
+        (top, height, count) for top, height, count in runs if min(height, count) >= 4 and count * height > width / 3
+    ]
+    pitches = [
+        (below - top, count)
+        for (top, height, count), (below, _, _) in pairwise(runs)
+        if below - top < 7 * height and strokes[top:below].min() <= count / 5
+    ]
+    usual = median_low(pitch for pitch, _ in pitches) if pitches else 0
+    even = [count for pitch, count in pitches if abs(pitch - usual) <= usual / 4]
+    return even + even[-1:]

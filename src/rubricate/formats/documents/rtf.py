@@ -1,0 +1,270 @@
+"""Rich text, as TextEdit, WordPad and Word save it, with every tracked change accepted."""
+
+import re
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import groupby
+from xml.etree.ElementTree import Element, SubElement
+
+from rubricate.formats.documents.docx_drawings import is_figure
+from rubricate.formats.documents.equations import omml
+from rubricate.formats.documents.extraction import BULLET, PARAGRAPH_END, Extraction, Flow, is_stamp
+from rubricate.formats.documents.look import WHITE, Colour, Look, points
+from rubricate.formats.documents.pictures import Picture
+from rubricate.formats.documents.rtf_groups import Group, Word, encoding, parse
+from rubricate.formats.documents.symbols import symbol_font
+
+_CHARACTERS = {
+    **dict.fromkeys(("par", "\n", "\r", "sect", "page", "cell", "nestcell"), PARAGRAPH_END),
+    **dict.fromkeys(("emspace", "enspace", "qmspace"), " "),
+    "line": "\n", "tab": "\t", "~": "\xa0", "_": "-", "emdash": "—", "endash": "–", "bullet": "•",
+    "lquote": "‘", "rquote": "’", "ldblquote": "“", "rdblquote": "”",
+}  # fmt: skip
+_UNSEEN = re.compile("stylesheet|info|nonshppict|shprslt|nonesttables|xe|tc|fldinst|list(?:override)?table|revtbl|pn")
+_ASIDES = re.compile("(?:header|footer)[lrf]?|annotation")
+_SHOWN = ("shppict", "shpinst", "ud", "do", "dptxbxtext")  # though they have a star
+_PAGES = {77: 10000, 128: 932, 129: 949, 134: 936, 136: 950, 161: 1253, 162: 1254, 163: 1258, 177: 1255, 178: 1256}
+_PAGES |= {0: 1252, 186: 1257, 204: 1251, 222: 874, 238: 1250}  # the code page of each font's character set
+_TWIP = 1 / 20  # points
+
+
+@dataclass(frozen=True, slots=True)
+class _State:
+    """What control words have set, until their group ends. `fills` lie behind the text, the nearest last."""
+
+    look: Look = Look()  # noqa: RUF009 (it is frozen)
+    fills: tuple[Colour | None, Colour | None, Colour | None] = (WHITE, None, None)  # page, paragraph and text
+    font: int = 0
+    scale: float = 1
+    fallback: int = 1  # characters that follow each \u, for programs that lack Unicode
+    deleted: bool = False
+    in_table: bool = False
+    drop_cap: bool = False
+
+
+def read_rtf(data: bytes, place: str) -> Extraction:
+    return _RtfWalk(parse(data, place), place).read()
+
+
+class _RtfWalk:
+    def __init__(self, root: Group, place: str) -> None:
+        self._root, self._flow = root, Flow(place)
+        self._page = root.words.get("ansicpg", 10000 if "mac" in root.words else 1252)
+        self._colours: list[Colour | None] = []
+        self._fonts: dict[int, tuple[str, int]] = {}
+        self._cells: list[Colour | None] = [None]  # the fill of each cell in this row, and of the next to be defined
+        self._cell = 0
+        self._skipped = 0
+        self._half = ""  # of a surrogate pair
+        self._boxes: list[tuple[Group, _State]] = []
+        self._notes: list[Group] = []
+        self._start = _State(font=root.words.get("deff", 0))
+
+    def read(self) -> Extraction:
+        self._items(self._root, self._start)
+        self._write(PARAGRAPH_END, self._start)
+        for number, note in enumerate(self._notes, 1):
+            self._flow.note = number
+            self._items(note, self._start)
+            self._flow.end_paragraph()
+        return self._flow.extraction()
+
+    def _items(self, group: Group, state: _State) -> None:
+        for is_text, items in groupby(group.items, lambda item: isinstance(item, bytes)):
+            if is_text:
+                data = Group(list(items)).data[self._skipped :]
+                font, page = self._fonts.get(state.font, ("", self._page))
+                self._write(data.decode("latin-1" if font else encoding(page), "replace"), state)
+                self._skipped = 0
+                continue
+            for item in items:
+                self._skipped = 0
+                if isinstance(item, Word):
+                    state = self._word(item, state)
+                elif isinstance(item, Group):
+                    self._group(item, state)
+
+    def _word(self, word: Word, state: _State) -> _State:
+        look, (page, paragraph, text), number = state.look, state.fills, word.number or 0
+        on, colour = word.number != 0, self._colours[number] if 0 <= number < len(self._colours) else None
+        match word.name:
+            case name if name in _CHARACTERS:
+                self._write("" if state.drop_cap else _CHARACTERS[name], state)
+                self._cell += name == "cell"
+            case "u":
+                self._write_code(number % 0x10000, state)
+                self._skipped = state.fallback
+            case "trowd":
+                self._cells = [None]
+            case "row":
+                self._cell = 0
+            case "clcbpat":
+                self._cells[-1] = colour
+            case "cellx":
+                self._cells.append(None)
+            case "plain":
+                return replace(
+                    state, look=Look(), fills=(page, paragraph, None), font=self._start.font, scale=1, deleted=False
+                )
+            case "pard":
+                return replace(state, fills=(page, None, text), in_table=False, drop_cap=False)
+            case "intbl":
+                return replace(state, in_table=True)
+            case "dropcapli":
+                return replace(state, drop_cap=on)
+            case "uc":
+                return replace(state, fallback=max(0, number))
+            case "f":
+                return replace(state, font=number)
+            case "deleted" | "mvfrom":
+                return replace(state, deleted=on)
+            case "charscalex":
+                return replace(state, scale=number / 100 or 1)
+            case "cbpat":
+                return replace(state, fills=(page, colour, text))
+            case "cb" | "chcbpat" | "highlight":
+                return replace(state, fills=(page, paragraph, colour))
+            case "cf":
+                return replace(state, look=replace(look, colour=colour))
+            case "fs":
+                return replace(state, look=replace(look, size=number / 2))
+            case "v":
+                return replace(state, look=replace(look, hidden=on))
+            case "strike" | "striked":
+                return replace(state, look=replace(look, struck=on))
+            case "super" | "sub" | "nosupersub":
+                return replace(state, look=replace(look, raised=word.name == "super"))
+        return state
+
+    def _group(self, group: Group, state: _State) -> None:
+        match name := group.name:
+            case "colortbl":
+                self._colours = _colours(group)
+            case "fonttbl":
+                self._fonts = _fonts(group, self._page)
+            case "footnote":
+                self._notes += [group] * (not (state.deleted or state.look.struck or state.look.hidden))
+            case "listtext" | "pntext":
+                marker = group.data.decode("latin-1").strip()
+                self._flow.marker = marker if re.search(r"\d|[a-zA-Z][.)]", marker) else BULLET
+            case "pict":
+                self._flow.pictures.append(_picture(group))
+            case "shp":
+                self._shape(group, state)
+            case "mmath":
+                self._flow.write(omml(_element(group), partial(self._math_run, state=state)), state.look)
+            case "upr":
+                self._items(Group(group.items[-1:]), state)
+            case "object" | "NeXTGraphic":
+                program = b"".join(own.data for own in group.groups() if own.name == "objclass").decode("latin-1")
+                if not is_figure(program):
+                    self._flow.skip("an embedded file")
+            case _ if _ASIDES.fullmatch(name):
+                self._flow.set_aside(b"".join(own.data for own in (group, *group.groups())).decode("latin-1"))
+            case _ if name in _SHOWN or not (group.optional or _UNSEEN.fullmatch(name)):
+                self._items(group, state)
+
+    def _shape(self, shape: Group, state: _State) -> None:
+        """Its text follows its paragraph, on the shape's own fill."""
+        pairs = (
+            [part.data.decode("latin-1").strip() for part in own.groups()] for own in shape.groups() if own.name == "sp"
+        )
+        settings = {pair[0]: pair[1] for pair in pairs if len(pair) > 1}
+        fill = tuple((int(points(settings.get("fillColor"), 0xFFFFFF)) % 2**24).to_bytes(3, "little"))
+        for own in shape.groups():
+            words = (
+                b" ".join(part.data for part in (own, *own.groups())).decode("latin-1") if own.name == "shptxt" else ""
+            )
+            if own.name == "pict" and "pib" in settings and not settings.pop("pib"):
+                self._flow.pictures.append(_picture(own))
+            elif words and not is_stamp(words, points(settings.get("rotation")) / 65_536):
+                self._boxes.append((own, replace(self._start, fills=(fill, None, None), deleted=state.deleted)))
+
+    def _math_run(self, run: Element, state: _State) -> str:
+        return "" if state.deleted else run.text or ""
+
+    def _write_code(self, code: int, state: _State) -> None:
+        if 0xD800 <= code < 0xDC00:
+            self._half = chr(code)
+            return
+        text, self._half = (self._half + chr(code)).encode("utf-16", "surrogatepass").decode("utf-16", "replace"), ""
+        self._write(text.replace("\u2028", "\n"), state)
+
+    def _write(self, text: str, state: _State) -> None:
+        if state.deleted:
+            return
+        page, *nearer = state.fills
+        cell = self._cells[min(self._cell, len(self._cells) - 1)] if state.in_table else None
+        background = next(filter(None, reversed([page, cell, *nearer])))
+        size, font = state.look.size * min(1, 2 * state.scale), self._fonts.get(state.font, ("", 0))[0]
+        if text != PARAGRAPH_END:
+            self._flow.write(text.replace("\0", ""), replace(state.look, background=background, size=size, font=font))
+        elif not state.look.hidden:
+            self._flow.end_paragraph()
+            self._flow.marker = ""
+            boxes, self._boxes = self._boxes, []
+            for box in boxes:
+                self._items(*box)
+                self._flow.end_paragraph()
+
+
+def _colours(table: Group) -> list[Colour | None]:
+    """Each ends in a semicolon. One with no parts is the automatic colour."""
+    colours: list[Colour | None] = []
+    parts: dict[str, int] = {}
+    for item in table.items:
+        if isinstance(item, Word) and item.name in ("red", "green", "blue"):
+            parts[item.name] = item.number or 0
+        for _ in range(item.count(b";") if isinstance(item, bytes) else 0):
+            colours.append(tuple(parts.pop(name, 0) for name in ("red", "green", "blue")) if parts else None)
+    return colours
+
+
+def _fonts(table: Group, page: int) -> dict[int, tuple[str, int]]:
+    """Each font's kind, if it is one of symbols, and its code page. TextEdit puts no braces around a font."""
+    fonts, number, own = {}, 0, page
+    for item in (part for font in table.items for part in (font.items if isinstance(font, Group) else [font])):
+        match item:
+            case Word("f", int(number)):
+                own = page
+            case Word("fcharset", int(charset)):
+                own = _PAGES.get(charset, page)
+            case bytes() if item.strip(b"; "):
+                fonts[number] = symbol_font(item.decode("latin-1").rstrip("; ")), own
+    return fonts
+
+
+def _picture(group: Group) -> Picture:
+    words = group.words
+    width, height = (
+        (words.get(f"pic{side}goal", 0) * _TWIP or words.get(f"pic{side}", 0) * 0.75)
+        * words.get(f"picscale{axis}", 100)
+        / 100
+        for side, axis in ("wx", "hy")
+    )
+
+    def load() -> bytes | None:
+        with suppress(ValueError):
+            return bytes.fromhex(group.data.decode())
+        return None
+
+    return Picture(width, height, load)
+
+
+def _element(group: Group, parent: Element | None = None) -> Element:
+    """An equation's groups are OMML's elements, each with an m before its name."""
+    name = group.name[1:] if group.name.startswith("m") else "group"
+    name = "r" if "mr" in group.words else "picturePr" if name == "mathPict" else name
+    element = Element(name) if parent is None else parent if name == "group" else SubElement(parent, name)
+    text, skipped = "", 0
+    for item in group.items:
+        if isinstance(item, Group):
+            _element(item, element)
+        elif isinstance(item, bytes):
+            text, skipped = text + item[skipped:].decode("cp1252", "replace"), 0
+        elif item.name == "u":
+            text, skipped = text + chr((item.number or 0) % 0x10000), 1
+    element.text = (element.text or "") + text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    element.set("val", element.text.strip())
+    return element
