@@ -168,6 +168,29 @@ class SuggestionRow(Base):
     kept: Mapped[bool] = mapped_column(default=False)
 
 
+class PlacementRow(Base):
+    """Where an essay stands in one criterion's groups, and what is shown of it. Retraining leaves it alone."""
+
+    __tablename__ = "placements"
+    essay_id: Mapped[str] = _child_of("essays", only=True)
+    key: Mapped[str] = mapped_column(primary_key=True)  # the criterion's: see ScoreStore
+    stamp: Mapped[str]  # of the rubric and the text for which it holds
+    round: Mapped[int]
+    cluster: Mapped[int]
+    position: Mapped[int]
+    excerpt: Mapped[Data]
+
+
+class AcceptedPairRow(Base):
+    """The teacher has said that both of these `scores` are right, though the evidence is alike."""
+
+    __tablename__ = "accepted_pairs"
+    essay_id: Mapped[str] = _child_of("essays", only=True)
+    other_id: Mapped[str] = _child_of("essays", only=True)
+    key: Mapped[str] = mapped_column(primary_key=True)
+    scores: Mapped[Items]
+
+
 class ReleaseRow(Base):
     __tablename__ = "releases"
     essay_id: Mapped[str] = _child_of("essays", only=True)
