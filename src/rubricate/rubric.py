@@ -4,7 +4,7 @@ import difflib
 import json
 import re
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
 from itertools import filterfalse
 from os import PathLike
@@ -29,9 +29,10 @@ from rubricate.errors import InputError, Notify, Problem, warn
 from rubricate.files import read_text, unique_keys
 from rubricate.kinds import ASPECTS, CONTENT, KIND_OF, KINDS, MANUAL, MOVE, SKILL, Kind, Nature, infer_nature
 from rubricate.methods import ORGANIZATION as ORGANIZATION
-from rubricate.scale import LARGEST, STORED, Scale
+from rubricate.scale import LARGEST, STORED, Scale, level_of
 
 RESERVED_COLUMNS = ("id", "text", ORGANIZATION, "functions", "spans")
+NOT_YAML = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods", ".docx", ".odt", ".html", ".htm")
 LONGEST_GIST = 120  # characters
 WEB_ADDRESS = re.compile(r"https?://[^\s/]\S*", re.IGNORECASE)
 
@@ -102,12 +103,16 @@ class Reference(_Part):
 
 
 class Topic(_Part):
+    """`ranges` leads from a level's score to the lowest that it covers, as in {10: 9} for "Excellent (9-10)"."""
+
     id: Text
     description: Text
     title: Text | None = None
     scale: Scale = Scale(min=0, max=2, step=1)
     levels: dict[str, float] = {}
     descriptors: dict[float, Text] = {}
+    ranges: dict[float, float] = {}
+    show_descriptors: bool = False
     weight: Weight = 1
     references: tuple[Reference, ...] = ()
     misconceptions: tuple[Text, ...] = ()
@@ -123,7 +128,10 @@ class Topic(_Part):
         if isinstance(given, Mapping) and isinstance(given.get("levels"), Mapping) and not given.get("scale"):
             with suppress(ValidationError):  # a level that is not a number is reported under its own name
                 if scores := TypeAdapter(list[FiniteFloat]).validate_python(list(given["levels"].values())):
-                    return {**given, "scale": Scale.through(scores)}
+                    scale = Scale.through(scores)
+                    if ranges := TypeAdapter(dict[FiniteFloat, FiniteFloat]).validate_python(given.get("ranges") or {}):
+                        scale = Scale(min=min(scale.min, *ranges.values()), max=scale.max)
+                    return {**given, "scale": scale}
         return given
 
     @model_validator(mode="after")
@@ -134,14 +142,17 @@ class Topic(_Part):
             raise ValueError("two levels have the same name. Give each its own")
         if self.example and not WEB_ADDRESS.fullmatch(self.example):
             raise ValueError("example should be a link with no spaces, starting with https:// or http://")
-        scored: dict[str, Iterable[float]] = {
-            "levels": self.levels.values(),
-            "descriptors": self.descriptors.keys(),
-            "feedback": self.feedback.keys(),
-        }
-        for kind, scores in scored.items():
-            if stray := [score for score in scores if score not in self.scale]:
-                raise ValueError(f"{kind} has the score {stray[0]:g}, but the scale is {self.scale}")
+        scored = [
+            *((f"the level '{name}'", score) for name, score in self.levels.items()),
+            *(("a descriptor", score) for score in self.descriptors),
+            *(("a piece of feedback", score) for score in self.feedback),
+            *(("a range", score) for ends in self.ranges.items() for score in ends),
+        ]
+        for what, score in scored:
+            if score not in self.scale:
+                raise ValueError(f"{what} has the score {score:g}, but the scale is {self.scale}. Change one of them")
+        if any(low >= top for top, low in self.ranges.items()):
+            raise ValueError("a range leads from a level's score down to the lowest that it covers, as in {10: 9}")
         return self
 
     @model_validator(mode="after")
@@ -169,6 +180,9 @@ class Topic(_Part):
             return Nature(kind, self.aspects)
         best_first = (self.descriptors[score] for score in sorted(self.descriptors, reverse=True))
         return infer_nature(self.name, (self.description, *best_first), kind)
+
+    def level_of(self, score: float) -> float:
+        return level_of(score, self.ranges, (*self.levels.values(), *self.descriptors))
 
     @property
     def gist(self) -> str:
@@ -199,7 +213,9 @@ class Rubric(_Part):
 
     @classmethod
     def load(cls, path: str | PathLike[str], notify: Notify = warn) -> Self:
-        """Read a YAML or JSON file."""
+        """Read a YAML or JSON file. `rubricate.read_rubric` also reads spreadsheets and documents."""
+        if Path(path).suffix.lower() in NOT_YAML:
+            raise InputError(f"{path} is not YAML or JSON, which Rubric.load reads. Use rubricate.read_rubric.")
         return cls.from_dict(_parse(Path(path), notify), str(path))
 
     @classmethod
@@ -290,8 +306,10 @@ def _parse(path: Path, notify: Notify) -> object:
 
 
 def _place(location: tuple[int | str, ...], given: Mapping[str, Any]) -> str:
-    parts = [f" no. {part + 1}" if isinstance(part, int) else f", {part}" for part in location]
+    parts = [f" no. {part + 1}" if isinstance(part, int) else f", {part}" for part in location if part != "[key]"]
     match location, given.get("topics"):
+        case ("topics", int(n), *_), [*topics] if isinstance(topics[n], Mapping) and topics[n].get("title"):
+            parts[:2] = [f", criterion '{topics[n]['title']}'"]
         case ("topics", int(n), *_), [*topics] if isinstance(topics[n], Mapping) and topics[n].get("id"):
             parts[:2] = [f", topic '{topics[n]['id']}'"]
     return "".join(parts)
@@ -304,6 +322,10 @@ def _reword(kind: str, message: str) -> str:
         "string_too_short": "this is empty. Fill it in",
         "string_type": "this should be text. Put quotation marks around it",
         "float_parsing": "this should be a number, as in 2 or 0.5",
+        "float_type": "this should be a number, as in 2 or 0.5",
+        "greater_than_equal": "this should be 0 or more",
+        "bool_parsing": "this should be true or false",
+        "dict_type": "this should be keys with values, as in {key: value}",
         "tuple_type": "this should be a list, as in [first, second]",
         "model_type": "this should be keys with values, as in {key: value}",
     }

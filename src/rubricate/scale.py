@@ -2,7 +2,7 @@
 
 import math
 from bisect import bisect
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from functools import cached_property
 from itertools import pairwise
@@ -40,7 +40,7 @@ class Scale(BaseModel):
     @model_validator(mode="after")
     def _check(self, info: ValidationInfo) -> Self:
         if self.max <= self.min:
-            raise ValueError(f"max ({self.max:g}) must be above min ({self.min:g})")
+            raise ValueError(f"the highest score, max ({self.max:g}), must be above min ({self.min:g})")
         if info.context != STORED and (max(-self.min, self.max) > LARGEST or self.width < NARROWEST):
             raise ValueError(f"min and max must lie within {LARGEST:,.0f} of zero, and at least {NARROWEST:g} apart")
         if self.points and (self.step or (min(self.points), max(self.points)) != (self.min, self.max)):
@@ -77,3 +77,10 @@ class Scale(BaseModel):
         if self.points:
             return ", ".join(f"{level:g}" for level in self.levels)
         return f"{self.min:g} to {self.max:g}" + (f" in steps of {self.step:g}" if self.step else "")
+
+
+def level_of(score: float, ranges: Mapping[float, float], levels: Iterable[float]) -> float:
+    """The score of the level that this one has reached, where levels cover ranges. Otherwise the score itself."""
+    lows = {top: top for top in levels} | dict(ranges) if ranges else {}
+    holding = [top for top, low in lows.items() if low <= score <= top]
+    return min(holding) if holding else max((top for top in lows if top < score), default=score)

@@ -73,9 +73,10 @@ def test_canvas(save):
     ("content", "message"),
     [
         ("id,text\na,Ice.\n", "no row that heads a rubric"),
-        ("Criteria,Good,Weak\nClaim,Clear (3),Vague (1)\nData,Rich (3),Thin (1)\n", "points in its header"),
-        ("Criteria,Points,Good (3),Weak (1)\nClaim,6,Clear.,Vague.\n", "row 2: it is worth 6"),
-        ("Topic,Description\nClaim,Clear, and early.\n", "row 2: it has more cells"),
+        ("id,text,claim\na,Ice melts when it is warm.,2\nb,The sea rises each year.,1\n", "no row that heads a rubric"),
+        ("Name,Essay,Reflection\nAda,Ice melts when warm.,I liked it.\n", "no row that heads a rubric"),
+        ("Student,Thesis (4),Style (2)\nAda,3,2\nBo,4,1\n", "no row that heads a rubric"),
+        ("Topic,Description\nClaim,Clear, and early.\n", "'Claim' in row 2: it has more cells"),
         (CANVAS + "R,Voice,,,None,,0\n", "row 2: the levels need at least two"),
         (CANVAS + "R,Voice,,,Full,,many\n", "row 2: the score of the rating 'Full' is 'many'"),
         (CANVAS + "R,A,,,Full,,1\nS,B,,,Full,,1\n", "several rubrics: 'R', 'S'"),

@@ -8,6 +8,7 @@ from rubricate.scale import TOLERANCE
 
 def own_words(topic: Topic, score: float) -> str | None:
     """On a continuous scale, the wording for the nearest level stands for the scores around it."""
+    score = score if score in topic.feedback else topic.level_of(score)
     if topic.feedback and not topic.scale.levels:
         score = min((*topic.feedback, topic.scale.min, topic.scale.max), key=lambda level: abs(level - score))
     return topic.feedback.get(score)
@@ -15,6 +16,7 @@ def own_words(topic: Topic, score: float) -> str | None:
 
 def from_descriptors(topic: Topic, score: float, provisional: bool, phrases: Mapping[str, str]) -> str:
     """The lowest level's descriptor is left out: it says only what is lacking, and the next says it as an aim."""
+    score = topic.level_of(score)
     reached = max((level for level in topic.descriptors if level <= score + TOLERANCE), default=None)
     following = min((level for level in topic.descriptors if level > score + TOLERANCE), default=None)
     said = {"likely" if provisional else "reached": None if reached == topic.scale.min else reached, "next": following}

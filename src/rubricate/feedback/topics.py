@@ -70,7 +70,8 @@ class _Writer:
             seen = self._next(f"{'provisional' if provisional else 'seen'}.{kind}")
         else:
             seen = self._phrases["overall.strength" if kind == STRENGTH else "overall.partial"]
-        action = own or ("" if topic.title else from_descriptors(topic, score, provisional, self._phrases))
+        secret = topic.title and not topic.show_descriptors
+        action = own or ("" if secret else from_descriptors(topic, score, provisional, self._phrases))
         if not action and kind != STRENGTH and not manual:
             action = self._next(f"action.{kind}", drift=1)
         return f"{seen.format(topic=self._name(topic))} {action}".rstrip()

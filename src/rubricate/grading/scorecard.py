@@ -7,7 +7,7 @@ from typing import Self
 from rubricate.kinds import CONTENT, MANUAL, MOVE, Nature
 from rubricate.result import TEACHER, UNCHECKED, Authorship, Result, TopicResult
 from rubricate.rubric import ORGANIZATION, Rubric
-from rubricate.scale import TOLERANCE, Scale
+from rubricate.scale import TOLERANCE, Scale, level_of
 
 _NOTHING, _CONTENT = TopicResult(), Nature(CONTENT)
 
@@ -24,6 +24,7 @@ class Column:
     description: str = ""
     levels: Mapping[str, float] = field(default_factory=dict)
     nature: Nature = _CONTENT
+    ranges: Mapping[float, float] = field(default_factory=dict)
 
     @property
     def gloss(self) -> str:
@@ -42,8 +43,8 @@ class Column:
 
 def columns_of(rubric: Rubric) -> tuple[Column, ...]:
     return tuple(
-        Column(n, topic.id, topic.name, topic.scale, topic.weight, topic.description, topic.levels, topic.nature)
-        for n, topic in enumerate(rubric.criteria, 1)
+        Column(n, own.id, own.name, own.scale, own.weight, own.description, own.levels, own.nature, own.ranges)
+        for n, own in enumerate(rubric.criteria, 1)
     )
 
 
@@ -92,7 +93,8 @@ class Score:
         """The rubric's name for this score. Several names can share one."""
         if self.value is None:
             return ""
-        return " / ".join(name for name, value in self.column.levels.items() if abs(value - self.value) < TOLERANCE)
+        level = level_of(self.value, self.column.ranges, self.column.levels.values())
+        return " / ".join(name for name, value in self.column.levels.items() if abs(value - level) < TOLERANCE)
 
     @property
     def shade(self) -> int | None:

@@ -1,69 +1,59 @@
-"""The whole table as topics, with their weights."""
+"""Criteria as a rubric's topics, with their ids and weights."""
 
 import math
 from collections.abc import Sequence
 from typing import Any
 
-from pydantic import ValidationError
-
-from rubricate.errors import InputError, Notify, Problem
-from rubricate.formats.criteria.header import REPEATED, read_columns, with_names
-from rubricate.formats.criteria.row import cells_under, read_topic
-from rubricate.formats.names import listed
-from rubricate.formats.table import Record
+from rubricate.errors import Notify, Problem
+from rubricate.formats.criteria.row import Criterion
+from rubricate.formats.criteria.vocabulary import topic_id
+from rubricate.formats.names import listed, quoted
+from rubricate.rubric import RESERVED_COLUMNS
 
 
-def read_topics(place: str, records: Sequence[Record], at: int, notify: Notify) -> list[dict[str, Any]]:
-    """Each topic's keys, from the records under the header, which is `records[at]`."""
-    header, rows = records[at], [record for record in records[at + 1 :] if record.filled != records[at].filled]
-    columns = read_columns(header.cells)
-    # Where the points are in the cells, the first criterion looks like a header, and would be lost.
-    if "title" not in columns and "id" not in columns and header.cells[0].strip():
-        raise InputError(
-            f"{place}, row {header.number}: this looks like the header, but no column names the criteria. "
-            "Head the first column 'Criterion', and put each level's points in its header, as in 'Good (3)'."
-        )
-    if at and (merged := with_names(columns, records[at - 1])):
-        columns = merged
-    elif rows and (merged := with_names(columns, rows[0])) and not rows[0].cells[0].strip():
-        columns, rows = merged, rows[1:]
-    if "title" not in columns and "id" not in columns:
-        columns[next(n for n, column in enumerate(columns[1:]) if column)] = "title"
-    for column in columns:
-        if isinstance(column, str) and column not in REPEATED and columns.count(column) > 1:
-            both = [cell for cell, other in zip(header.cells, columns, strict=False) if other == column]
-            raise InputError(f"{place}: the columns {listed(both)} mean the same. Rename or remove one.")
-    if unknown := [cell for cell, column in zip(header.cells, columns, strict=False) if not column and cell.strip()]:
-        fix = "A level needs its points, as in 'Good (3)'."
-        notify(Problem("unread_columns", f"these columns are not read: {listed(unknown)}.", fix).at(place))
-    if len(rubrics := {cell for row in rows for cell in cells_under(row, columns, "rubric") if cell}) > 1:
-        raise InputError(f"{place} holds several rubrics: {listed(sorted(rubrics))}. Keep the rows of one.")
-
+def topics_of(criteria: Sequence[Criterion], place: str, notify: Notify) -> list[dict[str, Any]]:
+    taken = {criterion.keys["id"].casefold() for criterion in criteria}
     topics = []
-    for row in rows:
-        try:
-            if topic := read_topic(row, header, columns, f"{place}, row {row.number}", notify):
-                topics.append(topic)
-        except ValueError as error:
-            cause = (
-                error.errors()[0]["msg"].removeprefix("Value error, ") if isinstance(error, ValidationError) else error
-            )
-            raise InputError(f"{place}, row {row.number}: {str(cause).removesuffix('.')}.") from error
-    if not topics:
-        raise InputError(f"{place} has no criteria under its header. Give each a row.")
-    return _weighted(topics, place)
+    for criterion, weight in zip(criteria, _weights(criteria, place, notify), strict=True):
+        id = criterion.keys["id"]
+        id = topic_id(id or criterion.name, taken) if not id or id.lower() in RESERVED_COLUMNS else id
+        taken.add(id.casefold())
+        topics.append(criterion.keys | {"id": id, "weight": weight})
+    names = [criterion.name for criterion in criteria]
+    if twice := list(dict.fromkeys(name for name in names if names.count(name) > 1)):
+        notify(Problem("same_criteria", f"several criteria are named {listed(twice)}.", "Each is kept.").at(place))
+    return topics
 
 
-def _weighted(topics: list[dict[str, Any]], place: str) -> list[dict[str, Any]]:
-    """Weights that add up to 1 or 100 are shares of the total, whatever each topic's points."""
-    weights = [topic["weight"] for topic in topics if topic["weight"] is not None]
-    if not any(math.isclose(sum(weights), whole, rel_tol=0.011) for whole in (1, 100)) or weights == [1]:
-        return topics
-    if len(weights) < len(topics):
-        raise InputError(
-            f"{place}: the weights are shares of the total, but some are missing. Give each criterion one."
-        )
-    tops = [topic["scale"].max if "scale" in topic else 2 for topic in topics]
+def _weights(criteria: Sequence[Criterion], place: str, notify: Notify) -> list[float | None]:
+    """Percentages, and weights that add up to 1 or 100, are shares of the total, whatever each topic's points."""
+    stated = [criterion.times if criterion.share is None else criterion.share for criterion in criteria]
+    given = [weight for weight in stated if weight is not None]
+    whole = next((whole for whole in (1, 100) if math.isclose(sum(given), whole, rel_tol=0.011)), None)
+    if not any(criterion.share is not None for criterion in criteria) and (not whole or given == [1]):
+        return [_multiplier(criterion, place, notify) for criterion in criteria]
+    missing = [criterion.name for criterion, weight in zip(criteria, stated, strict=True) if weight is None]
+    rest = 0 if whole or not missing else max(100 - sum(given), 0) / len(missing)
+    if missing:
+        cause = f"the weights are shares of the total, and none is given for {listed(missing)}."
+        notify(Problem("missing_weights", cause, f"Each counts for {rest:.3g}%.").at(place))
+    elif not whole:
+        cause = f"the weights add up to {sum(given):g}%, and not to 100%."
+        notify(Problem("odd_weights", cause, "They count in proportion. Check that no criterion is missing.").at(place))
+    shares, tops = [rest if weight is None else weight for weight in stated], [own.top for own in criteria]
     if len(set(tops)) == 1 or min(tops) <= 0:
-        return topics
-    return [topic | {"weight": topic["weight"] / top} for topic, top in zip(topics, tops, strict=True)]
+        return list(shares)
+    return [share / top for share, top in zip(shares, tops, strict=True)]
+
+
+def _multiplier(criterion: Criterion, place: str, notify: Notify) -> float | None:
+    """A criterion that is worth 20 points, on levels that run to 4, counts five times."""
+    times, points, top = criterion.times, criterion.points, criterion.top
+    if points is None or top <= 0 or (times is not None and points == top):
+        return times
+    if times is not None and not math.isclose(times * top, points):
+        cause = (
+            f"{quoted(criterion.name)} is said to be worth {points:g}, but its weight makes it worth {times * top:g}."
+        )
+        notify(Problem("odd_weights", cause, "The weight is used.").at(place))
+    return points / top if times is None else times

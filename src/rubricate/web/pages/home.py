@@ -1,17 +1,18 @@
 """The teacher's assignments, and the ways to start one."""
 
+from dataclasses import replace
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Depends, Request, Response, UploadFile
 
 from rubricate.bundles import DEFAULT_EXAMPLE, EXAMPLES, STARTERS, how_to_adapt
 from rubricate.errors import Problem
-from rubricate.languages import counted
 from rubricate.web.dependencies import OwnAssignments, SignedIn, Text
 from rubricate.web.limits import Turn
 from rubricate.web.refusals import status_of
 from rubricate.web.rendering import redirect, render
-from rubricate.web.rubric_form import RubricFields, TopicFields, sent_rubric
+from rubricate.web.rubric_form import RubricFields, sent_rubric
+from rubricate.web.rubric_form.grids import edited
 from rubricate.web.transfers import received
 from rubricate.workspace import (
     Assignment,
@@ -25,6 +26,7 @@ from rubricate.workspace import (
 )
 
 Way = Literal["write", "paste", "import", "reuse"]
+UNSAVED = "This rubric is not saved yet. Check the grid against your own, then create the assignment."
 
 router = APIRouter()
 
@@ -37,13 +39,14 @@ def home(request: Request, assignments: OwnAssignments) -> Response:
 def _form(
     request: Request, assignments: Assignments, way: Way, error: InputError | None = None, **typed: object
 ) -> Response:
-    typed = {"title": "", "text": "", "earlier": "", "form": RubricFields(), "blank_topic": TopicFields()} | typed
+    typed = {"title": "", "text": "", "earlier": "", "form": RubricFields()} | typed
     status = status_of(error) if error else 200
     return render(request, "new.html", status, way=way, assignments=assignments.all(), error=error, **typed)
 
 
 def _created(request: Request, assignment: Assignment) -> Response:
-    notice = f"The rubric is saved, with {counted(len(assignment.rubric.topics), 'topic')}. Now add the essays."
+    count = len(assignment.rubric.criteria)
+    notice = f"The rubric is saved, with {count} {'criterion' if count == 1 else 'criteria'}. Now add the essays."
     return redirect(request, f"/assignments/{assignment.id}/uploads", notice)
 
 
@@ -55,7 +58,7 @@ def new(
         return _form(request, assignments, way, earlier=earlier)
     rubric = starter_rubric(starter)
     notice = f"This starter is not saved yet. {how_to_adapt(rubric)} Then create the assignment."
-    return _form(request, assignments, "write", form=RubricFields.of(rubric), notice=notice)
+    return _form(request, assignments, "write", form=RubricFields().opened(rubric), notice=notice)
 
 
 @router.get("/new/starters")
@@ -75,28 +78,62 @@ def write(
 
 
 @router.post("/new/paste")
-def paste(request: Request, assignments: OwnAssignments, turn: Turn, title: Text = "", text: Text = "") -> Response:
-    if form := RubricFields.from_list(text):
-        notice = "Each line became a topic. Check them and their scores, then create the assignment."
-        return _form(request, assignments, "write", title=title, form=form, notice=notice)
-    notes: list[Problem] = []
+def paste(
+    request: Request,
+    assignments: OwnAssignments,
+    turn: Turn,
+    title: Text = "",
+    text: Text = "",
+    html: UploadFile | None = None,
+) -> Response:
     try:
-        return _created(request, assignments.create(title, rubric_from_text(text, notes.append), notes))
+        form = _read(RubricFields(), text=text, html=html)
     except InputError as error:
         return _form(request, assignments, "paste", error, title=title, text=text)
+    return _form(request, assignments, "write", title=title, form=form, notice=UNSAVED)
 
 
 @router.post("/new/import")
 def import_file(
     request: Request, assignments: OwnAssignments, turn: Turn, title: Text = "", file: UploadFile | None = None
 ) -> Response:
-    notes: list[Problem] = []
     try:
-        if not (files := received(file)):
+        if not (file and file.filename):
             raise InputError("Choose the file that holds the rubric.")
-        return _created(request, assignments.create(title, rubric_from_file(files[0], notes.append), notes))
+        form = _read(RubricFields(), file)
     except InputError as error:
         return _form(request, assignments, "import", error, title=title)
+    return _form(request, assignments, "write", title=title, form=form, notice=UNSAVED)
+
+
+@router.post("/rubric-editor")
+def editor(
+    request: Request,
+    teacher: SignedIn,
+    turn: Turn,
+    form: Annotated[RubricFields, Depends(sent_rubric)],
+    edit: Text = "",
+    text: Text = "",
+    file: UploadFile | None = None,
+    html: UploadFile | None = None,
+) -> Response:
+    """The editor again, after a change of shape, an import or a paste. Nothing is saved."""
+    focus = ""
+    if edit == "read":
+        form, focus = _read(form, file, text, html), "grid-heading"
+    elif edit:
+        grids, focus = edited(form.grids, edit)
+        form = replace(form, grids=grids)
+    return render(request, "rubric_editor.html", form=form, focus=focus)
+
+
+def _read(
+    form: RubricFields, file: UploadFile | None = None, text: str = "", html: UploadFile | None = None
+) -> RubricFields:
+    notes: list[Problem] = []
+    if files := received(file):
+        return form.opened(rubric_from_file(files[0], notes.append), notes)
+    return form.opened(rubric_from_text(text, notes.append, b"".join(own.data for own in received(html))), notes)
 
 
 @router.post("/new/reuse")

@@ -9,7 +9,7 @@ from rubricate.languages import counted
 from rubricate.web.dependencies import OwnClasswork
 from rubricate.web.refusals import status_of
 from rubricate.web.rendering import redirect, render
-from rubricate.web.rubric_form import RubricFields, TopicFields, sent_rubric
+from rubricate.web.rubric_form import RubricFields, sent_rubric
 from rubricate.web.transfers import attachment
 from rubricate.workspace import Assignment, ConflictError, InputError, rubric_to_text
 from rubricate.workspace.records import Conversion
@@ -20,7 +20,7 @@ router = APIRouter(prefix="/assignments/{assignment_id}")
 
 
 def _page(request: Request, assignment: Assignment, form: RubricFields, status: int = 200, **shown: object) -> Response:
-    shown = {"version": assignment.version, "stranded": (), "blank_topic": TopicFields()} | shown
+    shown = {"version": assignment.version, "stranded": ()} | shown
     return render(request, "rubric.html", status, assignment=assignment, form=form, **shown)
 
 

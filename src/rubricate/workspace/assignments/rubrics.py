@@ -1,13 +1,16 @@
 """Rubrics as a teacher hands them over, and the bundled examples and starters."""
 
+import re
+from codecs import BOM_UTF8
 from collections.abc import Mapping
+from contextlib import suppress
 from io import StringIO
 from typing import Any, TypeVar
 
 from ruamel.yaml import YAML
 
 from rubricate.bundles import DEFAULT_EXAMPLE, EXAMPLES, STARTERS
-from rubricate.errors import InputError, Notify, warn
+from rubricate.errors import InputError, Notify, Problem, warn
 from rubricate.formats.rubrics import read_rubric
 from rubricate.rubric import Rubric
 from rubricate.workspace.records import File, LimitError, NotFoundError
@@ -19,24 +22,35 @@ Bundle = TypeVar("Bundle")
 
 
 def rubric_from_file(file: File, notify: Notify = warn) -> Rubric:
+    """For an editor: a row that cannot be read is left out, with a note."""
     if len(file.data) > LARGEST_RUBRIC:
         raise LimitError(f"A rubric may take up {LARGEST_RUBRIC // 10**6} MB. Check that this is the right file.")
     with staged() as stage:
-        return read_rubric(stage.put(file), notify=lambda note: notify(note.relocated(stage.plain)))
+        return read_rubric(stage.put(file), notify=lambda note: notify(note.relocated(stage.plain)), partly=True)
 
 
-def rubric_from_text(text: str, notify: Notify = warn) -> Rubric:
-    """YAML, JSON, or a table pasted from a spreadsheet."""
-    is_table = any("\t" in line.strip() for line in text.splitlines()) and "topics" not in text
-    name = "rubric.tsv" if is_table else "rubric.yaml"
+def rubric_from_text(text: str, notify: Notify = warn, html: bytes = b"") -> Rubric:
+    """A table, a list, YAML or JSON. The clipboard's `html` comes first, since only it shows where each cell ends."""
+    if b"<t" in html.lower():
+        with suppress(InputError):
+            return _pasted(File("pasted.html", BOM_UTF8 + html), notify)
+    if not text.strip():
+        raise InputError("There is no rubric in what was pasted. Copy the whole table, and paste it again.")
+    return _pasted(File("pasted.txt", BOM_UTF8 + storable(text).encode()), notify)
 
+
+def _pasted(file: File, notify: Notify) -> Rubric:
     def rename(message: str) -> str:
-        return message.replace(name, "The rubric")
+        return re.sub(rf"^{file.name}", "The pasted rubric", message).replace(file.name, "the pasted rubric")
 
+    notes: list[Problem] = []
     try:
-        return rubric_from_file(File(name, storable(text).encode()), lambda note: notify(note.relocated(rename)))
+        rubric = rubric_from_file(file, notes.append)
     except InputError as error:
         raise error.relocated(rename) from error
+    for note in notes:
+        notify(note.relocated(rename))
+    return rubric
 
 
 def rubric_to_text(rubric: Rubric) -> str:

@@ -1,0 +1,89 @@
+"""A rubric from all that a file holds, with a note for whatever is left out."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from rubricate.errors import InputError, Notify, Problem
+from rubricate.formats.criteria.columns import OVERALL
+from rubricate.formats.criteria.header import Grid, find_grid, headless
+from rubricate.formats.criteria.plain import PROMPT, outline
+from rubricate.formats.criteria.row import Criterion
+from rubricate.formats.criteria.rows import read_criteria
+from rubricate.formats.criteria.tables import Page, Table
+from rubricate.formats.criteria.topics import topics_of
+from rubricate.formats.criteria.vocabulary import has_words
+from rubricate.formats.names import quoted
+from rubricate.rubric import Rubric
+
+MOST_CRITERIA = 200
+MOST_QUOTED = 5
+LONGEST_TITLE = 8  # words; a line that is longer says something
+
+
+def rubric_of(page: Page, place: str, notify: Notify, refuse: Notify) -> Rubric:
+    """A document's grids make one rubric. With no table, its paragraphs are a list of criteria."""
+    tables, lines = page.tables, list(page.paragraphs)
+    if not tables:
+        tables = [outline([line for line in lines if not PROMPT.fullmatch(line)], place, notify)]
+        lines = [line for line in lines if PROMPT.fullmatch(line)]
+    if not any(grids := _grids(tables)):
+        raise InputError(
+            f"{place} has no row that heads a rubric. Name the columns 'Criterion' and 'Description', "
+            "or give a column to each level, with its points in the header, as in 'Good (3)'."
+        )
+    if sum(len(grid.rows) for grid in grids if grid) > MOST_CRITERIA:
+        raise InputError(f"{place} has over {MOST_CRITERIA} criteria. Check that it is the right file.")
+    criteria: list[Criterion] = []
+    for table, grid in zip(tables, grids, strict=True):
+        lines += ("\n".join(dict.fromkeys(record.filled)) for record in (grid.above if grid else ()))
+        if grid and (found := read_criteria(grid, notify, refuse)):
+            criteria += _new(found, criteria, table, notify)
+        elif tables[1:]:
+            lines += filter(PROMPT.fullmatch, ("\n".join(record.filled) for record in table.records))
+            cause = (
+                f"Left out: {table.place}, which starts with {quoted(table.records[0].filled[0])} and has no criteria."
+            )
+            notify(Problem("other_tables", cause, place=table.place))
+    if not criteria:
+        raise InputError(f"{place} has no criteria under its header that can be read. Give each a row.")
+    prompt = next((found[1] for line in lines if (found := PROMPT.fullmatch(line))), None)
+    _note_unread([line for line in lines if not (prompt and line.endswith(prompt))], place, notify)
+    return Rubric.from_dict({"prompt": prompt, "topics": topics_of(criteria, place, notify)}, place)
+
+
+def _grids(tables: Sequence[Table]) -> list[Grid | None]:
+    """Beside a grid, a table of grades and their meanings is a key, and one of the same width carries the grid on."""
+    found = [find_grid(table) for table in tables]
+    if not any(found):
+        return [headless(table) for table in tables]
+    if any(grid and not _is_ladder(grid) for grid in found):
+        found = [None if grid and _is_ladder(grid) else grid for grid in found]
+    return list(_carried_on(tables, found))
+
+
+def _is_ladder(grid: Grid) -> bool:
+    return grid.table.line == "column" and sum(has_words(" ".join(row.filled[1:])) for row in grid.rows) < 2
+
+
+def _carried_on(tables: Sequence[Table], grids: Sequence[Grid | None]) -> Iterator[Grid | None]:
+    last = None
+    for table, grid in zip(tables, grids, strict=True):
+        if not grid and last and (rest := headless(table)) and len(rest.headings) == len(last.headings) > 2:
+            grid = replace(rest, headings=last.headings)
+        yield (last := grid)
+
+
+def _new(found: list[Criterion], earlier: Sequence[Criterion], table: Table, notify: Notify) -> list[Criterion]:
+    """A handout often has the rubric twice: for the student and for the teacher, or two to a page."""
+    names = {criterion.name for criterion in earlier} - {OVERALL}
+    if not all(criterion.name in names for criterion in found):
+        return found
+    notify(Problem("other_tables", f"Left out: {table.place}, which has the same criteria again.", place=table.place))
+    return []
+
+
+def _note_unread(lines: Sequence[str], place: str, notify: Notify) -> None:
+    if long := [line for line in lines if len(line.replace("_", " ").split()) > LONGEST_TITLE]:
+        more = f" and {len(long) - MOST_QUOTED} more paragraphs" if len(long) > MOST_QUOTED else ""
+        cause = f"Left out: the text around the grid in {place}: {', '.join(map(quoted, long[:MOST_QUOTED]))}{more}."
+        notify(Problem("other_text", cause, "If it is the question, start it with 'Prompt:'.", place))
