@@ -16,7 +16,7 @@ from rubricate.grading.scorecard import Score, columns_of
 from rubricate.languages import phrases_for
 from rubricate.scale import Scale
 
-SAMPLES = Path(__file__).parent / "rubrics"
+SAMPLES = Path(__file__).parents[1] / "samples" / "rubrics"
 LEFT, UP = "<", "^"  # a cell that is merged with its neighbour
 
 
@@ -128,7 +128,11 @@ def with_column(heading, first, second):
 
 # name: (grid, what is read, what is said)
 SHAPES = {
-    "rising": ("Criteria|1 - Poor|2 - Fair|3 - Good\nThesis|No claim.|Vague.|Clear.\nStyle|Flat.|Plain.|Lively.", PLAIN, ""),
+    "rising": (
+        "Criteria|1 - Poor|2 - Fair|3 - Good\nThesis|No claim.|Vague.|Clear.\nStyle|Flat.|Plain.|Lively.",
+        PLAIN,
+        "",
+    ),
     "header of two lines": (f"Category|Good¶3 points|Fair¶2 points|Poor¶1 point\n{BODY}", PLAIN, ""),
     "points above names": (f"|3 pts¶Good|2 pts¶Fair|1 pt¶Poor\n{BODY}", PLAIN, ""),
     "numbered levels": (f"Criteria|Level 3: Good|Level 2: Fair|Level 1: Poor\n{BODY}", PLAIN, ""),
@@ -154,13 +158,22 @@ SHAPES = {
         ["Thesis =2: Wow 2 Clear., Hmm 1 Vague."],
         "2 for 'Wow'",
     ),
-    "turned": ("Level|Thesis|Style\nGood (3)|Clear.|Lively.\nFair (2)|Vague.|Plain.\nPoor (1)|No claim.|Flat.", PLAIN, ""),
-    "turned, with points apart": (
-        "Our rubric|<|<|<\nLevel|Points|Thesis|Style\nGood|3|Clear.|Lively.\nFair|2|Vague.|Plain.\nPoor|1|No claim.|Flat.",
+    "turned": (
+        "Level|Thesis|Style\nGood (3)|Clear.|Lively.\nFair (2)|Vague.|Plain.\nPoor (1)|No claim.|Flat.",
         PLAIN,
         "",
     ),
-    "holistic": ("Score|Description\n2|Whole.\n1|In part.\n0|Blank.", ["Overall =2: 2 Whole., 1 In part., 0 Blank."], ""),
+    "turned, with points apart": (
+        "Our rubric|<|<|<\nLevel|Points|Thesis|Style\n"
+        "Good|3|Clear.|Lively.\nFair|2|Vague.|Plain.\nPoor|1|No claim.|Flat.",
+        PLAIN,
+        "",
+    ),
+    "holistic": (
+        "Score|Description\n2|Whole.\n1|In part.\n0|Blank.",
+        ["Overall =2: 2 Whole., 1 In part., 0 Blank."],
+        "",
+    ),
     "multiplier": (with_column("Multiplier", "x6", "2"), WEIGHTED, ""),
     "points possible": (with_column("Points possible", "18", "6 pts"), WEIGHTED, ""),
     "score out of": (with_column("Score", "___/18", "/6"), WEIGHTED, ""),
@@ -174,11 +187,15 @@ SHAPES = {
     ),
     "paragraphs": (
         "Criteria|Good (2)|Poor (1)\nThesis|Clear.¶Covers all topics.|Vague.¶Late.\nErrors|0-1 errors|3-4 errors",
-        ["Thesis =2: Good 2 Clear.¶Covers all topics., Poor 1 Vague.¶Late.", "Errors =2: Good 2 0-1 errors, Poor 1 3-4 errors"],
+        [
+            "Thesis =2: Good 2 Clear.¶Covers all topics., Poor 1 Vague.¶Late.",
+            "Errors =2: Good 2 0-1 errors, Poor 1 3-4 errors",
+        ],
         "",
     ),
     "points in the cells": (
-        "Criteria|Good|Poor\nThesis|10 pts¶Clear.|4 pts¶Vague.\nStyle|Lively. (5)|Flat. (2)\nVoice|3 - Own.|0 - Copied.",
+        "Criteria|Good|Poor\nThesis|10 pts¶Clear.|4 pts¶Vague.\n"
+        "Style|Lively. (5)|Flat. (2)\nVoice|3 - Own.|0 - Copied.",
         [
             "Thesis =10: Good 10 Clear., Poor 4 Vague.",
             "Style =5: Good 5 Lively., Poor 2 Flat.",
@@ -217,7 +234,8 @@ SHAPES = {
         "",
     ),
     "single point": (
-        "Concerns¶Areas that need work|Criteria¶Standards for this performance|Advanced¶Evidence of exceeding standards\n"
+        "Concerns¶Areas that need work|Criteria¶Standards for this performance|"
+        "Advanced¶Evidence of exceeding standards\n"
         "|Thesis: Takes a clear side.|\n|Style¶Reads well aloud.|",
         [
             "Thesis =3: Advanced 3, Meets 2 Takes a clear side., Concerns 1",
@@ -225,19 +243,71 @@ SHAPES = {
         ],
         "2 for 'Meets'",
     ),
-    "checklist": ("Criteria|Yes|No\nHas a title||\nCites a source||", ["Has a title =1: Yes 1, No 0", "Cites a source =1: Yes 1, No 0"], "1 for 'Yes'"),
+    "checklist": (
+        "Criteria|Yes|No\nHas a title||\nCites a source||",
+        ["Has a title =1: Yes 1, No 0", "Cites a source =1: Yes 1, No 0"],
+        "1 for 'Yes'",
+    ),
     "points alone": ("Criteria|Points\nThesis|20\nStyle|5\nTotal|25", ["Thesis =20: ", "Style =5: "], ""),
     "Spanish": (
         "Criterios|Insuficiente|Bueno|Excelente\nTesis|Falta.|Clara.|Precisa.",
         ["Tesis =3: Excelente 3 Precisa., Bueno 2 Clara., Insuficiente 1 Falta."],
         "3 for 'Excelente'",
     ),
+    "names of the teacher's own, and few words": (
+        "Criteria|Wizard|Squire\nThesis|Clear and arguable|Vague",
+        ["Thesis =2: Wizard 2 Clear and arguable, Squire 1 Vague"],
+        "2 for 'Wizard'",
+    ),
+    "turned, with weights": (
+        "Score|Focus (40%)|Facts (60%)\n2|Sharp.|Rich.\n1|Vague.|Thin.",
+        ["Focus (40%) =80: 2 Sharp., 1 Vague.", "Facts (60%) =120: 2 Rich., 1 Thin."],
+        "",
+    ),
+    "points in the last row": (f"Criteria|Good|Fair|Poor\n{BODY}\nPoints|3|2|1", PLAIN, ""),
+    "a row of points for each": (
+        "Criteria|Good|Poor\nThesis|Clear.|Vague.\nPoints|10|4\nStyle|Lively.|Flat.\nPoints|5|2",
+        ["Thesis =10: Good 10 Clear., Poor 4 Vague.", "Style =5: Good 5 Lively., Poor 2 Flat."],
+        "",
+    ),
+    "numbers that count something": ("Criteria|4|3|2\nSources|5|3-4|1-2", ["Sources =4: 4 5, 3 3-4, 2 1-2"], ""),
+    "criteria of fewer levels": (
+        "Criteria|2|1|0\nThesis||Clear.|No claim.\nTitle|N/A|Apt.|Absent.",
+        ["Thesis =1: 1 Clear., 0 No claim.", "Title =1: 1 Apt., 0 Absent."],
+        "'Thesis' in row",
+    ),
+    "open ranges": (
+        "Criteria|First (70+)|Pass (40-69)|Fail (<40)\nThesis|Clear.|Vague.|Absent.",
+        ["Thesis =100: First 100 Clear., Pass 69 Vague., Fail 39 Absent."],
+        "",
+    ),
+    "worth in brackets": (
+        "Criteria|2|1\nThesis (20)|Clear.|Vague.\nStyle (5)|Lively.|Flat.",
+        ["Thesis (20) =20: 2 Clear., 1 Vague.", "Style (5) =5: 2 Lively., 1 Flat."],
+        "",
+    ),
+    "single point with no names": (
+        "Grows|Standard|Glows\n|I state a claim.|",
+        ["I state a claim. =3: Glows 3, Meets 2 I state a claim., Grows 1"],
+        "2 for 'Meets'",
+    ),
+    "requirements": (
+        "Item|Points possible|Points earned\nHas a title|10|\nCites|5|",
+        ["Has a title =10: ", "Cites =5: "],
+        "",
+    ),
+    "Google Classroom": (
+        "Do not edit this sheet|||\nv1.0-s|||\nThesis|||\nTakes a side|||\n|3|2|1\n|Good|Fair|Poor\n"
+        "|Clear.|Vague.|No claim.\nStyle|||\n|3|2|1\n|Good|Fair|Poor\n|Lively.|Plain.|Flat.",
+        PLAIN,
+        "",
+    ),
     "a name twice": (
         "Criteria|Good (3)|Good (2)|Poor (1)\nThesis|Clear.|Fine.|Vague.",
         ["Thesis =3: Good 3 Clear., Good (2) 2 Fine., Poor 1 Vague."],
         "two levels are named 'Good'",
     ),
-}  # fmt: skip
+}
 
 
 @pytest.mark.parametrize("suffix", WRITERS)

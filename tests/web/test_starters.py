@@ -4,10 +4,6 @@ from rubricate.bundles import EXAMPLES, STARTERS
 from rubricate.workspace import example_rubric, starter_rubric
 
 
-def grid(rubric):
-    return [(t.title, t.description, t.scale, t.levels, t.descriptors, t.nature) for t in rubric.topics]
-
-
 @pytest.mark.parametrize(
     ("sent", "name", "essays"), [({}, "science", 72), ({"name": "argument"}, "argument", 38)], ids=list(EXAMPLES)
 )
@@ -34,7 +30,7 @@ def test_each_starter_opens_unsaved_and_is_kept_whole(page, workspace, teacher):
         assert len(assignments.all()) == made
         page.get_by_role("button", name="Create the assignment").click()
         page.wait_for_url("**/uploads")
-        assert grid(assignments.open(page.url.split("/")[-2]).get().rubric) == grid(starter_rubric(name))
+        assert assignments.open(page.url.split("/")[-2]).get().rubric == starter_rubric(name)
 
 
 def test_the_second_example_is_a_click_away(page):

@@ -1,14 +1,11 @@
 import io
 import re
-from dataclasses import asdict
 from zipfile import ZipFile
 
 import pytest
-from starlette.datastructures import FormData
 
 from rubricate.essay import Essay, Flag
 from rubricate.rubric import Rubric
-from rubricate.web.rubric_form import RubricFields
 from rubricate.workspace import File, Marks
 
 RUBRIC = {"topics": [{"id": "heat", "title": "Heat", "description": "Warm water stresses coral."}]}
@@ -19,14 +16,6 @@ WORKSHEET = (
     "Participant 2,Student Two,Submitted for grading,,10.00,Yes,\n"
 )
 PAGES = ("", "/uploads", "/rubric", "/students", "/export", "/settings", "/delete")
-
-
-def typed(rubric, **first_topic):
-    """What a browser sends for the rubric's form."""
-    form = asdict(RubricFields.of(rubric))
-    topics = form.pop("topics")
-    topics[0].update(first_topic)
-    return form | {f"topic_{name}": [topic[name] for topic in topics] for name in topics[0]}
 
 
 @pytest.fixture
@@ -42,32 +31,10 @@ def here(work):
     return f"/assignments/{work.id}"
 
 
-def test_an_untouched_form_gives_the_same_rubric(heat_rubric):
-    odd = {"id": "a", "description": "Two\nlines.", "scale": {"max": 5, "points": [0, 1, 5]}, "weight": 1 / 3}
-    odd |= {"references": [{"text": "One\ntwo.", "essay": "e1"}], "example": "https://essays.test"}
-    for rubric in (heat_rubric, Rubric.from_dict({"topics": [odd], "sources": ["A reading."]})):
-        pairs = [(name, each) for name, v in typed(rubric).items() for each in ([v] if isinstance(v, str) else v)]
-        assert RubricFields.sent(FormData(pairs)).rubric(rubric) == rubric
-
-
-def test_every_way_to_start(client, workspace, teacher, example, work):
-    rubric = Rubric.from_dict(RUBRIC)
-    answers = [
-        client.post("/new/write", data=typed(rubric, id="", title="Text") | {"title": "Written"}),
-        client.post("/new/paste", data={"title": "Pasted", "text": (example / "rubric.yaml").read_text()}),
-        client.post("/new/import", data={"title": "Read"}, files={"file": ("r.csv", "Criterion,Description\nA,Warm.")}),
-        client.post("/new/reuse", data={"title": "Reused", "earlier": work.id}),
-    ]
-    assert all("Now add the essays" in answer.text for answer in answers)
+def test_an_assignment_is_reused_or_made_from_the_example(client, workspace, teacher, work):
+    assert "Now add the essays" in client.post("/new/reuse", data={"title": "Reused", "earlier": work.id}).text
     assert "model-written" in client.post("/new/example").text
     assert workspace.assignments(teacher).all()[0].essays
-    assert 'value="Heat"' in client.post("/new/paste", data={"title": "List", "text": "1. Heat: It warms."}).text
-
-
-def test_a_refused_rubric_keeps_what_was_typed(client):
-    answer = client.post("/new/write", data=typed(Rubric.from_dict(RUBRIC), max="-1") | {"title": "Kept title"})
-    assert answer.status_code == 422
-    assert all(text in answer.text for text in ("must be above", "Kept title", "Warm water stresses coral."))
 
 
 def test_pages_show_before_the_first_pass_and_escape_text(client, here):
@@ -77,15 +44,6 @@ def test_pages_show_before_the_first_pass_and_escape_text(client, here):
         assert "<i>Reef" not in answer.text
     for file in ("scores.xlsx", "feedback.zip", "report.html"):
         assert f"Reef%20i%20{file}" in client.get(f"{here}/export/{file}").headers["Content-Disposition"]
-
-
-def test_a_new_scale_asks_what_becomes_of_the_scores(client, work, here):
-    form = typed(work.get().rubric, max="4", title="Warmth") | {"version": work.get().version}
-    assert "Not saved yet" in client.post(f"{here}/rubric", data=form).text
-    assert "1 score of yours converted" in client.post(f"{here}/rubric", data=form | {"fates": "stretch:heat"}).text
-    assert work.reviews.entries()[0].scores["heat"].value == 4
-    stale = client.post(f"{here}/rubric", data=form | {"topic_title": "Other tab"})
-    assert (stale.status_code, "Other tab" in stale.text) == (409, True)
 
 
 def test_only_checked_essays_become_grades_unless_asked(client, workspace, work, here):
@@ -164,11 +122,9 @@ def test_an_unreadable_essay_that_the_teacher_scored_gets_its_grade(client, work
     assert "Grades for 1 student" in page.text
 
 
-def test_the_notes_from_a_rubric_and_from_training_are_shown(client, workspace):
-    rubric = b"Criterion,Description,Owner\nHeat,Warm water stresses coral.,me\nNeatness\n"
-    page = client.post("/new/import", data={"title": "Reef"}, files={"file": ("mine.csv", rubric)})
-    assert all(words in page.text for words in ("mine.csv: these columns are not read", "Left out: mine.csv, row 3"))
-    here = str(page.url).removesuffix("/uploads")
+def test_the_notes_from_training_are_shown(client, workspace, teacher):
+    rubric = Rubric.from_dict({"topics": [{"id": "heat", "description": "Warm water stresses coral."}]})
+    here = f"/assignments/{workspace.assignments(teacher).create('Reef', rubric).id}"
     client.post(f"{here}/uploads", files={"files": ("a.csv", b"id,text\nAda,Warm water is bad.\nBo, \n")})
     workspace.work()
     learning = client.get(f"{here}/learning").text

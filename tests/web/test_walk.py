@@ -61,6 +61,8 @@ def test_from_a_moodle_zip_to_the_filled_worksheet(page, browser, workspace, exa
     audit(page, "[name=file]")
     page.fill("[name=title]", "Why cities are hot")
     page.set_input_files("[name=file]", example / "rubric.yaml")
+    press("Continue")
+    audit(page, ".rubric-grid")
     press("Create the assignment")
     tab("Add essays")
     page.set_input_files("[name=files]", submissions)

@@ -1,3 +1,5 @@
+import random
+
 import pytest
 
 from rubricate import Rubric
@@ -46,3 +48,51 @@ def test_swaps_and_scales(workspace, work, ids, mark, rubric):
     workspace.work()
     assert work.reviews.get(ids[0]).marks.scores == {"surfaces": 1, "plants": 4}
     assert work.model().rubric == wider.pinned()
+
+
+def change(work, rubric, **conversions):
+    return work.change_rubric(rubric, work.get().version, conversions=conversions, set_aside=True)
+
+
+def test_a_scale_that_is_changed_and_changed_back_gives_the_teachers_own_score(work, ids, mark):
+    five = rubric_of(surfaces=5)
+    change(work, five)
+    for id in ids[:2]:
+        mark(id, Marks({"surfaces": 4}))
+    change(work, rubric_of(surfaces=1), surfaces="stretch")
+    mark(ids[1], Marks({"surfaces": 0}))
+    change(work, rubric_of(surfaces=3), surfaces="stretch")
+    assert work.preview_rubric(five).set_aside == {"surfaces": 1}  # only the one that was marked since
+    back = change(work, five, surfaces="stretch")
+    assert [work.reviews.get(id).marks.scores["surfaces"] for id in ids[:2]] == [4, 0]
+    assert (back.restored, back.kept + back.converted) == (1, 1)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_any_changes_that_are_undone_leave_every_review_as_it_was(workspace, work, ids, mark, rubric, seed):
+    workspace.work()
+    mark(ids[0], MARKS)
+    mark(ids[1], Marks({"surfaces": 1}))
+    work.reviews.save(ids[2], work.reviews.get(ids[2]).version, Marks({"surfaces": 1, "plants": 1}), checked=False)
+    workspace.work()
+
+    def state():
+        return [(own.marks, own.checked, own.checked and own.result) for own in work.reviews.all()]
+
+    before, chance = state(), random.Random(seed)
+    for _ in range(4):
+        for _ in range(chance.randint(1, 3)):
+            tops = {id: chance.choice([1, 2, 2, 7]) for id in chance.sample(["surfaces", "plants", "water"], 2)}
+            change(work, rubric_of(**tops), **{id: chance.choice(["stretch", "keep", None]) for id in tops})
+        change(work, rubric)
+        assert state() == before
+    workspace.work()
+    assert state() == before
+
+
+def test_an_added_criterion_unchecks_essays_only_while_it_is_there(work, ids, mark, rubric):
+    mark(ids[0], MARKS)
+    change(work, rubric_of(surfaces=2, plants=2, water=2))
+    assert not work.get().checked
+    change(work, rubric_of(surfaces=2))
+    assert [entry.checked for entry in work.reviews.entries()] == [True, False, False, False]

@@ -39,7 +39,8 @@ IN_DESCRIPTOR = [
         rf"(?P<rest>.+?(?:[.!?]|(?= [–—-] )))[ –—-]+{RANGE} ?{UNIT}",
     )
 ]
-BELOW = re.compile(rf"(?:<|\b(?:below|under|less than) ) ?({NUMBER})", re.IGNORECASE)
+BELOW = re.compile(r"(?i)(?:<|\b(?:below|under|less than) ) ?([1-9]\d+|(?<=[<])\d)")
+ABOVE = re.compile(r"\b([4-9]\d)%? ?\+%?")  # as in "70+", of 100
 UNNAMED = ("level", "score", "band", "nivel")
 LONGEST_LEVEL, LONGEST_DESCRIPTOR = 100, 3000  # characters
 
@@ -59,7 +60,7 @@ def parse_level(text: str) -> Level | None:
     text = " ".join(unicodedata.normalize("NFKC", text).split())
     if len(text) >= LONGEST_LEVEL:
         return None
-    text = BELOW.sub(lambda found: f"0-{max(_figure(found[1]) - 1, 0):g}", text) if text[:5] != "Below" else text
+    text = BELOW.sub(lambda found: f"0-{max(_figure(found[1]) - 1, 0):g}", ABOVE.sub(r"\1-100", text))
     for form in FORMS:
         if found := form.fullmatch(text):
             return Level(text if found["name"].casefold() in UNNAMED else found["name"], *_ends(found))

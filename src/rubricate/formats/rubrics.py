@@ -18,7 +18,7 @@ from rubricate.formats.documents.limits import within
 from rubricate.formats.workbook import read_sheets
 from rubricate.rubric import Rubric
 
-STRUCTURED = re.compile(r"\A\s*[{\[]|^(?:topics|organization) *:(?: *$| *[{\[#])", re.MULTILINE)
+STRUCTURED = re.compile(r"\A\s*[{\[]|^ *- id:|^(?:topics|organization) *:(?: *$| *[{\[#])", re.MULTILINE)
 LARGEST_DOCUMENT = 50_000_000  # bytes
 
 

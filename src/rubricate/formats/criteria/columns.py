@@ -115,7 +115,7 @@ def _single_point(grid: Grid) -> Grid:
     worded = [n for n in range(len(grid.headings)) if any(_is_standard(cell_at(row, n)) for row in grid.rows)]
     if len(worded) != 1 or not 0 < (at := worded[0]) < len(grid.headings) - 1:
         return grid
-    left, middle, right = grid.headings[at - 1 : at + 2]
+    left, _, right = grid.headings[at - 1 : at + 2]
     if LEVEL not in (left.key, right.key) or left.key not in ("", LEVEL) or not (left.text and right.text):
         return grid
 
@@ -125,7 +125,8 @@ def _single_point(grid: Grid) -> Grid:
         named = rest and is_name(title)
         return replace(row, cells=[title if named else standard, "", rest[0] if named else standard, ""])
 
-    levels = [left.text, middle.text if middle.key == LEVEL else "Meets", right.text]
+    beside = [own.text for own in grid.headings[at : at + 3] if own.key == LEVEL]
+    levels = [left.text, *(beside[:2] if beside[1:] else ("Meets", right.text))]
     headings = [Heading("", "title"), *(Heading(text, LEVEL) for text in levels)]
     return replace(grid, headings=headings, rows=[titled(row) if cell_at(row, at) else row for row in grid.rows])
 

@@ -1,9 +1,10 @@
 """Which rows are the header, and what each of its columns holds."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+from rubricate.formats.criteria.classroom import unstacked
 from rubricate.formats.criteria.tables import NESTED, Table, cell_at
 from rubricate.formats.criteria.vocabulary import has_words, is_name, is_sentence, means, rank
 from rubricate.formats.levels import UNNAMED, parse_descriptor, parse_level
@@ -72,8 +73,9 @@ class Grid:
 
 def find_grid(table: Table) -> Grid | None:
     """With criteria down the side, whichever way round the table has them."""
-    upright = _headed(table)
-    if upright and upright.keys[0] != LEVEL and (_stated(upright.headings) > 1 or "rating" in upright.keys):
+    upright = _headed(table := unstacked(table))
+    sure = [own for own in upright.headings if _is_surely_level(own.text)] if upright else []
+    if upright and upright.keys[0] != LEVEL and (_stated(sure) > 1 or "rating" in upright.keys):
         return upright
     side = [record.filled[0] for record in table.records if len(record.filled) > 1]
     is_headed = any(means(cell, "level_headings") for cell in side[:2])
@@ -90,8 +92,10 @@ def headless(table: Table) -> Grid | None:
     if not rows or any(record.fault for record in rows):
         return None
     width = max(len(record.cells) for record in rows)
-    described = all(_is_descriptor(cell) for row in rows for cell in row.filled[1:] if has_words(cell))
-    if not described or not all(has_words(row.filled[1]) and has_words(cell_at(row, 0)) for row in rows):
+    described = [any(map(_is_descriptor, row.filled[1:])) for row in rows]
+    if not described[0] or sum(described) < len(rows) / 2:
+        return None
+    if not all(has_words(row.filled[1]) and has_words(cell_at(row, 0)) for row in rows):
         return None
     keys = ["levels" if all(map(_has_ratings, rows)) else "description"] if width == 2 else [LEVEL] * (width - 1)
     at = table.records.index(rows[0])
@@ -116,7 +120,14 @@ def _is_level(text: str) -> bool:
 
 
 def _is_descriptor(text: str) -> bool:
-    return len(text) < 1000 and (not is_name(text) or parse_descriptor(text) is not None)
+    has_points = (level := parse_descriptor(text)) and level.description
+    return len(text) < 1000 and bool(len(text.split()) > 2 or is_sentence(text) or has_points)
+
+
+def _is_surely_level(text: str) -> bool:
+    """By more than a number, which a criterion's weight also is."""
+    level = parse_level(text)
+    return not level or not has_words(level.name) or rank(level.name) is not None
 
 
 def _has_ratings(row: Record) -> bool:
@@ -125,7 +136,12 @@ def _has_ratings(row: Record) -> bool:
 
 
 def _stated(headings: Sequence[Heading]) -> int:
-    return len({heading.text for heading in headings if heading.key == LEVEL})
+    return _count(heading for heading in headings if heading.key == LEVEL)
+
+
+def _count(headings: Iterable[Heading]) -> int:
+    """A heading that is merged across columns counts once."""
+    return len({heading.text for heading in headings if heading.text})
 
 
 def _headed(table: Table) -> Grid | None:
@@ -141,7 +157,11 @@ def _headed(table: Table) -> Grid | None:
             headings, above = _filled(headings, above[-1]), above[:-1]
         while rows and (joined := _joined(headings, rows[0])):
             headings, rows = joined, rows[1:]
-        return Grid(table, above, headings, [row for row in rows if row.filled not in _repeats(records, above, rows)])
+        repeats = _repeats(records, above, rows)
+        footers = [row for row in rows if means(cell_at(row, 0), "level_headings")]
+        if len(footers) == 1 and len(rows) > 2 and (joined := _joined(headings, footers[0])):
+            headings, repeats = joined, [*repeats, footers[0].filled]
+        return Grid(table, above, headings, [row for row in rows if row.filled not in repeats])
     return None
 
 
@@ -161,22 +181,19 @@ def _is_header(headings: Sequence[Heading], rows: Sequence[Record]) -> bool:
         cells = [cell for row in rows for cell in row.filled[1:]]
         is_score_sheet = bool(cells) and not any(map(has_words, cells)) and keys[0] in ("", BLANK)
         is_criterion = not keys[0] and all(map(_has_own_points, (Record(0, [own.text for own in headings]), *rows[:1])))
-        is_mostly_levels = len({heading.text for heading in headings if heading.text}) <= 2 * stated
+        is_mostly_levels = _count(headings) <= 2 * stated
         is_prose = any(is_sentence(heading.text) and heading.key != LEVEL for heading in headings)
         is_body = is_prose or (headings[0].text and (is_score_sheet or is_criterion))
         return bool(rows) and is_mostly_levels and not is_body
-    if not rows or not (named or not headings[0].text) or _is_more_header(rows[0]):
+    is_class_list = "id" in keys or any(means(heading.text, "students") for heading in headings)
+    if not rows or is_class_list or _is_more_header(rows[0]) or any(is_sentence(own.text) for own in headings):
         return False
+    if {"max", "weight"} & set(keys) and (named or (keys[0] in ("", "description") and has_words(cell_at(rows[0], 0)))):
+        return True
     # Levels with names of the teacher's own have descriptors under them.
-    own = {
-        heading.text
-        for n, heading in enumerate(headings)
-        if heading.key in ("", LEVEL)
-        and is_name(heading.text)
-        and any(_is_descriptor(cell_at(row, n)) for row in rows if cell_at(row, n))
-    }
-    is_class_list = any(heading.key == "id" or words(heading.text) == "name" for heading in headings)
-    return not is_class_list and (len(own) > 1 or (named and bool({"max", "weight"} & set(keys))))
+    own = [n for n, heading in enumerate(headings) if heading.key in ("", LEVEL) and is_name(heading.text)]
+    cells = [cell_at(row, n) for row in rows for n in own]
+    return (named or not headings[0].text) and _count(headings[n] for n in own) > 1 and any(map(_is_descriptor, cells))
 
 
 def _has_own_points(row: Record) -> bool:

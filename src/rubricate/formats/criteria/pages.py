@@ -46,7 +46,7 @@ def rubric_of(page: Page, place: str, notify: Notify, refuse: Notify) -> Rubric:
             notify(Problem("other_tables", cause, place=table.place))
     if not criteria:
         raise InputError(f"{place} has no criteria under its header that can be read. Give each a row.")
-    prompt = next((found[1] for line in lines if (found := PROMPT.fullmatch(line))), None)
+    prompt = next((asked[1] for line in lines if (asked := PROMPT.fullmatch(line))), None)
     _note_unread([line for line in lines if not (prompt and line.endswith(prompt))], place, notify)
     return Rubric.from_dict({"prompt": prompt, "topics": topics_of(criteria, place, notify)}, place)
 

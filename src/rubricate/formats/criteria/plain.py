@@ -118,13 +118,19 @@ def _copied(text: str, lines: Sequence[str], place: str, notify: Notify) -> list
 def _joined(lines: Sequence[str], width: int) -> list[list[str]] | None:
     """The lines as rows of this many cells, if their tabs fall so."""
     rows: list[list[str]] = []
-    for line in lines:
+    for line, following in zip(lines, [*lines[1:], ""], strict=True):
         first, *others = line.split("\t")
-        if not rows or (len(rows[-1]) == width and (others or not _runs_on(first))):
-            rows.append([first, *others])
+        if rows and len(rows[-1]) < width:
+            joins = True
         else:
+            joins = bool(rows) and not others and (_runs_on(first) or len(first.split()) > 3)
+        if joins:
             rows[-1][-1] += f"\n{first}"
             rows[-1] += others
+        elif others or _runs_on(following.partition("\t")[0]):
+            rows.append([first, *others])
+        else:
+            rows.append([first, *[""] * (width - 1)])
         if len(rows[-1]) > width:
             return None
     return rows if len(rows[-1]) in (1, width) else None
@@ -135,7 +141,7 @@ def _runs_on(text: str) -> bool:
     first = text.partition("\n")[0].strip()
     is_points = (level := parse_level(first)) and not level.name
     return bool(
-        first and (is_points or first[0].islower() or first[0] in "•·-*" or is_sentence(first) or len(first) > 60)
+        first and (is_points or first[0].islower() or first[0] in "•·-*(" or is_sentence(first) or len(first) > 60)
     )
 
 

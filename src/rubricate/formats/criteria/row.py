@@ -2,15 +2,16 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import zip_longest
 from typing import Any
 
-from rubricate.errors import Notify
+from rubricate.errors import Notify, Problem
+from rubricate.formats.criteria.cells import clear_level, described_levels, levels_in_cells, listed_levels
 from rubricate.formats.criteria.header import BLANK, LEVEL, RATING, Grid
 from rubricate.formats.criteria.tables import NESTED
-from rubricate.formats.criteria.vocabulary import LONGEST_TITLE, WORTH, has_words, is_name, rank, without_worth
-from rubricate.formats.levels import NUMBER, UNIT, Level, level_keys, parse_descriptor, parse_level
+from rubricate.formats.criteria.vocabulary import LONGEST_TITLE, WORTH, has_words, is_name, without_worth
+from rubricate.formats.levels import NUMBER, UNIT, Level, level_keys, parse_level
 from rubricate.formats.names import quoted, words
 from rubricate.formats.scores import parse_number
 from rubricate.formats.table import SPREADSHEET_ERROR, Record
@@ -18,7 +19,6 @@ from rubricate.kinds import KIND_OF, KINDS
 from rubricate.scale import Scale
 
 YES, NO = ("true", "1", "yes", "y", "x"), ("false", "0", "no", "n", "")
-NOTHING = re.compile(r"(?i)n/?a|[\W_]*|x")  # a level that this criterion does not describe
 OUT_OF = re.compile(rf"(?i)[\s_]*(?:/|out of) ?({NUMBER})(?: ?{UNIT})?")
 
 
@@ -41,7 +41,9 @@ class Criterion:
         return float(self.keys["scale"].max) if "scale" in self.keys else 2
 
 
-def read_criterion(grid: Grid, row: Record, header: Sequence[Level], notify: Notify) -> Criterion:
+def read_criterion(grid: Grid, row: Record, header: Sequence[Level], numbered: bool, notify: Notify) -> Criterion:
+    """`numbered` says that the header's levels have points of their own."""
+
     def cell(key: str) -> str:
         return "\n".join(grid.under(row, key)).strip()
 
@@ -54,24 +56,23 @@ def read_criterion(grid: Grid, row: Record, header: Sequence[Level], notify: Not
     if "rating" not in grid.keys and "".join(row.cells[len(grid.keys) :]).strip():
         raise ValueError("it has more cells than the header. Put quotation marks around text that has a comma in it")
 
-    cells = ["" if NOTHING.fullmatch(own) else own.replace(NESTED, "\n") for own in grid.under(row, LEVEL)]
-    title, about, own_levels = cell("title"), "", _with_own_points(cells, header)
+    title, about, place = cell("title"), "", grid.table.at(row, cell("title"))
+    cells = [own.replace(NESTED, "\n") for own in grid.under(row, LEVEL)]
+    own_levels = levels_in_cells(cells, header, numbered)
     if "rating" in grid.keys:
         levels, worth = _ratings(grid, row, _yes(cell("range"), "range")), {}
     else:
         (title, about), worth = _titled(grid.under(row, "title")), _worth(cell("title"))
-        if len(cells) > 1 and len(set(cells)) == 1:  # one cell, merged across the levels
+        if len(cells) > 1 and len(set(cells)) == 1 and has_words(cells[0]):
             about, cells = f"{about}\n{cells[0]}".strip(), [""] * len(cells)
-        levels = own_levels or [
-            replace(level, description=own if has_words(own) or own.isalpha() else "")
-            for level, own in zip(header, cells, strict=True)
-        ]
-    levels += _listed(cell("levels"))
-    topic = level_keys(levels, grid.table.at(row, title), notify) if levels else {}
+            notify(Problem("one_descriptor", "one cell runs across the levels.", "It is the description.").at(place))
+        levels = own_levels or described_levels(cells, header, place, notify)
+    levels += listed_levels(cell("levels"))
+    topic = level_keys(levels, place, notify) if levels else {}
     worth |= _stated_worth(cell("weight"), cell("max"), grid.under(row, BLANK))
     ends = {key: _number(cell(key), key) for key in ("min", "step") if cell(key)}
     if cell("scale"):
-        span = _level(cell("scale"))
+        span = clear_level(cell("scale"))
         ends = {"min": span.low if span.low < span.points else 0, "max": span.points} | ends
     if not levels and "points" in worth:
         ends["max"] = worth.pop("points")
@@ -91,7 +92,7 @@ def read_criterion(grid: Grid, row: Record, header: Sequence[Level], notify: Not
         "manual": _yes(cell("manual"), "manual"),
         **_kind(cell("kind")),
         "feedback": {
-            _level(heading.text).points: text.strip()
+            clear_level(heading.text).points: text.strip()
             for heading, text in zip(grid.headings, row.cells, strict=False)
             if heading.key == "feedback" and text.strip()
         },
@@ -134,38 +135,6 @@ def _stated_worth(weight: str, most: str, blanks: Sequence[str]) -> dict[str, fl
     return worth
 
 
-def _with_own_points(cells: Sequence[str], header: Sequence[Level]) -> list[Level]:
-    """The levels, if the cells have points of their own. The lowest may go without, and is then worth nothing."""
-    filled = [(column, cell, parse_descriptor(cell)) for column, cell in zip(header, cells, strict=True) if cell]
-    scores = [own.points for *_, own in filled if own]
-    if len(set(scores)) < 2 or sorted(scores) not in (scores, scores[::-1]):
-        return []
-    lowest = filled[0 if scores[0] < scores[-1] else -1]
-    if any(not entry[2] and entry is not lowest for entry in filled):
-        return []
-    return [_named(own or Level("", 0, 0, cell), column.name) for column, cell, own in filled]
-
-
-def _named(level: Level, name: str) -> Level:
-    """A cell under no named level may start with a name of its own."""
-    first, _, rest = level.description.partition("\n")
-    if name:
-        lead = level.name if words(level.name) != words(name) else ""
-        return replace(level, name=name, description=f"{lead}\n{level.description}".strip())
-    if not level.name and is_name(first) and (rest or rank(first) is not None):
-        return replace(level, name=first, description=rest)
-    return level
-
-
-def _listed(text: str) -> list[Level]:
-    """Several levels in one cell: as Canvas and Moodle show them, one to a line, or as "Good (3); Weak (1)"."""
-    for parts in (text.split(NESTED), text.splitlines()):
-        found = [level for part in parts if (level := parse_descriptor(part))]
-        if len(found) == len(parts) > 1 and (NESTED in text or not all(is_name(own.description) for own in found)):
-            return [_named(level, "") for level in found]
-    return [_level(part) for part in re.split(rf"[;\n|{NESTED}]|,(?!\d)", text) if part.strip()]
-
-
 def _ratings(grid: Grid, row: Record, ranged: bool) -> list[Level]:
     """Canvas's ratings go by position, and may run past the header. With ranges, each reaches down to the next."""
     first = grid.keys.index("rating")
@@ -187,14 +156,6 @@ def _ratings(grid: Grid, row: Record, ranged: bool) -> list[Level]:
         return max((other for *_, other in ratings if other < score), default=min(score, 0)) if ranged else score
 
     return [Level(name, score, low(score), description) for name, description, score in ratings]
-
-
-def _level(text: str) -> Level:
-    if level := parse_level(text):
-        return level
-    raise ValueError(
-        f"the points in {quoted(text.strip())} are not clear. Write a level as 'Good (3)', a scale as '0 to 3'"
-    )
 
 
 def _number(text: str, what: str) -> float:

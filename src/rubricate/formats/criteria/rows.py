@@ -26,7 +26,7 @@ def read_criteria(grid: Grid, notify: Notify, refuse: Notify) -> list[Criterion]
     criteria = []
     for row in _criterion_rows(grid, notify):
         try:
-            criteria.append(read_criterion(grid, row, levels, notify))
+            criteria.append(read_criterion(grid, row, levels, guess is None, notify))
         except ValueError as error:
             cause = error.errors()[0]["msg"] if isinstance(error, ValidationError) else str(error)
             cause = f"{cause.removeprefix('Value error, ').removesuffix('.')}."
@@ -69,10 +69,10 @@ def _one_rubric(grid: Grid, refuse: Notify) -> Grid:
 
 def _criterion_rows(grid: Grid, notify: Notify) -> Iterator[Record]:
     rows = _gathered(grid)
-    bare = [len(set(row.filled)) == 1 and not row.fault for row in rows]
+    bare = [len(set(row.filled)) == 1 and len(row.filled) != 2 and not row.fault for row in rows]
     for at, row in enumerate(rows):
         name, place = _name(grid, row) or row.filled[0], grid.table.at(row)
-        if not bare[at]:
+        if not bare[at] or grid.table.line == "item":
             yield row
             continue
         heads_others = bare[at + 1 : at + 2] == [False]
@@ -91,6 +91,10 @@ def _gathered(grid: Grid) -> list[Record]:
     """A row with no name carries on the one above, as under a merged cell. Totals and lines to fill in are dropped."""
     rows: list[Record] = []
     for row in filter(lambda row: row.filled, grid.rows):
+        if rows and means(_name(grid, row), "level_headings") and _has_points_alone(grid, row):
+            row = replace(
+                row, cells=[cell if key == LEVEL else "" for key, cell in zip(grid.keys, row.cells, strict=False)]
+            )
         label = _name(grid, row) or row.filled[0]
         worded = {cell for cell in row.filled if has_words(cell) and not _is_label(cell)}
         if not row.fault and not worded and (_is_label(label) or (not _name(grid, row) and len(row.filled) < 2)):
@@ -101,6 +105,11 @@ def _gathered(grid: Grid) -> list[Record]:
         else:
             rows.append(row)
     return rows
+
+
+def _has_points_alone(grid: Grid, row: Record) -> bool:
+    cells = list(filter(None, grid.under(row, LEVEL)))
+    return len(set(cells)) > 1 and all((level := parse_level(cell)) and not level.name for cell in cells)
 
 
 def _is_label(text: str) -> bool:

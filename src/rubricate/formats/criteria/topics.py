@@ -1,7 +1,9 @@
 """Criteria as a rubric's topics, with their ids and weights."""
 
 import math
+import re
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from rubricate.errors import Notify, Problem
@@ -12,6 +14,7 @@ from rubricate.rubric import RESERVED_COLUMNS
 
 
 def topics_of(criteria: Sequence[Criterion], place: str, notify: Notify) -> list[dict[str, Any]]:
+    criteria = _with_bracketed_points(criteria)
     taken = {criterion.keys["id"].casefold() for criterion in criteria}
     topics = []
     for criterion, weight in zip(criteria, _weights(criteria, place, notify), strict=True):
@@ -23,6 +26,15 @@ def topics_of(criteria: Sequence[Criterion], place: str, notify: Notify) -> list
     if twice := list(dict.fromkeys(name for name in names if names.count(name) > 1)):
         notify(Problem("same_criteria", f"several criteria are named {listed(twice)}.", "Each is kept.").at(place))
     return topics
+
+
+def _with_bracketed_points(criteria: Sequence[Criterion]) -> Sequence[Criterion]:
+    """As in "Thesis (20)", if every name ends so, nothing else gives a weight, and the numbers do not just count."""
+    points = [float(found[1]) for own in criteria if (found := re.search(r"[(\[](\d{1,3})[)\]]$", own.name))]
+    is_weighted = any(own.times or own.share or own.points for own in criteria)
+    if is_weighted or len(points) < len(criteria) or points == list(range(1, len(points) + 1)):
+        return criteria
+    return [replace(criterion, points=own) for criterion, own in zip(criteria, points, strict=True)]
 
 
 def _weights(criteria: Sequence[Criterion], place: str, notify: Notify) -> list[float | None]:

@@ -5,8 +5,10 @@ from collections.abc import Sequence
 from typing import Annotated, Generic, Self, TypeVar
 
 from fastapi import Query
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
+from pydantic_core import PydanticCustomError
 
+from rubricate.errors import InputError
 from rubricate.essay import LONGEST_ESSAY, Essay
 from rubricate.rubric import Rubric
 from rubricate.workspace.storage.columns import LONGEST_NAME, storable
@@ -41,6 +43,15 @@ class Body(BaseModel):
 class NewAssignment(Body):
     title: Name
     rubric: Rubric
+
+    @field_validator("rubric", mode="before")
+    @classmethod
+    def _worded(cls, sent: object) -> Rubric:
+        """A fault names its criterion, as it does in a file."""
+        try:
+            return Rubric.from_dict(sent)
+        except InputError as error:
+            raise PydanticCustomError("bad_rubric", "{faults}", {"faults": str(error)}) from error
 
 
 class Writing(Body):

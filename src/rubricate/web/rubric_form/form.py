@@ -82,7 +82,7 @@ class RubricFields:
             (scale, replace(topic, id="") if topic.title and topic.id == topic_id(topic.title) else topic)
             for scale, topic in flattened(new.grids)
         )
-        return replace(self, **spoken | {"grids": grouped(lines), "notes": tuple(map(str, notes))})
+        return replace(replace(self, **spoken), grids=grouped(lines), notes=tuple(map(str, notes)))
 
     @property
     def total(self) -> float:

@@ -9,6 +9,7 @@ from rubricate.errors import InputError
 from rubricate.rubric import Rubric
 from rubricate.scale import Scale
 from rubricate.workspace.assignments.rubrics import rubric_to_data
+from rubricate.workspace.marking.checkpoints import carry_check
 from rubricate.workspace.marking.score_store import ScoreStore
 from rubricate.workspace.marking.suggestions import carry_suggestions
 from rubricate.workspace.records import Conversion, RubricChange
@@ -41,15 +42,18 @@ class RubricMigration:
         self._scores = [dict(essay.scores) for essay in self._essays]
         aside: Counter[str] = Counter()
         kept = converted = restored = 0
-        for filed in self._scores:
+        for n, filed in enumerate(self._scores):
             carried = 0
             for column, score in old.scores(filed).items():
                 heir = heirs.get(column)
+                if heir and new.slots[heir] != old.slots[column] and new.slots[heir] in old.equivalents(filed, column):
+                    continue  # the score that it had on that scale comes back, and not a conversion of a conversion
                 moved = _moved(score, scales[column], new_scales[heir], conversions.get(heir)) if heir else None
                 if heir is None or moved is None:
                     aside[column] += 1
                 else:
-                    filed[new.slots[heir]] = moved
+                    if new.slots[heir] != old.slots[column]:
+                        filed = self._scores[n] = old.converted(filed, column, new.slots[heir], moved)
                     kept, converted, carried = kept + (moved == score), converted + (moved != score), carried + 1
             restored += len(new.scores(filed)) - carried
         self.change = RubricChange(
@@ -68,14 +72,17 @@ class RubricMigration:
         if (old.rubric, old.keys) == (new.rubric, new.keys):
             return
         fresh = {new.slots[column] for column in (*self.change.added, *self.change.rescaled)}
+        read = []
         for essay, scores in zip(self._essays, self._scores, strict=True):
             essay.scores = scores
-            essay.checked = essay.checked and fresh <= scores.keys()
+            read.append(carry_check(self._db, essay, old, new))
             essay.version += 1
         assignment.rubric, assignment.keys = rubric_to_data(new.rubric), self._keys | new.keys
         assignment.version += 1
         discard_model(self._db, assignment)
         carry_suggestions(self._db, assignment, None if fresh else self._heirs, bool(self.change.removed))
+        for suggestion in filter(None, read):
+            self._db.merge(suggestion)
         ask_to_learn(self._db, assignment)
 
 

@@ -2,7 +2,7 @@
 
 Each column has a key that survives a rename, and that an assignment shares with those that reuse its model. Highlights
 and feedback are filed under the key; a score under the key and its scale. What the present rubric has no place for
-stays in the row, unseen.
+stays in the row, unseen. So does a checkpoint, among the feedback: see `checkpoints`.
 """
 
 from collections.abc import Mapping
@@ -20,6 +20,8 @@ from rubricate.workspace.storage.tables import AssignmentRow, EssayRow, new_id
 
 LONGEST_FEEDBACK = 10_000
 MOST_HIGHLIGHTS = 1000
+CHECKPOINT = "checkpoint"
+EQUIVALENT = "equivalent "  # before a slot, marks its score as one end of a conversion
 FLAGS, RESULT = TypeAdapter(tuple[Flag, ...]), TypeAdapter(Result)
 
 
@@ -40,6 +42,18 @@ class ScoreStore:
     def filed(self, scores: Mapping[str, float]) -> dict[str, float]:
         return _filed({}, scores, self.slots)
 
+    def equivalents(self, filed: Mapping[str, float], column: str) -> dict[str, float]:
+        """By slot, the scores that the column's own was converted from or to. There are none once it is changed."""
+        linked = {slot: score for slot, score in filed.items() if filed.get(EQUIVALENT + slot) == score}
+        own = {slot: score for slot, score in linked.items() if slot.startswith(f"{self.keys[column]}: ")}
+        return own if self.slots[column] in own else {}
+
+    def converted(self, filed: Mapping[str, float], column: str, slot: str, score: float) -> dict[str, float]:
+        """With the column's score also filed in another slot, as `score`."""
+        same = self.equivalents(filed, column) | {self.slots[column]: filed[self.slots[column]], slot: score}
+        rest = {key: value for key, value in filed.items() if not key.startswith(f"{EQUIVALENT}{self.keys[column]}: ")}
+        return rest | same | {EQUIVALENT + key: value for key, value in same.items()}
+
     def read(self, row: EssayRow) -> Marks:
         highlights = {c: tuple(Span(**s) for s in spans) for c, spans in _found(row.highlights, self.keys).items()}
         return Marks(self.scores(row.scores), highlights, _found(row.feedback, self.keys), row.comment)
@@ -55,6 +69,9 @@ class ScoreStore:
         row.scores = _filed(row.scores, scores, self.slots)
         row.highlights = _filed(row.highlights, highlights, self.keys)
         row.feedback = _filed(row.feedback, marks.feedback, self.keys)
+        # What the teacher read went with their earlier marks. On a checked essay, so did the check.
+        if (saved := row.feedback.pop(CHECKPOINT, None)) and not row.checked:
+            row.feedback[CHECKPOINT] = saved | {"suggestion": None}
         row.comment = marks.comment
 
     def training_essay(self, row: EssayRow) -> Essay:
