@@ -41,7 +41,7 @@ def rubric_from_text(text: str, notify: Notify = warn, html: bytes = b"") -> Rub
 
 def _pasted(file: File, notify: Notify) -> Rubric:
     def rename(message: str) -> str:
-        return re.sub(rf"^{file.name}", "The pasted rubric", message).replace(file.name, "the pasted rubric")
+        return re.sub(rf"^{file.name}", "The rubric", message).replace(file.name, "the rubric")
 
     notes: list[Problem] = []
     try:
