@@ -1,3 +1,4 @@
+import re
 from dataclasses import replace
 from pathlib import Path
 from zipfile import ZipFile
@@ -71,6 +72,22 @@ def test_workbook(tmp_path, rubric, result):
         ["=1+1", "", 2, "", "", "", "", 0, "", "", "", "Heat", "", "No total: there is no score for style."],
     ]
     assert book.get_sheet_by_name("Evidence").to_python()[2][-2].strip() == "<r><</r>"
+
+
+def test_the_workbooks_steps_count_from_one_and_its_feedback_wraps(tmp_path, rubric, result):
+    essay = result(
+        "1", extra={"First name": "Ada", "Surname": "Example"}, feedback=(Feedback("comment", "Hm."), *ADVICE)
+    )
+    write_workbook(tmp_path / "a.xlsx", [essay], rubric)
+    rows = (
+        CalamineWorkbook.from_path(tmp_path / "a.xlsx")
+        .get_sheet_by_name("Feedback", load_merged_cells=False)
+        .to_python()
+    )
+    assert [(row[1], row[6]) for row in rows[1:]] == [("Ada Example", step) for step in ("", 1, 2)]
+    with ZipFile(tmp_path / "a.xlsx") as book:
+        style = int(re.search(r'<c r="D2" s="(\d+)"', book.read("xl/worksheets/sheet3.xml").decode())[1])
+        assert "wrapText" in book.read("xl/styles.xml").decode().partition("<cellXfs")[2].split("<xf ")[style + 1]
 
 
 def test_the_class_report_names_the_student(tmp_path, rubric, result):

@@ -1,5 +1,6 @@
 import pytest
 
+from rubricate import Rubric
 from rubricate.errors import InputError, RubricateWarning
 from rubricate.formats.essays import iter_essays, read_essays
 from rubricate.formats.scores import parse_score
@@ -65,3 +66,16 @@ def test_a_sheet_names_whoever_did_not_match_or_was_overruled(save, energy):
 def test_a_sheet_that_cannot_be_used_says_why(save, energy, sheet, message):
     with pytest.raises(InputError, match=f"s.csv.*{message}"):
         read_essays([save("ada.txt", "A."), save("ada.md", "B.")], energy, scores=save("s.csv", sheet))
+
+
+def test_a_sheet_by_name_is_joined_and_says_so(tmp_path):
+    rubric = Rubric.from_dict({"topics": [{"id": id, "description": "Heat."} for id in ("heat", "light")]})
+    (tmp_path / "e.csv").write_text("Last name,First name,text\nO'Example,Zoë,Hot.\nSample,Ben,Cold.\n", "utf-8")
+    (tmp_path / "s.csv").write_text('Student,heat,Light /2,Criterion 2\n"O’Example, Zoe",2,,1\n', "utf-8")
+    notes = []
+    essays = read_essays(tmp_path / "e.csv", rubric, scores=tmp_path / "s.csv", notify=notes.append)
+    assert [(essay.id, essay.scores) for essay in essays] == [("Zoë O'Example", {"heat": 2}), ("Ben Sample", {})]
+    assert "matched_by_name" in {note.kind for note in notes}
+    (tmp_path / "s.csv").write_text("id,heat,Criterion 2,Period\nBen Sample,1,1,1\n")
+    read_essays(tmp_path / "e.csv", rubric, scores=tmp_path / "s.csv", notify=notes.append)
+    assert ["from 'Criterion 2', since" in note.cause for note in notes if note.kind == "unread_scores"] == [True]

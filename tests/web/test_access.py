@@ -15,7 +15,7 @@ from rubricate.workspace.storage.tables import Base, TokenRow
 
 PUBLIC = {"/healthz", "/openapi.json", "/sign-in", "/sign-in/{token}", "/sign-out"}
 MOUNTS = {"/static", "/static/report"}
-STUDENTS = {"/s/{token}", "/s/{token}/drafts"}
+STUDENTS = {"/s/{token}", "/s/{token}/drafts", "/s/{token}/drafts/typed"}
 SECRET = "Quokka"
 RUBRIC = Rubric.from_dict({"topics": [{"id": "shade", "description": "Trees give shade."}]})
 FORM = {"version": "1", "title": "Changed", "score:shade": "0", "text": "Another draft, about trees."}

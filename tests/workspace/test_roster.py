@@ -230,3 +230,24 @@ def test_whatever_the_order_each_student_has_one_attempt_that_counts_and_no_text
         assert all(sum(own.counts for own in row.attempts) == bool(row.attempts) for row in empty.roster.all())
     kept = [empty.reviews.get(entry.id).result.text for entry in empty.reviews.entries(every_attempt=True)]
     assert sorted(kept) == sorted(texts)
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_groups_number_is_not_taken_for_a_students(empty, order):
+    sheet = "Identifier,Full name,Status,Group,Grade,Maximum Grade,Last modified (grade)\n"
+    sheet += "Participant 8,Ada Example,,Larks,,10,-\nParticipant 9,Ben Sample,,Cats&Owls,,10,-\n"
+    for file in [moodle_zip(("Catsamp;Owls_8", "a.txt", "Roads.")), File("Grades.csv", sheet.encode())][::order] * 2:
+        empty.intake.upload([file])
+    assert {own.key: own.handed_in for own in empty.roster.all()} == {"group-8": True, "8": False, "9": True}
+    assert empty.get().questions == 0
+
+
+def test_a_worksheets_typed_essays_are_used_only_where_the_zip_has_none(empty):
+    sheet = "Identifier,Full name,Status,Grade,Maximum Grade,Online text,Last modified (grade),plants\n"
+    sheet += "Participant 11,Ada Example,,,10,Roads  get hot!,-,2\nParticipant 12,Ben Sample,,,10,,-,\n"
+    sheet += "Participant 13,Cy Test,,,10,Trees cool us.,-,1\n"
+    for _ in range(2):
+        empty.intake.upload([File("Grades.csv", sheet.encode()), moodle_zip((ADA, "a.txt", "Roads get hot."))])
+    assert counting(empty) == {("11", "Ada Example"): "Roads get hot.", ("13", "Cy Test"): "Trees cool us."}
+    assert [review.marks.scores for review in empty.reviews.all()] == [{"plants": 2}, {"plants": 1}]
+    assert ([len(own.attempts) for own in empty.roster.all()], empty.get().questions) == ([1, 0, 1], 0)

@@ -78,6 +78,8 @@ def test_admin_commands(run, monkeypatch):
         assert workspace.accounts.by_api_token(token)
         assert run("admin", "reset", "Teacher One").exit_code == 0
         assert workspace.accounts.by_api_token(token) is None
+        link = run("admin", "link", "Teacher One", "--public-url", "https://example.org/").stdout.strip()
+        assert not workspace.accounts.redeem_link(link.removeprefix("https://example.org/sign-in/")).has_password
     assert run("admin", "remove", "Teacher One", "--yes").exit_code == 0
 
 

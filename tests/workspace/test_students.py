@@ -28,7 +28,7 @@ def test_drafts_have_limits_and_teach_nothing(workspace, work, ids, mark):
     work.releases.publish()
     student, text = (
         workspace.student(work.releases.issue_links([ids[3]])[0].token),
-        "Trees give shade and cool the air.",
+        "Trees cool the air with their shade.",
     )
     with pytest.raises(ConflictError, match="not taking"):
         student.submit(text)

@@ -70,6 +70,20 @@ def reset(workspace: "Workspace", name: str) -> None:
     say(f"{teacher.name} has a new password. Their sessions and API tokens no longer work.")
 
 
+@admin.command()
+@click.argument("name")
+@click.option(
+    "--public-url", metavar="URL", default="http://127.0.0.1:8000", show_default=True, help="The server's address."
+)
+@in_workspace()
+def link(workspace: "Workspace", name: str, public_url: str) -> None:
+    """Print a link that signs a teacher in once, within a day, to choose a new password. The old one stops working."""
+    teacher = workspace.accounts.named(name)
+    workspace.accounts.reset(teacher)
+    click.echo(f"{public_url.rstrip('/')}/sign-in/{workspace.accounts.issue_link(teacher)}")
+    say(f"Send this to {teacher.name} alone. Their password, sessions and API tokens no longer work.")
+
+
 @admin.command("list")
 @in_workspace()
 def list_teachers(workspace: "Workspace") -> None:

@@ -19,12 +19,6 @@ if TYPE_CHECKING:
     from rubricate.result import Result
     from rubricate.rubric import Rubric
 
-OWN_FIXES = {
-    "by_name": "If each pair is one student, add --accept names.",
-    "canvas_group": 'Give --groups the file from the group set\'s "Download Course Roster CSV".',
-    "not_the_sum": 'If "Use this rubric for assignment grading" is off, add --accept sums.',
-}
-
 
 def _pairs(context: click.Context, option: click.Parameter, given: tuple[str, ...]) -> dict[str, Any]:
     if not all("=" in pair for pair in given):
@@ -192,6 +186,6 @@ def export_options(command: Callable[..., None]) -> Callable[..., None]:
 def _list(heading: str, omissions: Sequence["Omission"]) -> None:
     reasons: dict[str, list[str]] = defaultdict(list)
     for omission in omissions:
-        reasons[omission.problem.worded(FIXES | OWN_FIXES)].append(omission.who)
+        reasons[omission.problem.worded(FIXES)].append(omission.who)
     if reasons:
         say("\n".join([f"{heading}:", *(f"  {'; '.join(names)}: {why}" for why, names in reasons.items())]))

@@ -1,6 +1,7 @@
 """The class as an Excel workbook."""
 
 from collections.abc import Collection, Iterable, Sequence
+from itertools import count
 from operator import attrgetter
 from pathlib import Path
 from typing import Any
@@ -29,6 +30,7 @@ def write_workbook(
     with replacing(path) as scratch, xlsxwriter.Workbook(scratch, {"constant_memory": True}) as book:
         styles = {
             "header": book.add_format({"bold": True, "text_wrap": True, "bottom": 1}),
+            "prose": book.add_format({"text_wrap": True, "valign": "top"}),
             "total": book.add_format({"num_format": "0%"}),
             "provisional": book.add_format({"num_format": 'General"*"', "italic": True}),
             "provisional total": book.add_format({"num_format": '0%"*"', "italic": True}),
@@ -59,7 +61,8 @@ def write_workbook(
             ],
         }
         scores, evidence, feedback = (
-            _Sheet(book.add_worksheet(name), header, styles["header"]) for name, header in headers.items()
+            _Sheet(book.add_worksheet(name), header, styles["header"], None if name == "Scores" else styles["prose"])
+            for name, header in headers.items()
         )
         grade_at = len(headers["Scores"]) - len(STANDING) - 1
         for given in results:
@@ -90,17 +93,18 @@ def write_workbook(
                 found = result.topics.get(score.column.id, TopicResult())
                 for sentence in (span.of(result.text) for span in found.evidence):
                     evidence.add([*owner, score.column.name, handout.points(score), sentence, found.evidence_source])
-            for n, note in enumerate(handout.notes, 1):
-                step = n if note.first else None
+            steps = count(1)
+            for note in handout.notes:
+                step = next(steps) if note.first else None
                 feedback.add([*owner, note.about, note.message, note.quote, note.kind, step, note.link, note.source])
-        insights = _Sheet(book.add_worksheet("Class"), HEADER, styles["header"])
+        insights = _Sheet(book.add_worksheet("Class"), HEADER, styles["header"], styles["prose"])
         for row in insight_rows(summary):
             insights.add(row)
 
 
 class _Sheet:
-    def __init__(self, sheet: Any, header: Sequence[tuple[str, int]], style: object) -> None:
-        self._sheet, self._rows = sheet, 0
+    def __init__(self, sheet: Any, header: Sequence[tuple[str, int]], style: object, body: object) -> None:
+        self._sheet, self._rows, self._body = sheet, 0, body
         sheet.freeze_panes(1, 2)
         for column, (_, width) in enumerate(header):
             sheet.set_column(column, column, width)
@@ -110,7 +114,7 @@ class _Sheet:
         if self._rows >= self._sheet.xls_rowmax:
             raise InputError("There are more rows than a workbook can hold. Write a .csv or .jsonl file.")
         for column, cell in enumerate(cells):
-            style = (styles or {}).get(column)
+            style = (styles or {}).get(column, self._body)
             if isinstance(cell, str):
                 text = NOT_XML.sub("\ufffd", cell)
                 # XlsxWriter copies a string that starts with <r> into the file as markup.

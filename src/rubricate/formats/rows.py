@@ -24,7 +24,7 @@ DEEPEST = 20  # lists and objects inside each other, in one cell
 HIGHEST = 100  # a column of greater numbers holds counts or ids
 NOT_SCORES = re.compile(
     r"(.* )?(id|number|no|period|class|block|section|group|set|year|age|attempt|fold|count|words|prompt)"
-    r"|grade level|maximum .*|.* 2"
+    r"|grade level|maximum .*"
 )
 
 
@@ -104,10 +104,8 @@ class Columns(Headers):
             numbers = [0 if words(cell) in levels else parse_number(cell) for cell in cells if len(cell) > 0]
             return 2 * sum(number is not None and abs(number) <= HIGHEST for number in numbers) > len(numbers)
 
-        lacking = self.scales.keys() - set(read)
-        return [
-            name for name in sample if lacking and not NOT_SCORES.fullmatch(words(name)) and are_scores(sample[name])
-        ]
+        others = (name for name in sample if not name.endswith(SECOND) and not NOT_SCORES.fullmatch(words(name)))
+        return [name for name in others if are_scores(sample[name])] if self.scales.keys() - set(read) else []
 
     def score(self, column: str, cell: object) -> float | None:
         """Raises ValueError with the fix."""

@@ -6,6 +6,7 @@ OwnAssignments   that teacher's assignments
 OwnClasswork     their assignment that the path names as {assignment_id}; anyone else's is a 404
 Text, Ticked     a form's field and its checkbox
 Fields           all of a form whose fields are not known in advance
+Once             the same when a form with `once()` in it is sent again, by a second click or a reload
 """
 
 from typing import Annotated
@@ -15,6 +16,7 @@ from fastapi.security.utils import get_authorization_scheme_param
 
 from rubricate.web.cookies import SESSION
 from rubricate.workspace import Assignments, Classwork, Teacher, Workspace
+from rubricate.workspace.occasions import Occasion
 
 
 class SignInFirstError(Exception):
@@ -77,3 +79,11 @@ async def _fields(request: Request) -> FormFields:
 
 
 Fields = Annotated[FormFields, Depends(_fields)]
+
+
+async def _occasion(request: Request, teacher: SignedIn) -> Occasion:
+    sent = sorted((name, str(value)) for name, value in (await request.form()).multi_items())
+    return Occasion(repr([SESSION.read(request), request.url.path, sent])) if "once" in dict(sent) else Occasion()
+
+
+Once = Annotated[Occasion, Depends(_occasion)]

@@ -12,6 +12,9 @@ from rubricate.languages import counted
 from rubricate.report.rendering import environment
 from rubricate.web.cookies import CSRF, NOTICE, token_for
 from rubricate.web.wording import columns_offered, for_page
+from rubricate.workspace.storage.columns import new_token
+
+YEAR = 365 * 24 * 3600
 
 
 def day(moment: datetime) -> str:
@@ -25,6 +28,7 @@ templates = environment.overlay(loader=_loader)
 templates.filters = dict(
     environment.filters, counted=counted, day=day, for_page=for_page, columns_offered=columns_offered
 )
+templates.globals = dict(environment.globals, new_token=new_token)
 
 
 def render(request: Request, template: str, status: int = 200, **context: object) -> HTMLResponse:
@@ -35,7 +39,7 @@ def render(request: Request, template: str, status: int = 200, **context: object
     page = templates.get_template(template).render(common | context)
     response = HTMLResponse(UNWRITABLE.sub("\ufffd", page), status)
     if not CSRF.read(request):
-        CSRF.write(request, response, token)
+        CSRF.write(request, response, token, YEAR)  # a tab that the browser restores must still be able to save
     if notice:
         NOTICE.clear(request, response)
     return response

@@ -12,6 +12,7 @@ from sqlalchemy.orm import Session
 
 from rubricate.errors import InputError, Problem
 from rubricate.text.document import tidy
+from rubricate.workspace.occasions import SESSION_LIFETIME, Occasion
 from rubricate.workspace.records import ApiToken, ConflictError, LimitError, NotFoundError, Teacher
 from rubricate.workspace.storage.columns import checked_name, digest, new_token, now, storable
 from rubricate.workspace.storage.store import Store
@@ -19,7 +20,7 @@ from rubricate.workspace.storage.tables import TeacherRow, TokenRow
 
 SHORTEST_PASSWORD, LONGEST_PASSWORD = 10, 1000
 MOST_API_TOKENS = 50
-LIFETIMES = {"link": timedelta(days=1), "session": timedelta(days=14), "api": None}
+LIFETIMES = {"link": timedelta(days=1), "session": SESSION_LIFETIME, "api": None}
 
 _hasher = PasswordHasher()
 _hashing = Semaphore(2)  # each hash takes 64 MB
@@ -91,11 +92,18 @@ class Accounts:
         with self._store.writing() as db:
             db.execute(delete(TokenRow).where(*_valid("session", token)))
 
-    def issue_api_token(self, teacher: Teacher, label: str) -> str:
-        if len(self.api_tokens(teacher)) >= MOST_API_TOKENS:
-            raise LimitError(f"You have {MOST_API_TOKENS} tokens, which is the limit. Revoke one first.")
+    def issue_api_token(self, teacher: Teacher, label: str, occasion: Occasion | None = None) -> str:
+        occasion, label = occasion or Occasion(), checked_name(label, "the token a name")
+        token, count = occasion.token("api"), len(self.api_tokens(teacher))
         with self._store.writing() as db:
-            return _issue(db, teacher, "api", checked_name(label, "the token a name"))
+            if not occasion.is_new(db, teacher.id):
+                if not db.scalar(select(TokenRow.id).where(*_valid("api", token))):
+                    raise ConflictError("The token that this form made has been revoked. You can make a new one below.")
+            elif count >= MOST_API_TOKENS:
+                raise LimitError(f"You have {MOST_API_TOKENS} tokens, which is the limit. Revoke one first.")
+            else:
+                _issue(db, teacher, "api", label, token)
+        return token
 
     def by_api_token(self, token: str) -> Teacher | None:
         return self._holder("api", token)
@@ -146,8 +154,8 @@ def _decoy() -> str:
     return _hasher.hash(new_token())
 
 
-def _issue(db: Session, teacher: Teacher, kind: str, label: str = "") -> str:
-    token, lifetime = new_token(), LIFETIMES[kind]
+def _issue(db: Session, teacher: Teacher, kind: str, label: str = "", token: str = "") -> str:
+    token, lifetime = token or new_token(), LIFETIMES[kind]
     db.execute(delete(TokenRow).where(TokenRow.expires < now()))
     expires = now() + lifetime if lifetime else None
     db.add(TokenRow(teacher_id=teacher.id, kind=kind, digest=digest(token), label=label, expires=expires))

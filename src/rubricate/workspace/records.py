@@ -248,3 +248,4 @@ class StudentPage:
     released: datetime | None
     drafts: tuple[Draft, ...]
     drafts_left: int
+    typed: str = ""  # the draft that they have begun

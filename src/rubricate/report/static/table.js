@@ -40,6 +40,9 @@ function setUpTable() {
   for (const button of document.querySelectorAll("#scores thead button")) {
     button.addEventListener("click", () => sortBy(button.parentElement));
   }
+  // The headings can stick to the top of the window only where nothing scrolls between them and it.
+  const box = byId("scores").parentElement;
+  new ResizeObserver(() => box.classList.toggle("fits", byId("scores").offsetWidth <= box.clientWidth)).observe(box);
   byId("only-flagged").addEventListener("change", filterRows);
   byId("find").addEventListener("input", filterRows);
   byId("find").addEventListener("keydown", (event) => {

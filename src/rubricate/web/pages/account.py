@@ -2,7 +2,7 @@
 
 from fastapi import APIRouter, Request, Response
 
-from rubricate.web.dependencies import SignedIn, Text, Work
+from rubricate.web.dependencies import Once, SignedIn, Text, Work
 from rubricate.web.pages.signing_in import check_password, start_session
 from rubricate.web.refusals import status_of
 from rubricate.web.rendering import redirect, render
@@ -40,9 +40,9 @@ def set_password(
 
 
 @router.post("/tokens")
-def issue_token(request: Request, workspace: Work, teacher: SignedIn, label: Text = "") -> Response:
+def issue_token(request: Request, workspace: Work, teacher: SignedIn, once: Once, label: Text = "") -> Response:
     try:
-        secret = workspace.accounts.issue_api_token(teacher, label)
+        secret = workspace.accounts.issue_api_token(teacher, label, once)
     except InputError as error:
         return _page(request, workspace, teacher, status_of(error), error=error, label=label)
     return _page(request, workspace, teacher, secret=secret)

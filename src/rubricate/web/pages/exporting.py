@@ -1,7 +1,7 @@
 """Grades for the LMS, and the class's results as files."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -27,11 +27,6 @@ WRITERS: dict[str, tuple[str, str, Callable[[Path, exports.Release], list[export
     "files": ("feedback", ".zip", exports.write_feedback_files),
 }
 STEPS = {"canvas": steps.canvas_rubric_step, "moodle": steps.moodle_feedback_step}
-FIXES = {
-    "by_name": "If each pair is one student, tick “Students matched by name” above.",
-    "canvas_group": "Under “If the sheet needs explaining”, add Canvas’s list of groups.",
-    "not_the_sum": "If it does not, tick “My Canvas rubric is not used for grading” above.",
-}
 
 router = APIRouter(prefix="/assignments/{assignment_id}/export")
 
@@ -91,7 +86,7 @@ def grades(
     if choices.download:
         file = files[choices.download == "second"]
         return attachment(file.data, file.stem, file.suffix)
-    omissions = [_worded(omission) for omission in (*released.omissions, *more)]
+    omissions = [*released.omissions, *more]
     shown = {"omissions": omissions, "notes": notes, "files": files, "confirmed": released.confirmed}
     return _page(request, classwork, choices, 200, graded=count, **shown)
 
@@ -101,11 +96,6 @@ def _sheets(book: exports.Gradebook, filling: Filling) -> list[Download]:
     stem, suffix = book.grid.path.stem.encode()[:90].decode(errors="ignore"), book.grid.path.suffix or ".csv"
     sheets = {f"{stem} filled": filling.first, f"{stem} filled-{GRADES_ONLY}": filling.second}
     return [Download(name, suffix, own.data, steps.sheet_step(book, own)) for name, own in sheets.items() if own]
-
-
-def _worded(omission: exports.Omission) -> exports.Omission:
-    problem = omission.problem
-    return replace(omission, problem=replace(problem, fix=FIXES.get(problem.kind, problem.fix)))
 
 
 @router.get("/{file}")

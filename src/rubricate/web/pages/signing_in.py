@@ -10,6 +10,7 @@ from rubricate.web.dependencies import Text, Work, session_teacher
 from rubricate.web.limits import RateLimit
 from rubricate.web.rendering import redirect, render
 from rubricate.workspace import Accounts, Teacher
+from rubricate.workspace.occasions import SESSION_LIFETIME
 
 OWN_PATH = re.compile(r"(/[\w-]+)+", re.ASCII)
 QUARTER_HOUR = 15 * 60
@@ -42,7 +43,7 @@ def check_password(request: Request, accounts: Accounts, name: str, password: st
 def start_session(request: Request, accounts: Accounts, teacher: Teacher, path: str, notice: str = "") -> Response:
     accounts.end_session(SESSION.read(request))
     response = redirect(request, path, notice)
-    SESSION.write(request, response, accounts.start_session(teacher))
+    SESSION.write(request, response, accounts.start_session(teacher), int(SESSION_LIFETIME.total_seconds()))
     return response
 
 

@@ -7,6 +7,7 @@ from fastapi import APIRouter, Form, Request, Response
 from rubricate.languages import words_for
 from rubricate.report.comparison import Comparison
 from rubricate.report.handout import Handout
+from rubricate.result import TEACHER
 from rubricate.web.dependencies import Work
 from rubricate.web.limits import Turn
 from rubricate.web.refusals import status_of
@@ -38,6 +39,11 @@ def submit(request: Request, workspace: Work, token: str, turn: Turn, text: Anno
     return redirect(request, f"/s/{token}/drafts")
 
 
+@router.post("/drafts/typed", status_code=204)
+def keep(workspace: Work, token: str, text: Annotated[str, Form()] = "") -> None:
+    workspace.student(token).keep(text.replace("\r\n", "\n"))
+
+
 def _page(workspace: Workspace, token: str) -> StudentPage | None:
     try:
         return workspace.student(token).page()
@@ -46,13 +52,14 @@ def _page(workspace: Workspace, token: str) -> StudentPage | None:
 
 
 def _drafts(request: Request, page: StudentPage | None, text: str = "", error: InputError | None = None) -> Response:
-    if not (page and page.result):
+    if not (page and page.rubric and page.result):
         return _nothing(request, page, text)
     latest = page.drafts[-1] if page.drafts else None
     comparison = latest and Comparison.of(latest.before, latest.result, latest.rubric, latest.number)
-    text = text if error else (latest.result if latest else page.result).text
+    text = text if error else page.typed or (latest.result if latest else page.result).text
     status = status_of(error) if error else 200
-    return _show(request, "drafts", page, status, comparison=comparison, text=text, refusal=error)
+    notes = [note for note in Handout.of(page.result, page.rubric).notes if note.source == TEACHER]
+    return _show(request, "drafts", page, status, comparison=comparison, notes=notes, text=text, refusal=error)
 
 
 def _nothing(request: Request, page: StudentPage | None, text: str = "") -> Response:

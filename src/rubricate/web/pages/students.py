@@ -10,7 +10,7 @@ from rubricate.formats.results import safe_cell
 from rubricate.grading.rule import Consent
 from rubricate.languages import counted
 from rubricate.report.comparison import Comparison
-from rubricate.web.dependencies import Chosen, OwnClasswork, Ticked
+from rubricate.web.dependencies import Chosen, Once, OwnClasswork, Ticked
 from rubricate.web.limits import Turn
 from rubricate.web.rendering import absolute, redirect, render
 from rubricate.workspace import Classwork
@@ -58,10 +58,12 @@ def withdraw(request: Request, classwork: OwnClasswork, essay: Chosen = None) ->
 
 
 @router.post("/links")
-def issue_links(request: Request, classwork: OwnClasswork, essay: Chosen = None, renew: Ticked = False) -> Response:
-    links = classwork.releases.issue_links(essay, renew=renew)
+def issue_links(
+    request: Request, classwork: OwnClasswork, once: Once, essay: Chosen = None, renew: Ticked = False
+) -> Response:
+    links = classwork.releases.issue_links(essay, renew=renew, occasion=once)
     if not links:
-        return _back(request, classwork, "Everyone has a link already. To replace one, revoke it first.")
+        return _back(request, classwork, "No link was made. To replace one that exists, revoke it first.")
     rows = [(link.name, link.key, absolute(request, f"/s/{link.token}")) for link in links]
     sheet = io.StringIO()
     csv.writer(sheet).writerows([("student", "id", "link"), *(map(safe_cell, row) for row in rows)])

@@ -37,7 +37,7 @@ if (form?.dataset.outcome === "fleeting") {
   form.addEventListener("change", ({ target }) => {
     if (outcome.children.length && target.matches("[type=checkbox], [type=radio]")) form.requestSubmit();
   });
-  form.addEventListener("input", () => outcome.querySelector("[data-download]")?.remove());
+  form.addEventListener("input", () => outcome.querySelectorAll("[data-download]").forEach((button) => button.remove()));
 }
 
 const zone = form?.querySelector(".drop");

@@ -33,7 +33,7 @@ from rubricate.workspace.storage.scope import Scope, essay_of, essays_of, learne
 from rubricate.workspace.storage.store import Store
 from rubricate.workspace.storage.tables import AssignmentRow, ModelRow, new_id
 from rubricate.workspace.students.releases import Releases
-from rubricate.workspace.students.student import draft_of, draft_rows
+from rubricate.workspace.students.student import drafts_of
 from rubricate.workspace.training.models import Models
 from rubricate.workspace.uploads.intake import Intake
 from rubricate.workspace.uploads.originals import Originals
@@ -179,7 +179,7 @@ class Classwork:
 
     def drafts(self, essay_id: str) -> list[Draft]:
         with self._scope.reading() as (db, assignment):
-            return [draft_of(row) for row in draft_rows(db, essay_of(db, assignment, essay_id))]
+            return list(drafts_of(db, assignment, essay_of(db, assignment, essay_id)))
 
     def learners(self) -> list[str]:
         """The titles of the other assignments that learn from this one."""

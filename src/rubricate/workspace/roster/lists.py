@@ -18,11 +18,10 @@ from rubricate.formats.rows import Columns, cell_text
 from rubricate.people import NEARLY, name_in, name_key, resemblance
 from rubricate.text.document import tidy
 from rubricate.workspace.records import LimitError
-from rubricate.workspace.roster.members import MOST_STUDENTS, Members
+from rubricate.workspace.roster.members import MOODLE, MOST_STUDENTS, Members
 from rubricate.workspace.storage.tables import MemberRow
 
 OWN_IDS = "id"  # those of the teacher's own list
-PASSING = "moodle"  # it numbers its students afresh for each assignment
 _NUMBERING = re.compile(r"^\s*(?:\d{1,3}[.)]\s|[-•*]\s)")
 _ID = re.compile(r"[^\s,;<>()]+@[^\s,;<>()]+|(?<![^\s,;(])[^\s,;()]*\d{3}[^\s,;()]*")
 
@@ -41,14 +40,15 @@ class Listing:
 
 def enrol(members: Members, listings: Sequence[Listing]) -> int:
     """Add those who are not there, and say how many. The same list twice adds nobody, and two namesakes stay two."""
+    members.learn_groups(own.extra.get("group", "") for own in listings if own.extra.get("lms") == MOODLE)
     present, before = Counter(name_key(row.name) for row in members if row.listed), len(list(members))
     for listing in listings:
         known = next(filter(None, map(members.known_as, listing.ids)), None)
         if known and ("lms" in listing.extra or agrees(known, listing.name)):
+            if not known.listed and (known.name == known.key or resemblance(known.name, listing.name) >= NEARLY):
+                known.name = listing.name or known.name  # a file's name has lost spaces and punctuation
             known.listed, known.extra = True, known.extra | dict(listing.extra)
             known.ids = list(dict.fromkeys([*known.ids, *listing.ids]))
-            if listing.name and (known.name == known.key or resemblance(known.name, listing.name) > NEARLY):
-                known.name = known.name if " " in known.name else listing.name  # a Canvas zip runs a name together
         elif not listing.ids and present[name_key(listing.name)] > 0:
             present[name_key(listing.name)] -= 1
         else:
@@ -62,8 +62,9 @@ def agrees(student: MemberRow, name: str) -> bool:
 
 
 def for_another_assignment(student: MemberRow) -> Listing:
-    ids = [id for id in student.ids if not id.startswith(f"{PASSING}:")]
-    lasting = {} if student.extra.get("lms") == PASSING else student.extra
+    """Moodle numbers its students afresh for each assignment."""
+    ids = [id for id in student.ids if not id.startswith(f"{MOODLE}:")]
+    lasting = {} if student.extra.get("lms") == MOODLE else student.extra
     return Listing(student.name, student.key if ids and (lasting or not student.extra) else "", ids, lasting)
 
 

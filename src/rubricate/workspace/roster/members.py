@@ -1,13 +1,13 @@
 """Who is who. An id from an LMS or from the teacher's list is sure. A name is only ever a question for the teacher."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import count
 from typing import Any
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session, selectinload
 
-from rubricate.people import NEARLY, PARTLY, SAME, WITHIN, Directory
+from rubricate.people import NEARLY, PARTLY, SAME, WITHIN, Directory, name_parts
 from rubricate.report.authors import plain_id
 from rubricate.workspace.records import LimitError, NotFoundError
 from rubricate.workspace.roster.attempts import join
@@ -15,6 +15,7 @@ from rubricate.workspace.storage.columns import LONGEST_NAME, storable
 from rubricate.workspace.storage.tables import AssignmentRow, MemberRow, new_id
 
 MOST_STUDENTS = 4000  # room for a full assignment, and its list, before they are matched
+MOODLE = "moodle"
 BARE, NAMED, IN_LMS, LISTED = range(4)
 
 Candidates = list[tuple[int, MemberRow]]  # with their resemblance, the surest first
@@ -27,6 +28,14 @@ def standing(student: MemberRow) -> int:
     return NAMED if student.name != student.key else BARE
 
 
+def group_key(name: str) -> str:
+    return "".join(name_parts(name.replace("amp;", "")))  # what is left of an "&" in Moodle's download
+
+
+def as_group(id: str) -> str:
+    return f"group-{id.removeprefix('group-')}"
+
+
 class Members:
     """An assignment's students, within one transaction."""
 
@@ -35,6 +44,7 @@ class Members:
         query = select(MemberRow).filter_by(assignment_id=assignment.id).order_by(MemberRow.position)
         self._rows = {row.id: row for row in db.scalars(query.options(selectinload(MemberRow.attempts)))}
         self._by_id = {id: row for row in reversed(self._rows.values()) for id in row.ids}
+        self._groups = {group_key(name): name for row in self if row.listed and (name := row.extra.get("group"))}
         self._positions = count(max((row.position for row in self), default=0) + 1)
 
     def __iter__(self) -> Iterator[MemberRow]:
@@ -47,6 +57,24 @@ class Members:
 
     def known_as(self, id: str) -> MemberRow | None:
         return self._by_id.get(id)
+
+    def group_named(self, filed: str) -> str | None:
+        return self._groups.get(group_key(filed))
+
+    def has_work(self, student: MemberRow) -> bool:
+        """Their own, or their group's."""
+        group = student.extra.get("group")
+        shared = (row.attempts for row in self if group and not row.listed and row.extra.get("group") == group)
+        return bool(student.attempts) or any(shared)
+
+    def learn_groups(self, names: Iterable[str]) -> None:
+        """Moodle's download does not say that "Owls_8" is a group's, and the number can be a student's too."""
+        self._groups |= {group_key(name): name for name in names if name}
+        for row in self:
+            if not row.listed and (id := f"{MOODLE}:{row.key}") in row.ids and (group := self.group_named(row.name)):
+                row.key, row.name, row.extra = as_group(row.key), group, row.extra | {"group": group}
+                row.ids = [f"{MOODLE}:{row.key}" if own == id else own for own in row.ids]
+        self._by_id = {id: row for row in reversed(self._rows.values()) for id in row.ids}
 
     def add(
         self, key: str, name: str, ids: Sequence[str] = (), extra: Mapping[str, Any] = {}, *, listed: bool = False
@@ -67,6 +95,7 @@ class Members:
         if _in_lms(goes) > _in_lms(stays):
             stays.key = goes.key
         stays.extra, stays.ids = goes.extra | stays.extra, list(dict.fromkeys(stays.ids + goes.ids))
+        stays.typed = stays.typed or goes.typed
         stays.undecided = stays.undecided or goes.undecided
         stays.unsure = None if stays.unsure else stays.unsure
         for essay in list(goes.attempts):

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from sqlalchemy import delete, func, select
 from sqlalchemy.orm import Session
 
-from rubricate.people import WITHIN, name_key
+from rubricate.people import WITHIN
 from rubricate.report.authors import plain_id
 from rubricate.workspace.records import ConflictError, File
 from rubricate.workspace.roster import attempts
@@ -28,9 +28,8 @@ class Roster:
     def all(self) -> list[Member]:
         """In the order in which they came."""
         with self._scope.reading() as (db, assignment):
-            rows = list(Members(db, assignment))
-            groups = {name_key(row.extra.get("group", "")) for row in rows if row.attempts} - {""}
-            return [_member(row, in_group=name_key(row.extra.get("group", "")) in groups) for row in rows]
+            members = Members(db, assignment)
+            return [_member(row, in_group=not row.attempts and members.has_work(row)) for row in members]
 
     def get(self, student_id: str) -> Member:
         with self._scope.reading() as (db, assignment):

@@ -106,6 +106,7 @@ class MemberRow(Base):
     listed: Mapped[bool]  # the teacher named them, so they stay when they have no essay
     unsure: Mapped[bool | None]  # whether they may be another on the list; false once the teacher has said no
     undecided: Mapped[bool]  # a later attempt waits beside one that the teacher has marked
+    typed: Mapped[str] = mapped_column(default="", deferred=True)  # a draft that they have not sent yet
     attempts: Mapped[list["EssayRow"]] = relationship(
         back_populates="student", order_by="EssayRow.position", passive_deletes="all"
     )

@@ -14,8 +14,9 @@ from rubricate.rubric import Rubric
 from rubricate.workspace.assignments.rubrics import rubric_to_data
 from rubricate.workspace.marking.score_store import ScoreStore
 from rubricate.workspace.marking.views import joined, review_of
+from rubricate.workspace.occasions import Occasion
 from rubricate.workspace.records import StudentLink
-from rubricate.workspace.storage.columns import digest, new_token
+from rubricate.workspace.storage.columns import digest
 from rubricate.workspace.storage.scope import Scope, essay_of, essays_of
 from rubricate.workspace.storage.store import in_turns
 from rubricate.workspace.storage.tables import AssignmentRow, EssayRow, MemberRow, ReleaseRow
@@ -71,17 +72,21 @@ class Releases:
             for essay in essays if essay_ids is not None else ():
                 essay.withdrawn = True
 
-    def issue_links(self, essay_ids: Collection[str] | None = None, *, renew: bool = False) -> list[StudentLink]:
+    def issue_links(
+        self, essay_ids: Collection[str] | None = None, *, renew: bool = False, occasion: Occasion | None = None
+    ) -> list[StudentLink]:
         """A link for each student who has none. With `renew`, for the others too, whose old links stop working."""
+        occasion, links = occasion or Occasion(), []
         with self._scope.writing() as (db, assignment):
-            links = []
+            new = occasion.is_new(db, assignment.teacher_id)
             for essay in _chosen(db, assignment, essay_ids):
-                student = essay.student
-                if renew or not any(own.link for own in student.attempts):
+                student, token = essay.student, occasion.token(essay.student_id)
+                if new and (renew or not any(own.link for own in student.attempts)):
                     _revoke(student)
-                    links.append(StudentLink(essay.id, student.key, student.name, new_token()))
-                    essay.link = digest(links[-1].token)
-            return links
+                    essay.link = digest(token)
+                if any(own.link == digest(token) for own in student.attempts):
+                    links.append(StudentLink(essay.id, student.key, student.name, token))
+        return links
 
     def revoke_links(self, essay_ids: Collection[str] | None = None) -> None:
         with self._scope.writing() as (db, assignment):

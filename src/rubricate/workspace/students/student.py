@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from sqlalchemy import select
+from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from rubricate.errors import InputError
@@ -12,12 +12,13 @@ from rubricate.revision.drafts import compare
 from rubricate.rubric import Rubric
 from rubricate.text.document import tidy
 from rubricate.workspace.assignments.deletion import forget_vectors
-from rubricate.workspace.marking.score_store import RESULT
+from rubricate.workspace.marking.score_store import RESULT, ScoreStore
 from rubricate.workspace.records import ConflictError, Draft, LimitError, NotFoundError, StudentPage
 from rubricate.workspace.storage.columns import digest, storable
 from rubricate.workspace.storage.scope import Scope
 from rubricate.workspace.storage.store import Store
 from rubricate.workspace.storage.tables import AssignmentRow, DraftRow, EssayRow, ReleaseRow
+from rubricate.workspace.students.practice import copied_answer, readvised, veiled
 from rubricate.workspace.students.releases import students_result, students_rubric
 from rubricate.workspace.training.models import Models
 
@@ -38,11 +39,19 @@ class Student:
             essay = self._essay(db)
             if (release := db.get(ReleaseRow, essay.id)) is None:
                 return StudentPage(assignment.title, essay.student.name, None, None, None, (), 0)
-            rows, rubric = draft_rows(db, essay), Rubric.stored(release.rubric)
-            student = essay.student
+            student, rubric, drafts = essay.student, Rubric.stored(release.rubric), drafts_of(db, assignment, essay)
             result = replace(RESULT.validate_python(release.result), id=student.key, extra={"student": student.name})
-            drafts, left = tuple(map(draft_of, rows)), max(assignment.draft_limit - len(rows), 0)
-            return StudentPage(assignment.title, essay.student.name, rubric, result, release.created, drafts, left)
+            left = max(assignment.draft_limit - len(drafts), 0)
+            return StudentPage(
+                assignment.title, student.name, rubric, result, release.created, drafts, left, student.typed
+            )
+
+    def keep(self, text: str) -> None:
+        """What the student has typed so far. Nobody else sees it, and nothing reads it."""
+        with self._scope.writing() as (db, assignment):
+            essay = self._essay(db)
+            _check_open(db, assignment, essay, text)
+            essay.student.typed = text
 
     def submit(self, text: str) -> Draft:
         """Assess a draft, and compare it with the one before. A refused draft does not count toward the limit."""
@@ -54,18 +63,22 @@ class Student:
             model = self._models.get(self._scope)
         except ConflictError as error:
             raise ConflictError(refusal["not_ready"]) from error
+        if sentence := copied_answer(text, previous, model.rubric):
+            raise InputError(refusal["copied"].format(sentence=sentence))
         before, after = self._models.assess(model, [Essay(key, previous), Essay(key, text)])
         try:
             with self._scope.writing() as (db, assignment):
                 if self._turn(db, assignment, text)[2] != number:
                     raise ConflictError(refusal["crossed"])
-                row = DraftRow(essay_id=self._essay(db).id, number=number, rubric=students_rubric(model.rubric))
+                essay = self._essay(db)
+                row = DraftRow(essay_id=essay.id, number=number, rubric=students_rubric(model.rubric))
                 row.before, row.result = (RESULT.dump_python(students_result(own)) for own in (before, after))
                 db.add(row)
+                essay.student.typed = ""
+                return drafts_of(db, assignment, essay)[-1]
         except InputError:  # no row will lead a later deletion to these vectors
             forget_vectors([previous, text], [model.rubric.language])
             raise
-        return draft_of(row)
 
     def _essay(self, db: Session) -> EssayRow:
         """The attempt that is released, or else the one that counts."""
@@ -76,13 +89,8 @@ class Student:
     def _turn(self, db: Session, assignment: AssignmentRow, text: str) -> tuple[str, str, int]:
         """The essay's key, its latest text, and the number of the next draft, if that may be `text`."""
         essay = self._essay(db)
-        drafts, refusal = draft_rows(db, essay), _refusals(assignment)
-        if not assignment.draft_limit or db.get(ReleaseRow, essay.id) is None:
-            raise ConflictError(refusal["closed"])
-        if len(drafts) >= assignment.draft_limit:
-            raise LimitError(refusal["used_up"])
-        if len(text) > LONGEST_DRAFT:
-            raise LimitError(refusal["long"].format(count=len(text), limit=LONGEST_DRAFT))
+        drafts, refusal = _draft_rows(db, essay), _refusals(assignment)
+        _check_open(db, assignment, essay, text)
         previous = drafts[-1].result["text"] if drafts else essay.text
         if not tidy(text):
             raise InputError(refusal["empty"])
@@ -91,14 +99,28 @@ class Student:
         return essay.student.key, previous, len(drafts) + 2
 
 
+def _check_open(db: Session, assignment: AssignmentRow, essay: EssayRow, text: str) -> None:
+    refusal = _refusals(assignment)
+    if not assignment.draft_limit or db.get(ReleaseRow, essay.id) is None:
+        raise ConflictError(refusal["closed"])
+    if (db.scalar(select(func.count()).where(DraftRow.essay_id == essay.id)) or 0) >= assignment.draft_limit:
+        raise LimitError(refusal["used_up"])
+    if len(text) > LONGEST_DRAFT:
+        raise LimitError(refusal["long"].format(count=len(text), limit=LONGEST_DRAFT))
+
+
 def _refusals(assignment: AssignmentRow) -> dict[str, str]:
     return words_for(Rubric.stored(assignment.rubric).language, "refusal")
 
 
-def draft_rows(db: Session, essay: EssayRow) -> list[DraftRow]:
+def _draft_rows(db: Session, essay: EssayRow) -> list[DraftRow]:
     return list(db.scalars(select(DraftRow).filter_by(essay_id=essay.id).order_by(DraftRow.number)))
 
 
-def draft_of(row: DraftRow) -> Draft:
-    rubric, before, result = Rubric.stored(row.rubric), *map(RESULT.validate_python, (row.before, row.result))
-    return Draft(row.number, row.created, rubric, before, result, compare(before, result, rubric))
+def drafts_of(db: Session, assignment: AssignmentRow, essay: EssayRow) -> tuple[Draft, ...]:
+    replaced, drafts = ScoreStore.of(assignment).read(essay).feedback.keys(), []
+    for row in _draft_rows(db, essay):
+        rubric = veiled(Rubric.stored(row.rubric))
+        before, result = (readvised(RESULT.validate_python(own), rubric, replaced) for own in (row.before, row.result))
+        drafts.append(Draft(row.number, row.created, rubric, before, result, compare(before, result, rubric)))
+    return tuple(drafts)

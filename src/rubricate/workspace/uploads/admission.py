@@ -20,7 +20,7 @@ from rubricate.workspace.marking.score_store import ScoreStore
 from rubricate.workspace.records import Arrival, LimitError, Outcome
 from rubricate.workspace.roster.attempts import join
 from rubricate.workspace.roster.lists import OWN_IDS, agrees, enrol
-from rubricate.workspace.roster.members import Members
+from rubricate.workspace.roster.members import MOODLE, Members, as_group
 from rubricate.workspace.storage.columns import LONGEST_NAME, NO_TEXT, digest, storable
 from rubricate.workspace.storage.scope import ask_to_learn, discard_model, essays_of
 from rubricate.workspace.storage.tables import AssignmentRow, EssayRow, OriginalRow, SuggestionRow, UploadRow, new_id
@@ -67,9 +67,12 @@ class Admission:
         self._taken: set[str] = set()
         self.originals: list[tuple[str, Original]] = []
 
-    def take(self, newcomers: Sequence[Newcomer], contents: UploadContents) -> UploadRow:
+    def take(self, everyone: Sequence[Newcomer], contents: UploadContents) -> UploadRow:
         enrolled = enrol(self._members, contents.listings)
+        newcomers, spares = ([new for new in everyone if new.work.spare == spare] for spare in (False, True))
         admitted = list(map(self._admit, newcomers))
+        newcomers += (needed := list(filter(self._is_needed, spares)))
+        admitted += map(self._admit, needed)
         given = GivenScores(self._db, self._assignment)
         tables: dict[str, list[tuple[Essay, EssayRow]]] = defaultdict(list)
         for new, (row, _) in zip(newcomers, admitted, strict=True):
@@ -82,12 +85,18 @@ class Admission:
         self._members.raise_doubts()
         if admitted:
             ask_to_learn(self._db, self._assignment)
-        listed = Problem("enrolled", f"The class list has gained {counted(enrolled, 'student')}.")
+        listed = Problem(
+            "enrolled", f"The sheet lists {counted(len(contents.listings), 'student')}, {enrolled} of them new."
+        )
         upload = UploadRow(assignment_id=self._assignment.id, notes=[listed] if contents.listings else [])
         upload.arrivals = [_arrival(row, outcome, given.score_store) for row, outcome in admitted]
         upload.problems = contents.problems + given.problems
         self._db.add(upload)
         return upload
+
+    def _is_needed(self, spare: Newcomer) -> bool:
+        student = self._members.known_as(f"{spare.lms}:{spare.stem}")
+        return not (student and self._members.has_work(student))
 
     def _admit(self, new: Newcomer) -> tuple[EssayRow, Outcome]:
         outcome: Outcome
@@ -144,11 +153,13 @@ class Admission:
         self._fill(row, new)
         self._db.add(row)
         self._rows[key] = row
-        id = f"{new.lms}:{new.stem}" if new.lms else f"{OWN_IDS}:{new.stem.casefold()}"
-        student = self._members.known_as(id)
-        extra = {name: cell for name, cell in row.extra.items() if new.lms and name in ("lms", "group")}
-        if not student or not (new.lms or agrees(student, new.name)):
-            student = self._members.add(new.stem if new.lms else key, new.name, [id] if new.lms else [], extra)
+        stem, name = new.stem, new.name
+        extra = {role: cell for role, cell in row.extra.items() if new.lms and role in ("lms", "group")}
+        if new.lms == MOODLE and (group := self._members.group_named(name)):
+            stem, name, extra = as_group(stem), group, extra | {"group": group}
+        student = self._members.known_as(id := f"{new.lms}:{stem}" if new.lms else f"{OWN_IDS}:{stem.casefold()}")
+        if not student or not (new.lms or agrees(student, name)):
+            student = self._members.add(stem if new.lms else key, name, [id] if new.lms else [], extra)
         student.extra = extra | student.extra
         join(student, row)
         if len(student.attempts) > 1:

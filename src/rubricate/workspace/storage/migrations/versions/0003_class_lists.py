@@ -18,7 +18,7 @@ def upgrade() -> None:
         "students",
         "assignment",
         position=sa.Integer,
-        **dict.fromkeys(("key", "name", "extra", "ids"), sa.Text),
+        **dict.fromkeys(("key", "name", "extra", "ids", "typed"), sa.Text),
         **dict.fromkeys(("listed", "unsure", "undecided"), sa.Boolean),
     )
     _table("originals", "essay", name=sa.Text, digest=sa.Text, data=sa.LargeBinary)
@@ -45,6 +45,7 @@ def _student(essay: sa.Row[Any], keys: set[tuple[str, str]]) -> dict[str, Any]:
         "name": name_in(extra)[:200] or essay.name,
         "extra": json.dumps({name: extra[name] for name in ("lms", "group") if lms and name in extra}),
         "ids": json.dumps([f"{lms}:{id}"] if lms else []),
+        "typed": "",
         "listed": False,
         "unsure": second or None,
         "undecided": False,
