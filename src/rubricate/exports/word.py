@@ -60,7 +60,8 @@ def word_document(handout: Handout) -> bytes:
         for entry in piece.entries:
             end = entry.span.end if entry.span else 0
             covered = [run for later, others in parts if piece.start <= later.start < end for run in others]
-            document.add_comment(covered or own, _text(handout.placed[entry.key].text), AUTHOR)
+            note = handout.placed[entry.key]
+            document.add_comment(covered or own, _text(note.text), words["comment"] if note.own else AUTHOR)
     saved = io.BytesIO()
     document.save(saved)
     return saved.getvalue()

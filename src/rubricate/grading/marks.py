@@ -5,10 +5,18 @@ from dataclasses import dataclass, field, replace
 
 from rubricate.essay import Span
 from rubricate.feedback.advice import advise
-from rubricate.feedback.remarks import COMMENT, PARTIAL
+from rubricate.feedback.remarks import COMMENT
 from rubricate.grading.scorecard import Scorecard, by_column, columns_of, overruled
 from rubricate.result import CHECKED, TEACHER, UNCHECKED, Authorship, Feedback, Result, TopicResult
 from rubricate.rubric import ORGANIZATION, Rubric
+
+
+@dataclass(frozen=True, slots=True)
+class PassageComment(Span):
+    """The teacher's words on a stretch of the essay, and the column that they concern, if any."""
+
+    words: str
+    column: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -16,13 +24,14 @@ class Marks:
     """All that is the teacher's own in one essay, by column. Where a column is absent, the suggestion stands.
 
     A column's `highlights` replace the suggested evidence, and its `feedback` the suggested advice; either may be
-    empty. `comment` is on the essay as a whole.
+    empty. `comment` is on the essay as a whole. Each of the `passages` has an id that lasts through its edits.
     """
 
     scores: Mapping[str, float] = field(default_factory=dict)
     highlights: Mapping[str, tuple[Span, ...]] = field(default_factory=dict)
     feedback: Mapping[str, str] = field(default_factory=dict)
     comment: str = ""
+    passages: Mapping[str, PassageComment] = field(default_factory=dict)
 
 
 def scores_in(result: Result) -> dict[str, float]:
@@ -55,7 +64,16 @@ def merge(rubric: Rubric, suggestion: Result, marks: Marks, *, checked: bool = F
     result = replace(suggestion, topics=topics, organization=organization, teacher_scores=dict(marks.scores))
     advice = _edited([replace(item, source=rest) for item in advise(rubric, result)], marks.feedback)
     comment = [Feedback(COMMENT, marks.comment, source=TEACHER)] if marks.comment.strip() else []
+    placed = sorted(marks.passages.values(), key=lambda own: (own.start, own.end))
+    comment += [Feedback(COMMENT, own.words, own.column, own.start, own.end, source=TEACHER) for own in placed]
     return replace(result, total=Scorecard.of(result, columns_of(rubric)).total, feedback=(*comment, *advice))
+
+
+def awaiting_check(result: Result) -> Result:
+    """For an essay that went back to the queue. Its scores are unchanged, but nobody vouches for them."""
+    topics = {id: replace(found, source=UNCHECKED) for id, found in result.topics.items()}
+    organization = replace(result.organization, source=UNCHECKED)
+    return replace(result, topics=topics, organization=organization, teacher_scores={})
 
 
 def _checked(found: TopicResult) -> TopicResult:
@@ -70,12 +88,12 @@ def _highlighted(found: TopicResult, spans: tuple[Span, ...] | None) -> TopicRes
 
 
 def _edited(advice: list[Feedback], edits: Mapping[str, str]) -> Iterator[Feedback]:
-    """The teacher's words for a column take the place of its first item, and its others go."""
+    """The teacher's words for a column take the place of all its advice, and inherit neither its kind nor its place."""
     waiting = {column: words for column, words in edits.items() if words.strip()}
     for item in advice:
         if (column := item.topic or ORGANIZATION) not in edits:
             yield item
         elif column in waiting:
-            yield replace(item, message=waiting.pop(column), source=TEACHER)
+            yield Feedback(COMMENT, waiting.pop(column), column, source=TEACHER)
     for column, words in waiting.items():
-        yield Feedback(PARTIAL, words, None if column == ORGANIZATION else column, source=TEACHER)
+        yield Feedback(COMMENT, words, column, source=TEACHER)

@@ -48,8 +48,14 @@ class Note:
         return self.kind == STRENGTH
 
     @property
-    def comment(self) -> bool:
+    def own(self) -> bool:
+        """Whether it is in the teacher's own words."""
         return self.kind == COMMENT
+
+    @property
+    def comment(self) -> bool:
+        """Whether it is the teacher's, and on no one topic."""
+        return self.own and not self.topic
 
     @property
     def text(self) -> str:
@@ -111,8 +117,8 @@ class Handout:
 
     @property
     def opening(self) -> list[Note]:
-        """The teacher's comment, and the steps."""
-        return [note for note in self.notes if note.comment or note.first]
+        """The teacher's words that have no place in the essay, and the steps."""
+        return [note for note in self.notes if (note.own and note not in self.placed.values()) or note.first]
 
     @property
     def general(self) -> dict[str, list[Note]]:
@@ -123,7 +129,7 @@ class Handout:
         """The notes under their headings."""
         groups: dict[str, list[Note]] = {"comment": [], "steps": [], "advice": [], "strengths": []}
         for note in notes:
-            key = "comment" if note.comment else "strengths" if note.praise else "steps" if note.first else "advice"
+            key = "comment" if note.own else "strengths" if note.praise else "steps" if note.first else "advice"
             groups[key].append(note)
         return {self.words[key]: group for key, group in groups.items() if group}
 
@@ -148,7 +154,7 @@ class Handout:
 
     def noted(self, piece: Piece) -> bool:
         """Whether the piece is one to change."""
-        spans = (note.span for note in self.placed.values() if not note.praise)
+        spans = (note.span for note in self.placed.values() if not (note.praise or note.own))
         return any(span and span.start <= piece.start < span.end for span in spans)
 
     @cached_property

@@ -8,6 +8,7 @@ from itertools import pairwise
 from operator import attrgetter
 
 from rubricate.essay import Correction, Span
+from rubricate.feedback.remarks import COMMENT
 from rubricate.grading.scorecard import Column
 from rubricate.report.outline import OutlineItem
 from rubricate.result import Result
@@ -18,6 +19,7 @@ class Piece:
     """Text that is evidence for the same `topics` throughout. `flags` counts the result's flags from 1.
 
     `entries` are those of the outline that begin here. `mistaken` are the topics that the text gets wrong.
+    `comments` are the teacher's on this text, by their positions in the feedback.
     """
 
     text: str
@@ -27,6 +29,7 @@ class Piece:
     start: int = field(default=0, compare=False)
     mistaken: tuple[Column, ...] = ()
     corrections: tuple[Correction, ...] = ()
+    comments: tuple[int, ...] = ()
 
     @property
     def runs(self) -> Iterator[tuple[str, Correction | None]]:
@@ -50,7 +53,12 @@ def highlight(result: Result, columns: Sequence[Column], entries: Sequence[Outli
         for n, flag in enumerate(result.flags, 1)
         if flag.start is not None and flag.end is not None
     ]
-    edges = {edge for span, _ in (*evidence, *flagged, *wrong) for edge in (span.start, span.end)}
+    commented = [
+        (Span(item.start, item.end), n)
+        for n, item in enumerate(result.feedback)
+        if item.kind == COMMENT and item.start is not None and item.end is not None
+    ]
+    edges = {edge for span, _ in (*evidence, *flagged, *wrong, *commented) for edge in (span.start, span.end)}
     beginning: dict[int, tuple[OutlineItem, ...]] = defaultdict(tuple)
     for entry in entries:
         if entry.span:
@@ -63,6 +71,7 @@ def highlight(result: Result, columns: Sequence[Column], entries: Sequence[Outli
     ]
     cuts = [cut for paragraph in paragraphs for cut in paragraph]
     topics, flags, mistaken = _covering(cuts, evidence), _covering(cuts, flagged), _covering(cuts, wrong)
+    comments = _covering(cuts, commented)
     slips = sorted((slip for topic in found.values() for slip in topic.corrections), key=attrgetter("start"))
     starts, ends = [slip.start for slip in slips], [slip.end for slip in slips]
     return [
@@ -75,6 +84,7 @@ def highlight(result: Result, columns: Sequence[Column], entries: Sequence[Outli
                 start,
                 tuple(columns[n] for n in sorted(mistaken[start])),
                 tuple(slips[bisect_right(ends, start) : bisect_left(starts, end)]),
+                tuple(sorted(comments[start])),
             )
             for start, end in pairwise(paragraph)
         ]

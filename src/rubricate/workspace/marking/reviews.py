@@ -78,6 +78,8 @@ def record_marks(
     """What `Reviews.save` does, inside the caller's transaction. Every route by which a teacher scores ends here."""
     before, was_checked = score_store.read(essay), essay.checked
     score_store.write(essay, marks)
+    essay.reopened = essay.reopened and (scores_alone or not checked)
+    checked = checked and not essay.reopened
     after, newly_read = score_store.read(essay), False
     if (suggestion := db.get(SuggestionRow, essay.id)) and not essay.blind:
         # The feedback follows the scores, so after a change out of sight it is no longer what was read.

@@ -6,15 +6,18 @@ stays in the row, unseen. So does a checkpoint, among the feedback: see `checkpo
 """
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any, Self
 
 from pydantic import TypeAdapter
 
 from rubricate.errors import InputError
 from rubricate.essay import Essay, Flag, LabelledSpan, Span
+from rubricate.grading.clashes import find_clashes
 from rubricate.grading.scorecard import columns_of
 from rubricate.result import Result
 from rubricate.rubric import ORGANIZATION, Rubric
+from rubricate.workspace.marking.passages import file_passages, read_passages
 from rubricate.workspace.records import Marks
 from rubricate.workspace.storage.tables import AssignmentRow, EssayRow, new_id
 
@@ -56,10 +59,14 @@ class ScoreStore:
 
     def read(self, row: EssayRow) -> Marks:
         highlights = {c: tuple(Span(**s) for s in spans) for c, spans in _found(row.highlights, self.keys).items()}
-        return Marks(self.scores(row.scores), highlights, _found(row.feedback, self.keys), row.comment)
+        passages = read_passages(row.passages or {}, self.keys)
+        return Marks(self.scores(row.scores), highlights, _found(row.feedback, self.keys), row.comment, passages)
 
     def write(self, row: EssayRow, marks: Marks) -> None:
         self._check(marks, row.text)
+        before = self.read(row)
+        if marks.passages != before.passages:
+            row.passages = file_passages(marks.passages, self.keys, row.text, self.rubric.language)
         scales = self._scales
         scores = {c: scales[c].nearest(s) if scales[c].levels else float(s) for c, s in marks.scores.items()}
         highlights = {
@@ -73,6 +80,10 @@ class ScoreStore:
         if (saved := row.feedback.pop(CHECKPOINT, None)) and not row.checked:
             row.feedback[CHECKPOINT] = saved | {"suggestion": None}
         row.comment = marks.comment
+        # A score that was given on another page may contradict words that the teacher could not see there.
+        was, now = (set(find_clashes(self.rubric, own, before.scores)) for own in (before, marks))
+        if now - was and replace(before, scores=marks.scores) == marks:
+            row.reopened, row.checked = True, False
 
     def training_essay(self, row: EssayRow) -> Essay:
         """The essay as a model learns from it, under its row's id."""
@@ -92,7 +103,8 @@ class ScoreStore:
         spans = [span for own in marks.highlights.values() for span in own]
         if len(spans) > MOST_HIGHLIGHTS or not all(0 <= span.start < span.end <= len(text) for span in spans):
             raise InputError(f"Highlights must lie inside the essay, and there may be at most {MOST_HIGHLIGHTS:,}.")
-        if any(len(words) > LONGEST_FEEDBACK for words in (marks.comment, *marks.feedback.values())):
+        said = (marks.comment, *marks.feedback.values(), *(own.words for own in marks.passages.values()))
+        if any(len(words) > LONGEST_FEEDBACK for words in said):
             raise InputError(f"A piece of feedback may have at most {LONGEST_FEEDBACK:,} characters. Shorten it.")
 
 

@@ -8,7 +8,7 @@ from typing import Any
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session, joinedload, undefer
 
-from rubricate.grading.marks import merge
+from rubricate.grading.marks import awaiting_check, merge
 from rubricate.grading.scorecard import Scorecard
 from rubricate.people import name_in
 from rubricate.result import CHECKED, TEACHER, UNCHECKED, Authorship, OrganizationResult, Result, TopicResult
@@ -150,10 +150,11 @@ def review_of(score_store: ScoreStore, rows: Joined) -> Review:
             base = replace(base, sentences=sentences, paragraphs=paragraphs)
         else:
             base = replace(found, id=entry.key, flags=entry.flags, extra=extra)
+    result = merge(score_store.rubric, base, marks, checked=_is_read(essay, suggestion))
     return Review(
         **{field.name: getattr(entry, field.name) for field in fields(entry)},
         rubric=score_store.rubric,
-        result=merge(score_store.rubric, base, marks, checked=_is_read(essay, suggestion)),
+        result=awaiting_check(result) if essay.reopened else result,
         suggestion=base if suggestion and not essay.blind else None,
         marks=marks,
     )

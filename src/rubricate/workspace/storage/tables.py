@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import Annotated, Any, ClassVar
 
 from sqlalchemy import ForeignKey, MetaData, UniqueConstraint
-from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column, relationship
+from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column, relationship, validates
 
 from rubricate.errors import Problem
 from rubricate.workspace.storage.columns import Json, Moment, Problems, Words, now
@@ -135,13 +135,56 @@ class EssayRow(Base):
     highlights: Mapped[Data]
     feedback: Mapped[Data]
     comment: Mapped[str] = mapped_column(default="")
+    passages: Mapped[Data]
     checked: Mapped[bool] = mapped_column(default=False)
+    reopened: Mapped[bool] = mapped_column(default=False)  # back in the queue, until it is saved on its own page
     taught: Mapped[datetime | None]  # when a model could first learn from it
     baseline: Mapped[Data]  # the suggested scores at that moment
     blind: Mapped[bool] = mapped_column(default=False)
     blind_scores: Mapped[Data]  # the teacher's, when the suggestions were revealed
     withdrawn: Mapped[bool] = mapped_column(default=False)
     link: Mapped[str | None] = mapped_column(unique=True)
+
+    @validates("checked")
+    def _unless_reopened(self, _: str, checked: bool) -> bool:
+        return checked and not self.reopened
+
+
+class UnsavedRow(Base):
+    """What one browser tab has changed in an essay's marks. Only the review page reads it."""
+
+    __tablename__ = "unsaved"
+    id: Mapped[Id]
+    essay_id: Mapped[str] = _child_of("essays")
+    tab: Mapped[str]
+    edits: Mapped[Data]
+    created: Mapped[Created]
+
+
+class UndoRow(Base):
+    """The last save on an assignment's review page: what it changed, and what of that the teacher had `typed`."""
+
+    __tablename__ = "undo"
+    essay_id: Mapped[str] = _child_of("essays", only=True)
+    rubric_version: Mapped[int]
+    edits: Mapped[Data]
+    typed: Mapped[Items]
+    was_checked: Mapped[bool]
+    was_reopened: Mapped[bool]
+    was_read: Mapped[bool]
+
+
+class BankRow(Base):
+    """A comment that is kept for reuse. `essay_id` is where it was first written. It holds no sentence of an essay."""
+
+    __tablename__ = "bank"
+    id: Mapped[Id]
+    teacher_id: Mapped[str] = _child_of("teachers")
+    essay_id: Mapped[str | None] = mapped_column(ForeignKey("essays.id", ondelete="SET NULL"), index=True)
+    key: Mapped[str]  # of its column, as in ScoreStore, or empty
+    criterion: Mapped[str]  # that column's name
+    words: Mapped[str]
+    created: Mapped[Created]
 
 
 class OriginalRow(Base):
