@@ -32,7 +32,7 @@ from rubricate.methods import ORGANIZATION as ORGANIZATION
 from rubricate.scale import LARGEST, STORED, Scale, level_of
 
 RESERVED_COLUMNS = ("id", "text", ORGANIZATION, "functions", "spans")
-NOT_YAML = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods", ".docx", ".odt", ".html", ".htm")
+NOT_YAML = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods", ".docx", ".odt", ".html", ".htm", ".pdf", ".zip")
 LONGEST_GIST = 120  # characters
 WEB_ADDRESS = re.compile(r"https?://[^\s/]\S*", re.IGNORECASE)
 

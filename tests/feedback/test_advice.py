@@ -50,6 +50,11 @@ def test_a_title_hides_the_answers(language, score):
     assert all("Heat" in item.message and "Secret" not in item.message for item in items)
 
 
+def test_a_titled_topic_quotes_its_descriptors_if_the_teacher_says_so():
+    topic = {"title": "Heat", "descriptors": {2: "Gives the cause."}, "show_descriptors": True}
+    assert advice({"a": TopicResult(1, evidence=(FIRST,))}, a=topic)[0].message.endswith("Gives the cause.")
+
+
 def test_the_teachers_words_and_link():
     topic = {"feedback": {0: "Say why."}, "descriptors": {2: "Gives the cause."}, "example": "https://example.org/a"}
     [item] = advice({"a": TopicResult(0)}, a=topic)

@@ -179,6 +179,7 @@ SHAPES = {
     "score out of": (with_column("Score", "___/18", "/6"), WEIGHTED, ""),
     "percent": (with_column("Weight (%)", "75%", "25%"), SHARED, ""),
     "percent that is missing": (with_column("% of grade", "75%", ""), SHARED, "none is given for 'Style'"),
+    "column of standards": (with_column("Standard", "Introduce a claim.", ""), PLAIN, "not read: 'Standard'"),
     "column of notes": (with_column("Comments", "See me.", ""), PLAIN, "not read: 'Comments'"),
     "worth in titles": (
         "Criteria|Good (4)|Poor (1)\nThesis¶(20 points)¶Takes a side.|Clear.|Vague.\nStyle - 5 pts|Lively.|Flat.",
@@ -387,6 +388,23 @@ def test_a_handout_with_several_tables(tmp_path):
     )
 
 
+def test_a_word_table_is_read_as_it_is_seen(tmp_path):
+    def cell(runs, across=1):
+        return f'<tc><tcPr><gridSpan val="{across}"/></tcPr><p>{runs}</p></tc>'
+
+    edited = "<del><r><delText>Old.</delText></r></del><ins><r><t>Clear.</t></r></ins>"
+    hidden = "<r><rPr><vanish/></rPr><t>Note.</t></r>"
+    runs = [[f"<r><t>{text}</t></r>" for text in row] for row in cells(f"{HEAD}\n{BODY}")]
+    runs[1][1] = edited + hidden
+    # The border between two levels was dragged in the last row.
+    rows = ["".join(cell(own, 1 + (n == (1 if row is runs[2] else 2))) for n, own in enumerate(row)) for row in runs]
+    table = f"<tr>{rows[0]}</tr><sdt><sdtContent><tr>{rows[1]}</tr></sdtContent></sdt><tr>{rows[2]}</tr>"
+    deleted = f"<tr><trPr><del/></trPr>{rows[2]}</tr>"
+    with zipfile.ZipFile(path := tmp_path / "r.docx", "w") as archive:
+        archive.writestr("word/document.xml", f'<d xmlns="urn:x"><body><tbl>{table}{deleted}</tbl></body></d>')
+    assert summary(read(path)[0]) == PLAIN
+
+
 def test_a_table_for_each_criterion(tmp_path):
     as_docx(
         path := tmp_path / "r.docx",
@@ -415,6 +433,8 @@ def test_what_cannot_be_read_is_named_and_the_rest_is_kept_for_an_editor(save):
         read(path)
     rubric, notes = read(path, partly=True)
     assert (summary(rubric), notes.startswith("Left out"), "'heavy'" in notes) == (PLAIN[1:], True, True)
+    with pytest.raises(InputError, match="its weight is 'light'"):
+        read(save("r.csv", with_column("Weight", "heavy", "light").replace("|", ",")), partly=True)
 
 
 def test_the_wrong_file_is_called_what_it_is(tmp_path, save):

@@ -205,3 +205,10 @@ def test_the_api_names_the_criterion_too(stranger, workspace, teacher):
     bearer = {"Authorization": f"Bearer {workspace.accounts.issue_api_token(teacher, 'Mine')}"}
     answer = stranger.post("/api/v1/assignments", json={"title": "T", "rubric": {"topics": [topic]}}, headers=bearer)
     assert "criterion 'Thesis': the level 'Good' has the score 4" in answer.json()["detail"]
+
+
+def test_a_new_grid_keeps_what_the_teacher_added_to_a_criterion():
+    extras = {"references": [{"text": "Up.", "essay": "e1"}], "kind": "content", "feedback": {0: "More."}}
+    before = rubric_with(**extras)
+    form = RubricFields.of(before).opened(rubric_from_text("Spelling: Is right."))
+    assert RubricFields.sent(fields(shown(form))).rubric(before) == rubric_with(**extras, description="Is right.")

@@ -96,3 +96,15 @@ def test_an_added_criterion_unchecks_essays_only_while_it_is_there(work, ids, ma
     assert not work.get().checked
     change(work, rubric_of(surfaces=2))
     assert [entry.checked for entry in work.reviews.entries()] == [True, False, False, False]
+
+
+def test_new_points_for_the_same_levels_are_asked_about_and_follow_the_level(work, ids, mark):
+    def pointed(*points):
+        levels = dict(zip("ABCD", points, strict=True))
+        return Rubric.from_dict({"topics": [{"id": "surfaces", "description": "Roofs.", "levels": levels}]})
+
+    change(work, pointed(9, 2, 1, 0))
+    mark(ids[0], Marks({"surfaces": 2}))
+    assert work.preview_rubric(pointed(9, 8, 2, 0)).set_aside == {"surfaces": 1}
+    change(work, pointed(9, 8, 2, 0), surfaces="stretch")
+    assert work.reviews.get(ids[0]).marks.scores == {"surfaces": 8}

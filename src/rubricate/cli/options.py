@@ -22,7 +22,7 @@ encoder_option = click.option(
     metavar="NAME|FOLDER|none",
     help="The sentence encoder: OWNER/NAME[@REVISION] on Hugging Face, a folder, or `none` for n-grams alone.",
 )
-RUBRIC_HELP = "The rubric: YAML, JSON, a spreadsheet or Canvas's rubric CSV."
+RUBRIC_HELP = "The rubric: a table in DOCX or ODT, a spreadsheet, Canvas's rubric CSV, YAML or JSON."
 rubric_option = click.option("--rubric", "rubric_path", type=PATH, required=True, help=RUBRIC_HELP)
 Reading = Mapping[str, Any]
 

@@ -11,7 +11,6 @@ from rubricate.formats.criteria.header import find_grid
 from rubricate.formats.criteria.markup import docx_page, html_page, odt_page
 from rubricate.formats.criteria.pages import rubric_of
 from rubricate.formats.criteria.plain import delimited_page, states_points, text_page
-from rubricate.formats.criteria.rows import refuse_all
 from rubricate.formats.criteria.tables import Page, Table
 from rubricate.formats.detection import FileKind, kind_at
 from rubricate.formats.documents.limits import within
@@ -28,7 +27,7 @@ def read_rubric(path: str | PathLike[str], *, notify: Notify = warn, partly: boo
     With `partly`, what cannot be read is left out with a note, for someone to put right in an editor.
     """
     path = Path(path)
-    refuse = (lambda problem: notify(_left_out(problem))) if partly else refuse_all
+    refuse = (lambda problem: notify(_left_out(problem))) if partly else _stop
     match kind := kind_at(path):
         case FileKind.OTHER_TEXT:
             return Rubric.load(path, notify)
@@ -55,6 +54,10 @@ def read_rubric(path: str | PathLike[str], *, notify: Notify = warn, partly: boo
     if not (page.tables or is_list or states_points(page.paragraphs)):
         raise InputError(f"{path} has no table, nor a list of criteria with points. Check that it is the right file.")
     return rubric_of(page, str(path), notify, refuse)
+
+
+def _stop(problem: Problem) -> None:
+    raise InputError(problem)
 
 
 def _left_out(problem: Problem) -> Problem:

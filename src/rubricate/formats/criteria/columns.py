@@ -156,17 +156,14 @@ def _with_titles(grid: Grid) -> Grid:
 
 
 def _with_own_levels(grid: Grid) -> Grid:
-    """A column with an unknown name is a level if it has descriptors, and lies among the levels or past the lowest."""
+    """A column with an unknown name is a level if it has descriptors, unless it lies outside the numbered ones."""
     headings, keys = list(grid.headings), grid.keys
     levels = [n for n, key in enumerate(keys) if key == LEVEL]
     if len(levels) < 2 and {"description", "levels"} & set(keys):
         unsure = (Heading(own.text) if own.key == LEVEL and not stated_level(own) else own for own in headings)
         return replace(grid, headings=list(unsure))
-    points = [level.points for n in levels if (level := stated_level(headings[n]))]
-    start, end = 0, len(keys)
-    if len(points) > 1:
-        rising = points[0] < points[-1]
-        start, end = levels[0] - (rising and min(points) > 0), levels[-1] + (not rising and min(points) > 0)
+    numbered = sum(stated_level(headings[n]) is not None for n in levels) > 1
+    start, end = (levels[0], levels[-1]) if numbered else (0, len(keys))
     own = [
         n for n, key in enumerate(keys) if not key and headings[n].text and start <= n <= end and _is_worded(grid, n)
     ]

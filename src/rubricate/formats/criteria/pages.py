@@ -21,7 +21,10 @@ LONGEST_TITLE = 8  # words; a line that is longer says something
 
 
 def rubric_of(page: Page, place: str, notify: Notify, refuse: Notify) -> Rubric:
-    """A document's grids make one rubric. With no table, its paragraphs are a list of criteria."""
+    """A document's grids make one rubric. With no table, its paragraphs are a list of criteria.
+
+    `refuse` takes what cannot be read. If it returns, the rest is the rubric.
+    """
     tables, lines = page.tables, list(page.paragraphs)
     if not tables:
         tables = [outline([line for line in lines if not PROMPT.fullmatch(line)], place, notify)]
@@ -34,9 +37,10 @@ def rubric_of(page: Page, place: str, notify: Notify, refuse: Notify) -> Rubric:
     if sum(len(grid.rows) for grid in grids if grid) > MOST_CRITERIA:
         raise InputError(f"{place} has over {MOST_CRITERIA} criteria. Check that it is the right file.")
     criteria: list[Criterion] = []
+    faults: list[Problem] = []
     for table, grid in zip(tables, grids, strict=True):
         lines += ("\n".join(dict.fromkeys(record.filled)) for record in (grid.above if grid else ()))
-        if grid and (found := read_criteria(grid, notify, refuse)):
+        if grid and (found := read_criteria(grid, notify, faults.append)):
             criteria += _new(found, criteria, table, notify)
         elif tables[1:]:
             lines += filter(PROMPT.fullmatch, ("\n".join(record.filled) for record in table.records))
@@ -45,7 +49,9 @@ def rubric_of(page: Page, place: str, notify: Notify, refuse: Notify) -> Rubric:
             )
             notify(Problem("other_tables", cause, place=table.place))
     if not criteria:
-        raise InputError(f"{place} has no criteria under its header that can be read. Give each a row.")
+        raise InputError(*faults[:MOST_QUOTED] or [f"{place} has no criteria under its header. Give each a row."])
+    for fault in faults:
+        refuse(fault)
     prompt = next((asked[1] for line in lines if (asked := PROMPT.fullmatch(line))), None)
     _note_unread([line for line in lines if not (prompt and line.endswith(prompt))], place, notify)
     return Rubric.from_dict({"prompt": prompt, "topics": topics_of(criteria, place, notify)}, place)

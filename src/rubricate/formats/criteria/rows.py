@@ -6,18 +6,18 @@ from itertools import zip_longest
 
 from pydantic import ValidationError
 
-from rubricate.errors import InputError, Notify, Problem
+from rubricate.errors import Notify, Problem
 from rubricate.formats.criteria.columns import levels_of, settled
 from rubricate.formats.criteria.header import LEVEL, Grid, find_grid, read_heading
 from rubricate.formats.criteria.row import Criterion, read_criterion
 from rubricate.formats.criteria.vocabulary import has_words, is_name, means, rank, without_worth
 from rubricate.formats.levels import parse_level
-from rubricate.formats.names import listed, quoted
+from rubricate.formats.names import listed, quoted, words
 from rubricate.formats.table import Record
 
 
 def read_criteria(grid: Grid, notify: Notify, refuse: Notify) -> list[Criterion]:
-    """`refuse` takes what cannot be read. If it returns, the rest is read."""
+    """`refuse` takes what cannot be read."""
     if following := _next_grid(grid):
         rows = grid.rows[: len(grid.rows) - len(following.table.records)]
         return read_criteria(replace(grid, rows=rows), notify, refuse) + read_criteria(following, notify, refuse)
@@ -34,10 +34,6 @@ def read_criteria(grid: Grid, notify: Notify, refuse: Notify) -> list[Criterion]
     if guess and any(criterion.took_header_points for criterion in criteria):
         notify(guess)
     return criteria
-
-
-def refuse_all(problem: Problem) -> None:
-    raise InputError(problem)
 
 
 def _name(grid: Grid, row: Record) -> str:
@@ -90,7 +86,7 @@ def _criterion_rows(grid: Grid, notify: Notify) -> Iterator[Record]:
 def _gathered(grid: Grid) -> list[Record]:
     """A row with no name carries on the one above, as under a merged cell. Totals and lines to fill in are dropped."""
     rows: list[Record] = []
-    for row in filter(lambda row: row.filled, grid.rows):
+    for row in filter(lambda row: words("".join(row.cells)), grid.rows):
         if rows and means(_name(grid, row), "level_headings") and _has_points_alone(grid, row):
             row = replace(
                 row, cells=[cell if key == LEVEL else "" for key, cell in zip(grid.keys, row.cells, strict=False)]

@@ -1,6 +1,7 @@
 """The whole form."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, fields, replace
 from itertools import zip_longest
 from typing import Any, Self
@@ -12,15 +13,16 @@ from rubricate.errors import InputError, Problem
 from rubricate.formats.criteria.vocabulary import topic_id, without_worth
 from rubricate.formats.names import words
 from rubricate.formats.scores import parse_number
-from rubricate.rubric import Organization, Rubric
+from rubricate.rubric import Organization, Rubric, Topic
 from rubricate.scale import Scale
 from rubricate.web.rubric_form.grids import BLANK, GridFields, Line, flattened, grouped
 from rubricate.web.rubric_form.levels import LevelFields, ScaleFields
 from rubricate.web.rubric_form.text import as_typed, changes, figure, one_line, original
-from rubricate.web.rubric_form.topics import TopicFields
+from rubricate.web.rubric_form.topics import KIND_KEYS, TopicFields
 
 Pairs = Sequence[tuple[str, str]]
 PACKED = "editor"  # a large grid has more fields than a form may, so its script sends them as one
+EXTRAS = ("references", "misconceptions", "example", "show_descriptors")
 LISTS = ("sources", "notes", "grids", "descriptors", "feedback")
 _NO_SCORE = Organization()  # a rubric with no topics needs one
 
@@ -73,7 +75,9 @@ class RubricFields:
 
     def opened(self, rubric: Rubric, notes: Iterable[Problem] = ()) -> Self:
         """With an unsaved rubric's grid in place of its own. What that rubric does not speak of stays."""
-        new, blank = self.of(rubric), type(self)()
+        rows = {_plain(topic.name): (scale, topic) for scale, topic in self._lines}
+        topics = tuple(_with_extras(topic, rows.get(_plain(topic.name))) for topic in rubric.topics)
+        new, blank = self.of(rubric.model_copy(update={"topics": topics})), type(self)()
         spoken = {
             own.name: value for own in fields(self) if (value := getattr(new, own.name)) != getattr(blank, own.name)
         }
@@ -119,14 +123,27 @@ async def sent_rubric(request: Request) -> RubricFields:
     return RubricFields.sent(parse_qsl(str(form.get(PACKED, "")), keep_blank_values=True) or loose)
 
 
+def _plain(name: str) -> str:
+    return words(without_worth(name))
+
+
+def _with_extras(topic: Topic, row: Line | None) -> Topic:
+    """With what the teacher had added to the criterion that it replaces, which a table has no place for."""
+    with suppress(InputError):
+        for old in Rubric.from_dict({"topics": [row[1].keys(row[0]) | {"id": topic.id}]}).topics if row else ():
+            names = [*EXTRAS, *(KIND_KEYS if not topic.given_kind else ()), *["feedback"] * (old.scale == topic.scale)]
+            return topic.model_copy(update={name: getattr(topic, name) or getattr(old, name) for name in names})
+    return topic
+
+
 def _ids(topics: Sequence[TopicFields], before: Rubric | None) -> list[str]:
     """A criterion keeps its id however it is reworded, and with it its scores. So does one that returns by name."""
     known, given = before.topics if before else (), {topic.id for topic in topics}
-    free = {words(without_worth(topic.name)): topic.id for topic in known if topic.id not in given}
+    free = {_plain(topic.name): topic.id for topic in known if topic.id not in given}
     kept = {topic.id for topic in known}
     taken, ids = {id.casefold() for id in given | kept}, []
     for topic in topics:
-        id = topic.id if topic.id in kept else free.pop(words(without_worth(topic.name)), topic.id)
+        id = topic.id if topic.id in kept else free.pop(_plain(topic.name), topic.id)
         ids.append(id or topic_id(topic.title, taken))
         taken.add(ids[-1].casefold())
     return ids

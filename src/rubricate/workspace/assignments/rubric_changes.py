@@ -87,10 +87,14 @@ class RubricMigration:
 
 
 def _moved(score: float, old: Scale, new: Scale, conversion: Conversion | None) -> float | None:
-    """2 out of 2 is not 2 out of 4, so a new range needs the teacher's word."""
+    """2 out of 2 is not 2 out of 4, so a new range needs the teacher's word. So do new points for the same levels."""
+    repointed = old.levels != new.levels and len(old.levels) == len(new.levels)
+    if conversion == "stretch" and repointed:
+        return new.levels[old.levels.index(old.nearest(score))]
     if conversion == "stretch" and old != new:
         return new.nearest(new.min + (score - old.min) / old.width * new.width)
-    return score if score in new and (conversion or (old.min, old.max) == (new.min, new.max)) else None
+    means_the_same = (old.min, old.max) == (new.min, new.max) and not repointed
+    return score if score in new and (conversion or means_the_same) else None
 
 
 def _check(old: Rubric, new: Rubric, renames: Mapping[str, str]) -> None:
