@@ -49,7 +49,8 @@ def rubric_of(page: Page, place: str, notify: Notify, refuse: Notify) -> Rubric:
             )
             notify(Problem("other_tables", cause, place=table.place))
     if not criteria:
-        raise InputError(*faults[:MOST_QUOTED] or [f"{place} has no criteria under its header. Give each a row."])
+        empty = InputError(f"{place} has no criteria under its header. Give each a row.")
+        raise InputError(*faults[:MOST_QUOTED]) if faults else empty
     for fault in faults:
         refuse(fault)
     prompt = next((asked[1] for line in lines if (asked := PROMPT.fullmatch(line))), None)
