@@ -46,6 +46,7 @@ def test_the_content_decides(save, name, data, kind):
     ("name", "data", "kind"),
     [
         ("grades.xls", b"id\tscore\n", "DELIMITED"),
+        ("grades.xls", b"<table><tr><td>id", "WORKBOOK"),
         ("essay.txt", b"<html> begins a page.", "TEXT"),
         ("rubric.yaml", PROSE, "OTHER_TEXT"),
         ("essay.docx", docx("")[:50], "DOCX"),

@@ -266,4 +266,4 @@ def test_a_damaged_file_is_read_or_refused(suffix, position, noise):
     data = WRITERS[suffix](["Ice melts."])
     position %= len(data)
     with suppress(InputError):
-        read(data[:position] + noise + data[position + 2 :], suffix)
+        extract(data[:position] + noise + data[position + 2 :], suffix, "essay")

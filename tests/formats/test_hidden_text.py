@@ -218,6 +218,11 @@ def test_rtf(case, expected):
     assert outcome(rf"{{\rtf1{tables}{SEEN}\par{{{case} {TEXT}}}}}", ".rtf") == expected
 
 
+def test_a_macs_colour_for_text_is_never_white_on_white():
+    tables = r"{\colortbl;\red255\green255\blue255;}{\*\expandedcolortbl;\cssrgb\c100000\cname textColor;}"
+    assert outcome(rf"{{\rtf1{tables}\cf1 {TEXT}}}", ".rtf") == (TEXT, [])
+
+
 def inline(*styles):
     return [f'<p style="{style}">{TEXT}</p>' for style in styles]
 
@@ -233,6 +238,8 @@ def inline(*styles):
         *inline("display:none", "visibility:hidden", "height:0;overflow:hidden", "clip-path:inset(100%)"),
         *inline("position:absolute;left:-9999px", "text-indent:-999em", "position:fixed;left:200vw"),
         f"<p hidden>{TEXT}</p>",
+        f'<p><math><mtext mathcolor="white">{TEXT}</mtext></math></p>',
+        f'<p><span class="katex"><span hidden>{TEXT}</span><math hidden><mtext>{TEXT}</mtext></math></span></p>',
         f'<p><font color="ffffff">{TEXT}</font></p>',
         f'<div style="font-size:40%"><p style="font-size:40%">{TEXT}</p></div>',
         f'<div><p class="a b">{TEXT}</p></div><style>div > p.a.b {{color:#fff}} .a {{color:red}}</style>',
@@ -247,6 +254,7 @@ def inline(*styles):
         f'<div style="font-size:0"><p style="font-size:16px">{TEXT}</p></div>',
         f'<div style="visibility:hidden"><p style="visibility:visible">{TEXT}</p></div>',
         f"<style>@media print {{p {{color:#fff}}}} p:hover, p::after {{color:#fff}}</style><p>{TEXT}</p>",
+        f'<div><svg><text fill="#fff">{SEEN}</text><text>{TEXT}</text></svg></div>',
         f"<nav hidden>Home, courses and calendar</nav><script>var unseen = 'by anybody'</script><p>{TEXT}</p>",
     ),
 )

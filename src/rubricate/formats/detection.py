@@ -111,8 +111,8 @@ def _text(start: str, suffix: str) -> FileKind:
     named = _NAMED.get(suffix, FileKind.OTHER_TEXT if suffix else FileKind.TEXT)
     if suffix and named.name in _TEXTUAL:
         return named
-    if _PAGE.match(start):
-        return FileKind.HTML
+    if _PAGE.match(start):  # some programs save a sheet as a page, and it must not become one essay
+        return named if named is FileKind.WORKBOOK else FileKind.HTML
     if named is FileKind.WORKBOOK and start:  # Blackboard names its tab-separated text .xls
         return FileKind.DELIMITED
     is_prose = len(start.split()) >= _FEWEST_WORDS and not start.lstrip().startswith(("<", "{", "MIME-Version"))

@@ -2,6 +2,7 @@
 
 from importlib import import_module
 
+from rubricate.errors import InputError
 from rubricate.formats.capped import capped
 from rubricate.formats.detection import FileKind
 from rubricate.formats.documents.extraction import Extraction
@@ -22,7 +23,10 @@ DOCUMENTS = {suffix: reader for kind, reader in READERS.items() for suffix in ki
 
 def read_document(data: bytes, suffix: str, place: str) -> Extraction:
     """`place` names the file in messages. An InputError says why it cannot be read."""
-    return capped(too_costly(place), extract, data, suffix, place)
+    try:
+        return capped(too_costly(place), extract, data, suffix, place)
+    except RuntimeError as error:  # whatever a library makes of an odd file, it must not cost the rest of the class
+        raise InputError(f"{place} could not be read. Open it, and save it again as DOCX or PDF.") from error
 
 
 def extract(data: bytes, suffix: str, place: str) -> Extraction:

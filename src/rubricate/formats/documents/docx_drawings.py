@@ -10,6 +10,7 @@ from rubricate.formats.documents.package import Element, Package, attribute, tag
 from rubricate.formats.documents.pictures import Picture
 
 EMU = 1 / 12_700  # points
+_SMALLEST_FRAME = 12  # points; a diagram's text shrinks with it
 _DEGREE = 1 / 60_000
 _FIGURES = ("chart", "graph", "visio", "paint", "pbrush", "chemdraw", "image")  # in the name of an object's program
 
@@ -25,12 +26,14 @@ class Drawings:
         """Its own text, apart from those of text boxes. What cannot be read is told to the flow."""
         if picture := picture_in(drawing, self._package, self._part):
             self._flow.pictures.append(picture)
+        tiny = any(min(extent(frame)) < _SMALLEST_FRAME for frame in drawing.iterchildren("{*}anchor", "{*}inline"))
+        hidden = tiny or attribute(drawing.find(".//{*}docPr"), "hidden") in ON
         for element in drawing.iter("{*}relIds", "{*}chart", "{*}textpath", "{*}OLEObject", "{*}contentPart", "{*}ink"):
             match tag(element):
                 case "relIds":
-                    yield from _paragraphs(self._linked(element, "dm"))
+                    yield from _paragraphs(self._linked(element, "dm"), hidden)
                 case "chart":
-                    yield from _paragraphs(self._linked(element, "id"))
+                    yield from _paragraphs(self._linked(element, "id"), hidden)
                 case "textpath" if not is_stamp(words := element.get("string", ""), angle_of(element)):
                     yield words + PARAGRAPH_END, Look()
                 case "OLEObject":
@@ -86,10 +89,11 @@ def angle_of(text: Element) -> float:
     return turn or points(style_of(shape).get("rotation"), fd=1 / 65_536)
 
 
-def _paragraphs(root: Element) -> Iterator[tuple[str, Look]]:
+def _paragraphs(root: Element, hidden: bool) -> Iterator[tuple[str, Look]]:
     for paragraph in root.iter("{*}p"):
         for run in paragraph.iterchildren("{*}r", "{*}br", "{*}fld"):
             own = run.find("{*}rPr")
             struck = attribute(own, "strike", "noStrike") != "noStrike"
-            yield run.findtext("{*}t", " "), Look(size=points(attribute(own, "sz"), 12, bare=0.01), struck=struck)
+            size = points(attribute(own, "sz"), 12, bare=0.01)
+            yield run.findtext("{*}t", " "), Look(size=size, hidden=hidden, struck=struck)
         yield PARAGRAPH_END, Look()

@@ -13,7 +13,7 @@ from lxml import etree
 from rubricate.errors import InputError
 from rubricate.formats.documents import limits
 from rubricate.formats.documents.extraction import BULLET, Extraction, Flow, collapsed, is_stamp, numeral, whole
-from rubricate.formats.documents.html_embeds import CLOSED, picture_of, text_of
+from rubricate.formats.documents.html_embeds import CLOSED, formula_of, picture_of, text_of
 from rubricate.formats.documents.html_looks import PAGE, Cascade, Declarations, angle_in, look_of, on_screen
 from rubricate.formats.documents.limits import within
 from rubricate.formats.documents.look import Look
@@ -126,9 +126,7 @@ class _Page:
     def _start(self, child: Any, parent: _Open) -> None:
         element, css = child.etree_element, self._cascade.declarations(child, parent.css)
         closed = element.tag in CLOSED or ((angle := angle_in(css)) and is_stamp("".join(element.itertext()), angle))
-        if element.get("class") == "katex":  # its MathML is moved out of sight, and drawn again with rules and offsets
-            element, closed = next(element.iter("math"), element), True
-            element.tail = child.etree_element.tail
+        closed = closed or bool(formula_of(element))
         opened = _Open(
             element,
             iter(()) if closed else child.iter_children(),
@@ -149,9 +147,18 @@ class _Page:
             self._flow.marker = f"{numeral(parent.count, parent.numerals)}." if parent.numerals else BULLET
         elif element.tag == "br":
             self._flow.write("\n", opened.look)
+        elif element.tag == "math" and not opened.look.unseen:
+            self._drop_unseen(child, css, opened.look)
         if not opened.look.hidden and (picture := picture_of(element, css)):
             self._flow.pictures.append(picture)
         self._write(text_of(element) if closed else "“" * (element.tag == "q") + (element.text or ""))
+
+    def _drop_unseen(self, parent: Any, inherited: Declarations, around: Look) -> None:
+        for child in parent.iter_children():
+            css = self._cascade.declarations(child, inherited)
+            look = replace(around, opacity=0) if css.get("visibility") == "hidden" else look_of(css, around)
+            child.etree_element.text = self._flow.shown(child.etree_element.text or "", look)
+            self._drop_unseen(child, css, look)
 
     def _end(self, closed: _Open) -> None:
         self._part(closed)

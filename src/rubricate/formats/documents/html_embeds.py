@@ -1,5 +1,6 @@
 """A page's elements that show something other than the text inside them: controls, equations and pictures."""
 
+import re
 from base64 import b64decode
 from contextlib import suppress
 from xml.etree.ElementTree import Element
@@ -11,6 +12,7 @@ from rubricate.formats.documents.pictures import Picture
 
 _MEDIA = ("img", "iframe", "object", "embed", "video", "audio", "canvas")
 CLOSED = ("math", "select", "input", *_MEDIA)
+_SENTENCE = re.compile(r"(?:\b[^\W\d]{2,}\s+){3}")
 _COLUMN = 468  # points; a wider picture is shrunk to fit
 _UNKNOWN = (400, 300)
 _UNTYPED = ("hidden", "password", "submit", "reset", "button", "image", "file", "range", "color")
@@ -29,7 +31,14 @@ def text_of(element: Element) -> str:
             return "☒" if "checked" in element.attrib else "☐"
         case "input", kind if kind not in _UNTYPED:
             return f" {element.get('value', '')} "
-    return element.get("data-equation-content", "")  # Canvas shows an equation as a picture
+    return formula_of(element)
+
+
+def formula_of(element: Element) -> str:
+    """Canvas and KaTeX draw an equation, and keep its source out of sight. So a sentence there is not believed."""
+    math = next(element.iter("math"), None) if element.get("class") == "katex" else None
+    source = element.get("data-equation-content", "") if math is None else mathml(math)
+    return "" if _SENTENCE.search(source) else source
 
 
 def picture_of(element: Element, css: Declarations) -> Picture | None:

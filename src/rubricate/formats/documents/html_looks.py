@@ -27,7 +27,9 @@ _BY_TAG = {
     "a": "color:blue",
 }
 _BY_ATTRIBUTE = {"color": "color", "text": "color", "bgcolor": "background", "face": "font-family"}
-_SAME = {"background-color": "background", "text-decoration-line": "text-decoration"}
+_BY_ATTRIBUTE |= {"fill": "color", "mathcolor": "color", "mathsize": "font-size"}  # in SVG and MathML
+_BY_ATTRIBUTE |= {name: name for name in ("font-size", "opacity", "visibility", "display", "transform")}
+_SAME = {"fill": "color", "background-color": "background", "text-decoration-line": "text-decoration"}
 _OTHER_MEDIA = re.compile(r"^(?!.*screen).*print|max-|: ?dark|speech|\bnot\b")
 _VARIABLE = re.compile(r"var\(\s*(--[\w-]+)\s*(?:,([^()]*))?\)")
 _CLIPPED = re.compile(r"rect\((?:[01](?:px)?[ ,]*){4}\)|inset\((?:[5-9]\d|100)%\)|circle\(0[a-z%]*\)")

@@ -10,7 +10,7 @@ from typing import Any
 from pypdfium2 import raw
 
 from rubricate.formats.documents.extraction import FEWEST_STROKES, is_stamp
-from rubricate.formats.documents.look import BLACK, Colour, Look, points
+from rubricate.formats.documents.look import BLACK, SMALLEST, Colour, Look, points
 from rubricate.formats.documents.pdf_objects import Box, angle_of, paint_of
 
 _UNSHOWN = raw.FPDF_ANNOT_FLAG_HIDDEN | raw.FPDF_ANNOT_FLAG_NOVIEW
@@ -47,8 +47,9 @@ def read_annotations(page: Any, form: Any) -> Annotations:
             text = _value(note, form) if kind == raw.FPDF_ANNOT_WIDGET else _contents(note)
             prints = list(_prints(note))
             if text.strip() and not any(is_stamp(text, angle_of(own)) for own in prints[:1]):
-                look = replace(_look(note, prints), hidden=hidden or min(box.width, box.height) < 4)
-                found.answers.append(Answer(text, box, look))
+                cramped = kind == raw.FPDF_ANNOT_FREETEXT and box.area < len(text) * SMALLEST**2 / 2  # it cannot scroll
+                hidden = hidden or cramped or min(box.width, box.height) < SMALLEST
+                found.answers.append(Answer(text, box, replace(_look(note, prints), hidden=hidden)))
             elif prints and not (hidden or text or kind == raw.FPDF_ANNOT_WIDGET):
                 found.unread.append("a box of text")
         elif hidden or kind in (raw.FPDF_ANNOT_LINK, raw.FPDF_ANNOT_POPUP, raw.FPDF_ANNOT_WATERMARK):

@@ -7,9 +7,9 @@ from statistics import median_low
 from typing import Any
 
 import numpy as np
-from PIL import Image, ImageFilter, ImageStat
+from PIL import Image, ImageChops, ImageFilter, ImageStat
 
-_SIDE = 900  # pixels; writing on a whole page is still distinct
+_SIDE = 1200  # pixels at most; writing on a whole page is distinct at half of it
 _MOST_PIXELS = 60_000_000
 _FORMATS = ("PNG", "JPEG", "GIF", "BMP", "TIFF", "WEBP")
 _INK = 22  # how much darker than the paper around it faint pencil is
@@ -21,12 +21,13 @@ _STROKES = 7  # that a row of pixels crosses in one word
 def decoded(data: bytes) -> Image.Image | None:
     """On white paper, and small. None for a format such as EMF."""
     with suppress(Exception):  # the library lets every kind of error through
-        image = Image.open(BytesIO(data), formats=_FORMATS)
-        image.draft("RGB", (_SIDE, _SIDE))
+        image: Image.Image = Image.open(BytesIO(data), formats=_FORMATS)
+        image.draft("RGB", (_SIDE // 2, _SIDE // 2))
         if image.width * image.height <= _MOST_PIXELS:
-            small = image.convert("RGBA")
-            small.thumbnail((_SIDE, _SIDE), Image.Resampling.BOX)
-            return Image.alpha_composite(Image.new("RGBA", small.size, "white"), small).convert("RGB")
+            image = image.convert("RGBA") if image.mode not in ("RGB", "RGBA") else image
+            small = Image.new("RGB", image.size, "white")
+            small.paste(image, mask=image if image.mode == "RGBA" else None)
+            return small.reduce(-(-max(small.size) // _SIDE))
     return None
 
 
@@ -43,23 +44,31 @@ def mean_colour(image: Image.Image) -> tuple[float, ...]:
 def words_in(image: Image.Image) -> int:
     """About how many words of handwriting or print it shows, upright or on its side. Scattered labels are none."""
     grey = image.convert("L")
-    depth = np.asarray(grey.filter(ImageFilter.BoxBlur(10)), np.int16) - np.asarray(grey)
-    ink = (depth if ImageStat.Stat(grey).median[0] > 90 else -depth) > _INK
+    around = grey.reduce(4).filter(ImageFilter.BoxBlur(2))
+    paper = around.resize(grey.size, Image.Resampling.NEAREST)
+    lighter, darker = (paper, grey) if ImageStat.Stat(around).median[0] > 90 else (grey, paper)
+    ink = np.asarray(ImageChops.subtract(lighter, darker)) > _INK
     return max(_words(ink), _words(ink.T))
 
 
 def _words(ink: Any) -> int:
     """Writing is rows of pixels that cross many strokes, between rows that cross few, over most of its width."""
     starts = ink[:, 1:] & ~ink[:, :-1]
-    strips = [_lines(strip.sum(axis=1), strip.shape[1]) for strip in np.array_split(starts, _STRIPS, axis=1)]
+    strips = [
+        _lines(strip.sum(axis=1, dtype=np.int16), strip.shape[1]) for strip in np.array_split(starts, _STRIPS, axis=1)
+    ]
     written = [lines for lines in strips if len(lines) >= _FEWEST_LINES]
     return sum(map(sum, written)) // _STROKES if 2 * len(written) > _STRIPS else 0
 
 
 def _lines(strokes: Any, width: int) -> list[int]:
     """The strokes in each line of one strip. Letters are about as wide as they are high, and lines evenly spaced."""
-    edges = np.flatnonzero(np.diff(strokes > 0.4 * np.quantile(strokes, 0.95), prepend=False, append=False))
-    runs = [(top, bottom - top, int(np.median(strokes[top:bottom]))) for top, bottom in edges.reshape(-1, 2)]
+    edges = np.flatnonzero(
+        np.diff(strokes > 0.4 * np.sort(strokes)[int(0.95 * len(strokes))], prepend=False, append=False)
+    )
+    runs = [
+        (top, bottom - top, median_low(strokes[top:bottom].tolist())) for top, bottom in edges.reshape(-1, 2).tolist()
+    ]
     runs = [
         (top, height, count) for top, height, count in runs if min(height, count) >= 4 and count * height > width / 3
     ]

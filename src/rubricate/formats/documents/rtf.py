@@ -21,7 +21,7 @@ _CHARACTERS = {
     "line": "\n", "tab": "\t", "~": "\xa0", "_": "-", "emdash": "—", "endash": "–", "bullet": "•",
     "lquote": "‘", "rquote": "’", "ldblquote": "“", "rdblquote": "”",
 }  # fmt: skip
-_UNSEEN = re.compile("stylesheet|info|nonshppict|shprslt|nonesttables|xe|tc|fldinst|list(?:override)?table|revtbl|pn")
+_UNSEEN = re.compile("nonesttables|xe|tc|fldinst|revtbl|pn")
 _ASIDES = re.compile("(?:header|footer)[lrf]?|annotation")
 _SHOWN = ("shppict", "shpinst", "ud", "do", "dptxbxtext")  # though they have a star
 _PAGES = {77: 10000, 128: 932, 129: 949, 134: 936, 136: 950, 161: 1253, 162: 1254, 163: 1258, 177: 1255, 178: 1256}
@@ -141,6 +141,12 @@ class _RtfWalk:
         match name := group.name:
             case "colortbl":
                 self._colours = _colours(group)
+            case "expandedcolortbl":  # a Mac's own colour for text, which is white in its dark mode
+                names = group.data.split(b";")
+                self._colours = [
+                    None if re.search(rb"(?:[tT]ext|[lL]abel)Color", b"".join(names[n : n + 1])) else own
+                    for n, own in enumerate(self._colours)
+                ]
             case "fonttbl":
                 self._fonts = _fonts(group, self._page)
             case "footnote":

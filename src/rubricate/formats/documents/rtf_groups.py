@@ -11,7 +11,11 @@ from rubricate.errors import InputError
 from rubricate.formats.documents import limits
 from rubricate.formats.documents.limits import within
 
-_TOKEN = re.compile(rb"\\([a-zA-Z]{1,32})(-?\d{1,10})? ?|\\'([0-9a-fA-F]{2})|\\(.)|([{}])|([^\\{}\r\n]+)", re.DOTALL)
+_TOKEN = re.compile(
+    rb"\\([a-zA-Z]{1,32})(-?\d{1,10})? ?|\\'([0-9a-fA-F]{2})|\\(.)|([{}])|([^\\{}\r\n][^\\{}]*)", re.DOTALL
+)
+_UNUSED = re.compile(rb"(?:\\\*)?\\(?:stylesheet|list(?:override)?table|latentstyles|nonshppict|shprslt|info)\b")
+_BRACE = re.compile(rb"(?:[^\\{}]++|\\.)*+([{}])", re.DOTALL)
 _MOST_DEPTH = 200
 
 
@@ -58,7 +62,9 @@ def parse(data: bytes, place: str) -> Group:
     while token := _TOKEN.search(data, at):
         (name, number, code, symbol, brace, text), at = token.groups(), token.end()
         items = open_groups[-1].items
-        if brace == b"{":
+        if brace == b"{" and _UNUSED.match(data, at):
+            at = _end_of_group(data, at)
+        elif brace == b"{":
             open_groups.append(group := Group())
             items.append(group)
             within(len(open_groups), _MOST_DEPTH, "groups inside each other", place)
@@ -71,8 +77,16 @@ def parse(data: bytes, place: str) -> Group:
         elif name or (symbol and symbol not in b"\\{}"):
             items.append(Word((name or symbol).decode("latin-1"), int(number) if number else None))
         else:
-            items.append(text or symbol or bytes.fromhex(code.decode()))
+            items.append(text.translate(None, b"\r\n") if text else symbol or bytes.fromhex(code.decode()))
     raise InputError(f"{place} is damaged: its end is missing. Ask for it again.")
+
+
+def _end_of_group(data: bytes, at: int) -> int:
+    """Most of a file from Word is tables that say nothing of its text."""
+    depth = 1
+    while depth and (brace := _BRACE.match(data, at)):
+        depth, at = depth + (1 if brace[1] == b"{" else -1), brace.end()
+    return len(data) if depth else at
 
 
 def encoding(page: int) -> str:
