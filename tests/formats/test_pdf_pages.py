@@ -59,6 +59,19 @@ def test_what_is_laid_over_a_page(note, form, expected):
     assert read(annotated(QUESTIONS, note, form)) == expected
 
 
+@pytest.mark.parametrize(("words", "expected"), [("APPROVED", []), (TEXT[:70], ["partly_read"])])
+def test_a_stamp_that_holds_a_sentence_is_flagged(words, expected):
+    drawn = printed(4, 4, words)
+    look = f"<</BBox[0 0 468 80]/Resources<</Font<</F 3 0 R>>>>/Length {len(drawn)}>>\nstream\n{drawn}\nendstream"
+    data = annotated(QUESTIONS, f"/Subtype/Stamp{BOX}/AP<</N 21 0 R>>")
+    assert read(data.replace(b"trailer", f"21 0 obj\n{look}\nendobj\ntrailer".encode())) == (ASKED, expected)
+
+
+def test_an_answer_on_a_turned_page():
+    data = annotated(f"{TURNS[180]} cm {QUESTIONS}", "/Subtype/FreeText/Rect[72 112 540 192]/Contents(Dark roofs store heat.)")
+    assert read(data) == (ANSWERED, [])
+
+
 def test_a_tick_is_read_with_its_label():
     box = "/Subtype/Widget/FT/Btn/T(a)/V/Yes/AS/Yes/AP<</N<</Yes 4 0 R>>>>/Rect[54 498 66 510]"
     assert read(annotated(QUESTIONS, box, FORM)) == ([ASKED[0], f"☒ {ASKED[1]}"], [])
@@ -120,6 +133,12 @@ def test_columns(by_rows):
     page = [(72 + 250 * (n // 6), 700 - 14 * (n % 6), line) for n, line in enumerate(wrap(TEXT, 38))]
     page.sort(key=lambda line: -line[1] * by_rows)
     assert read(pdf([(250, 730, "Why Cities Are So Hot"), *page])) == (["Why Cities Are So Hot", TEXT], [])
+
+
+def test_a_ligature_of_one_letter_twice_is_no_overprint():
+    page = printed(72, 700, "The co1ee cools.") + printed(72, 600, "Ice") + printed(73.5, 600, "Ice")
+    data = pdf(page, glyphs={"1": "f"}).replace(b"<0066>", b"<00660066>")
+    assert read(data) == (["The coffee cools.", "Ice"], [])
 
 
 def test_overprinted_bold():

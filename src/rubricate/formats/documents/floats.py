@@ -47,4 +47,4 @@ class Floats:
             for left, top, right, bottom in self._covers[:50]
             if bottom > step and (characters or bottom - top < 4 * _LINE_HEIGHT)
         ]
-        return covered
+        return covered and characters >= _SHORTEST_LINE  # a signature is often put over a name

@@ -18,6 +18,7 @@ _ATTACHED = (raw.FPDF_ANNOT_FILEATTACHMENT, raw.FPDF_ANNOT_SOUND, raw.FPDF_ANNOT
 _TYPED = (raw.FPDF_FORMFIELD_TEXTFIELD, raw.FPDF_FORMFIELD_COMBOBOX, raw.FPDF_FORMFIELD_LISTBOX)
 _TICKED = (raw.FPDF_FORMFIELD_CHECKBOX, raw.FPDF_FORMFIELD_RADIOBUTTON)
 _INKED = 0.06  # of the page; less is a tick or an underline
+_LONGEST_LABEL = 40  # characters, as in a stamp that says APPROVED, with a date
 _PASSWORD = 1 << 13
 
 
@@ -56,8 +57,10 @@ def read_annotations(page: Any, form: Any) -> Annotations:
             pass
         elif kind == raw.FPDF_ANNOT_INK:
             strokes, inked = strokes + max(1, raw.FPDFAnnot_GetInkListCount(note)), inked + box.area
+        elif (length := sum(map(_length, _prints(note)))) > _LONGEST_LABEL:
+            found.unread.append("a box of text")
         elif kind == raw.FPDF_ANNOT_STAMP:
-            found.pictures += [box] * (len(prints := list(_prints(note))) != 1)  # one is a word such as APPROVED
+            found.pictures += [box] * (not length)
         elif kind in _ATTACHED:
             found.unread.append("an embedded file")
         else:
@@ -118,6 +121,13 @@ def _prints(note: Any) -> Iterator[Any]:
             yield handle
         elif kind == raw.FPDF_PAGEOBJ_FORM:
             waiting += [raw.FPDFFormObj_GetObject(handle, n) for n in range(raw.FPDFFormObj_CountObjects(handle))]
+
+
+def _length(handle: Any) -> float:
+    """About how many characters a print has. PDFium does not give the text of one in an annotation."""
+    raw.FPDFPageObj_GetBounds(handle, *(edges := [c_float() for _ in range(4)]))
+    box = Box(*(edge.value for edge in edges))
+    return 2 * box.width / max(box.height, 1)
 
 
 def _entry(note: Any, key: str) -> str:

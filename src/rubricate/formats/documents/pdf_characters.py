@@ -48,10 +48,13 @@ def box_at(text: Any, n: int) -> Box:
 def overprinted(text: Any, characters: str, order: Iterable[int]) -> set[int]:
     """Those that repeat one in nearly the same place, for boldness or a shadow. The first in `order` is kept."""
     kept: defaultdict[tuple[str, int], list[Box]] = defaultdict(list)
-    repeats = set()
+    repeats = set[int]()
     for n in order:
         if not characters[n].isspace():
             box = box_at(text, n)
+            if n and characters[n - 1] == characters[n] and box_at(text, n - 1) == box:  # one glyph, such as ff
+                repeats |= {n} if n - 1 in repeats else set()
+                continue
             near, row = min(box.height / 7, box.width * 0.6), int(box.bottom // 8)
             others = (other for own in (row - 1, row, row + 1) for other in kept[characters[n], own])
             if any(abs(other.left - box.left) < near > abs(other.bottom - box.bottom) for other in others):

@@ -14,7 +14,7 @@ ASK_FOR_TEXT = "Ask for the document that it was made from, or run text recognit
 
 _LOGO = 0.04  # of a page: two inches square
 _SHEET = 0.36  # of a page, as an upright photo of one fills between the margins
-_HANDWRITTEN = 250  # words that would fill a page
+_HANDWRITTEN = 200  # words that would fill a page
 INTRODUCTION = 80  # words; more are work of their own, and not a heading or a question
 _FEWEST_PICTURED = 30  # words
 MOST_EXAMINED = 40

@@ -1,19 +1,17 @@
 """Rich text, as TextEdit, WordPad and Word save it, with every tracked change accepted."""
 
 import re
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import groupby
-from xml.etree.ElementTree import Element, SubElement
+from xml.etree.ElementTree import Element
 
 from rubricate.formats.documents.docx_drawings import is_figure
 from rubricate.formats.documents.equations import omml
 from rubricate.formats.documents.extraction import BULLET, PARAGRAPH_END, Extraction, Flow, is_stamp
 from rubricate.formats.documents.look import WHITE, Colour, Look, points
-from rubricate.formats.documents.pictures import Picture
 from rubricate.formats.documents.rtf_groups import Group, Word, encoding, parse
-from rubricate.formats.documents.symbols import symbol_font
+from rubricate.formats.documents.rtf_parts import colours_of, equation_of, fonts_of, picture_of
 
 _CHARACTERS = {
     **dict.fromkeys(("par", "\n", "\r", "sect", "page", "cell", "nestcell"), PARAGRAPH_END),
@@ -24,9 +22,6 @@ _CHARACTERS = {
 _UNSEEN = re.compile("nonesttables|xe|tc|fldinst|revtbl|pn")
 _ASIDES = re.compile("(?:header|footer)[lrf]?|annotation")
 _SHOWN = ("shppict", "shpinst", "ud", "do", "dptxbxtext")  # though they have a star
-_PAGES = {77: 10000, 128: 932, 129: 949, 134: 936, 136: 950, 161: 1253, 162: 1254, 163: 1258, 177: 1255, 178: 1256}
-_PAGES |= {0: 1252, 186: 1257, 204: 1251, 222: 874, 238: 1250}  # the code page of each font's character set
-_TWIP = 1 / 20  # points
 
 
 @dataclass(frozen=True, slots=True)
@@ -140,7 +135,7 @@ class _RtfWalk:
     def _group(self, group: Group, state: _State) -> None:
         match name := group.name:
             case "colortbl":
-                self._colours = _colours(group)
+                self._colours = colours_of(group)
             case "expandedcolortbl":  # a Mac's own colour for text, which is white in its dark mode
                 names = group.data.split(b";")
                 self._colours = [
@@ -148,18 +143,18 @@ class _RtfWalk:
                     for n, own in enumerate(self._colours)
                 ]
             case "fonttbl":
-                self._fonts = _fonts(group, self._page)
+                self._fonts = fonts_of(group, self._page)
             case "footnote":
                 self._notes += [group] * (not (state.deleted or state.look.struck or state.look.hidden))
             case "listtext" | "pntext":
                 marker = group.data.decode("latin-1").strip()
                 self._flow.marker = marker if re.search(r"\d|[a-zA-Z][.)]", marker) else BULLET
             case "pict":
-                self._flow.pictures.append(_picture(group))
+                self._flow.pictures.append(picture_of(group))
             case "shp":
                 self._shape(group, state)
             case "mmath":
-                self._flow.write(omml(_element(group), partial(self._math_run, state=state)), state.look)
+                self._flow.write(omml(equation_of(group), partial(self._math_run, state=state)), state.look)
             case "upr":
                 self._items(Group(group.items[-1:]), state)
             case "object" | "NeXTGraphic":
@@ -183,7 +178,7 @@ class _RtfWalk:
                 b" ".join(part.data for part in (own, *own.groups())).decode("latin-1") if own.name == "shptxt" else ""
             )
             if own.name == "pict" and "pib" in settings and not settings.pop("pib"):
-                self._flow.pictures.append(_picture(own))
+                self._flow.pictures.append(picture_of(own))
             elif words and not is_stamp(words, points(settings.get("rotation")) / 65_536):
                 self._boxes.append((own, replace(self._start, fills=(fill, None, None), deleted=state.deleted)))
 
@@ -213,64 +208,3 @@ class _RtfWalk:
             for box in boxes:
                 self._items(*box)
                 self._flow.end_paragraph()
-
-
-def _colours(table: Group) -> list[Colour | None]:
-    """Each ends in a semicolon. One with no parts is the automatic colour."""
-    colours: list[Colour | None] = []
-    parts: dict[str, int] = {}
-    for item in table.items:
-        if isinstance(item, Word) and item.name in ("red", "green", "blue"):
-            parts[item.name] = item.number or 0
-        for _ in range(item.count(b";") if isinstance(item, bytes) else 0):
-            colours.append(tuple(parts.pop(name, 0) for name in ("red", "green", "blue")) if parts else None)
-    return colours
-
-
-def _fonts(table: Group, page: int) -> dict[int, tuple[str, int]]:
-    """Each font's kind, if it is one of symbols, and its code page. TextEdit puts no braces around a font."""
-    fonts, number, own = {}, 0, page
-    for item in (part for font in table.items for part in (font.items if isinstance(font, Group) else [font])):
-        match item:
-            case Word("f", int(number)):
-                own = page
-            case Word("fcharset", int(charset)):
-                own = _PAGES.get(charset, page)
-            case bytes() if item.strip(b"; "):
-                fonts[number] = symbol_font(item.decode("latin-1").rstrip("; ")), own
-    return fonts
-
-
-def _picture(group: Group) -> Picture:
-    words = group.words
-    width, height = (
-        (words.get(f"pic{side}goal", 0) * _TWIP or words.get(f"pic{side}", 0) * 0.75)
-        * words.get(f"picscale{axis}", 100)
-        / 100
-        for side, axis in ("wx", "hy")
-    )
-
-    def load() -> bytes | None:
-        with suppress(ValueError):
-            return bytes.fromhex(group.data.decode())
-        return None
-
-    return Picture(width, height, load)
-
-
-def _element(group: Group, parent: Element | None = None) -> Element:
-    """An equation's groups are OMML's elements, each with an m before its name."""
-    name = group.name[1:] if group.name.startswith("m") else "group"
-    name = "r" if "mr" in group.words else "picturePr" if name == "mathPict" else name
-    element = Element(name) if parent is None else parent if name == "group" else SubElement(parent, name)
-    text, skipped = "", 0
-    for item in group.items:
-        if isinstance(item, Group):
-            _element(item, element)
-        elif isinstance(item, bytes):
-            text, skipped = text + item[skipped:].decode("cp1252", "replace"), 0
-        elif item.name == "u":
-            text, skipped = text + chr((item.number or 0) % 0x10000), 1
-    element.text = (element.text or "") + text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-    element.set("val", element.text.strip())
-    return element
