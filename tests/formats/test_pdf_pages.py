@@ -68,7 +68,9 @@ def test_a_stamp_that_holds_a_sentence_is_flagged(words, expected):
 
 
 def test_an_answer_on_a_turned_page():
-    data = annotated(f"{TURNS[180]} cm {QUESTIONS}", "/Subtype/FreeText/Rect[72 112 540 192]/Contents(Dark roofs store heat.)")
+    data = annotated(
+        f"{TURNS[180]} cm {QUESTIONS}", "/Subtype/FreeText/Rect[72 112 540 192]/Contents(Dark roofs store heat.)"
+    )
     assert read(data) == (ANSWERED, [])
 
 
