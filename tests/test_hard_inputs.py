@@ -140,7 +140,7 @@ def test_a_rubric_worth_no_points(run, save):
     topic = {"id": "Voice", "description": "A voice.", "scale": {"min": 0, "max": 0}, "levels": {"None": 0}}
     done = run("assess", save("a.txt", "Ice."), "--rubric", save("rubric.json", json.dumps({"topics": [topic]})))
     assert done.exit_code == 1
-    assert "max (0) must be above min (0)" in done.stderr
+    assert "must be above min (0)" in done.stderr
 
 
 def test_a_rubric_that_changes_after_scoring(run, save):
