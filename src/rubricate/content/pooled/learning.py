@@ -23,7 +23,7 @@ def cross_fit(
     folds, design = training.folds, prior.design
     graded = np.array([len(topic.scale.levels) not in (2, 3) for topic in training.topics]) * prior.presence
     holisms = {fold: holism(targets[folds != fold]) for fold in (NO_FOLD, *np.unique(folds))}
-    hyperparameters = Hyperparameters.of(targets, graded, np.array(holisms[NO_FOLD]))
+    hyperparameters = Hyperparameters.of(targets, graded, np.array(holisms[NO_FOLD]), design.bags.sizes)
     weights, pooled = prior.weights(np.arange(len(graded)), hyperparameters), np.zeros_like(targets)
     tasks = np.array([(topic, fold) for topic in np.flatnonzero(~np.isnan(targets).all(axis=0)) for fold in holisms])
     for start in range(0, len(tasks), COLUMNS):
@@ -32,7 +32,9 @@ def cross_fit(
         hidden, final = folds[:, None] == left_out, left_out == NO_FOLD
         seen = np.where(hidden, np.nan, targets[:, topics])
         marked = None if marks is None else np.where(hidden[design.bags.owner], np.nan, marks[:, topics])
-        own = Hyperparameters.of(seen, graded[topics], np.array([holisms[fold] for fold in left_out]))
+        own = Hyperparameters.of(
+            seen, graded[topics], np.array([holisms[fold] for fold in left_out]), design.bags.sizes
+        )
         learned = _learn(prior, seen, marked, topics, own)
         weights[:, topics[final]] = learned[:, final]
         rows, columns = np.nonzero(np.where(np.isnan(targets[:, topics]), final, hidden))

@@ -12,20 +12,23 @@ from rubricate.text.document import CHECKS
 
 HALF_EXPERIENCED_AT, HALF_A_CLASS = 10, 20  # scored essays, and essays of any kind
 FIRST_SLOPE, LAST_SLOPE, HOLISTIC_SLOPE = 2.0, 0.9, -0.5
-FIRST_SOFTNESS, GRADED_SOFTNESS, LAST_SOFTNESS, HOLISTIC_SOFTNESS = 0.5, 1.5, 1.05, 0.55
+FIRST_SOFTNESS, GRADED_SOFTNESS = 0.5, 1.5
+LAST_SOFTNESS, LAST_GRADED_SOFTNESS, HOLISTIC_SOFTNESS = 0.85, 0.2, 0.55
 LEAST_CENTRING = 0.2
 PENALTY, PENALTY_DOUBLES_AT = 0.05, 300  # it grows with the scores: a large noisy set is otherwise learned by heart
 HOLISTIC_AT, HOLISM_FADES_AT = 0.25, 100  # with many scores, each topic can speak for itself
 BIAS = -3.0  # the logit of a sentence of average relevance
 ECHO, HALF_ECHO_AT = 0.3, 200  # sentences
 ECHO_OVERLAP = 0.8  # the echo mostly repeats the relevance, which makes room for it
-# What each of the CHECKS adds to a logit. With many scores, they alone say what all but a clash is worth.
-FIRST_CHECKS, LAST_CHECKS = (-1.3, 1.0, -0.5), (0, 0, -1.0)
+# What each of the CHECKS adds to a logit. Scores of short answers come to say alone what all but a clash is worth.
+# Scores of essays say little about a sentence on its own, which must also make up for the others that it lacks.
+FIRST_CHECKS, AFTER_ANSWERS, AFTER_ESSAYS = (-1.3, 1.0, -0.5), (0, 0, -1.0), (-1.3, 1.5, -1.0)
+LONGEST_ANSWER = 4  # sentences
 
 # All weights pay the same penalty for moving, in units of these sizes.
 SIZE_OF_BIAS, SIZE_OF_RELEVANCE, SIZE_OF_OTHER_TOPICS, SIZE_OF_TRAITS = 0.6, 0.15, 0.05, 0.85
 SIZE_OF_CHECK = 0.2
-TELLING, MOST_TELLING = 0.2, 8
+TELLING, MOST_TELLING = 0.2, 4
 
 
 @dataclass(frozen=True)
@@ -39,24 +42,28 @@ class Hyperparameters:
     checks: Floats  # a row for each of the CHECKS
 
     @classmethod
-    def of(cls, targets: Floats, graded: Floats, holism: Floats) -> Self:
+    def of(cls, targets: Floats, graded: Floats, holism: Floats, sizes: Ints) -> Self:
         """With more scores, the wording's pull fades, and sentences add up where at first the best one decided.
 
         They also add up on a `graded` scale, and for a teacher whose topics move together (see `holism`).
+        `sizes` are the essays', in sentences.
         """
         count = (~np.isnan(targets)).sum(axis=0)
         experience, company = count / (count + HALF_EXPERIENCED_AT), len(targets) / (len(targets) + HALF_A_CLASS)
         holistic = np.clip(holism / HOLISTIC_AT, 0, 1.2) / (1 + (count / HOLISM_FADES_AT) ** 2)
+        softness = LAST_SOFTNESS + LAST_GRADED_SOFTNESS * graded + HOLISTIC_SOFTNESS * holistic
+        essays = (sizes > LONGEST_ANSWER).sum() / max(len(sizes), 1)
+        checks = (1 - essays) * np.array(AFTER_ANSWERS) + essays * np.array(AFTER_ESSAYS)
 
         def blend(first: Floats | float, last: Floats | float) -> Floats:
             return np.asarray(first + experience * (last - first), dtype=np.float32)
 
         return cls(
             blend(FIRST_SLOPE, LAST_SLOPE + HOLISTIC_SLOPE * holistic),
-            blend(FIRST_SOFTNESS + GRADED_SOFTNESS * graded * company, LAST_SOFTNESS + HOLISTIC_SOFTNESS * holistic),
+            blend(FIRST_SOFTNESS + GRADED_SOFTNESS * graded * company, softness),
             blend(company * np.maximum(graded, LEAST_CENTRING), 0),
             (PENALTY * (1 + count / PENALTY_DOUBLES_AT) * (1 + holistic)).astype(np.float32),
-            np.array(list(map(blend, FIRST_CHECKS, LAST_CHECKS))),
+            np.array(list(map(blend, FIRST_CHECKS, checks))),
         )
 
 
