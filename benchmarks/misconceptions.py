@@ -9,6 +9,7 @@ from collections import Counter
 from pathlib import Path
 
 import rubricate
+from rubricate.result import UNSURE
 
 
 def main() -> None:
@@ -19,6 +20,7 @@ def main() -> None:
     options = parser.parse_args()
     path = Path(__file__).with_suffix("") / f"{options.half}.toml"
     counts: Counter[tuple[str, bool]] = Counter()
+    unsure: Counter[str] = Counter()
     for case in tomllib.loads(path.read_text(encoding="utf-8"))["topics"]:
         topic = {
             "id": "topic",
@@ -32,12 +34,14 @@ def main() -> None:
             for text, result in zip(case[label], model.assess(case[label]), strict=True):
                 slips = result.topics["topic"].misconceptions
                 counts[label, bool(slips)] += 1
+                unsure[label] += not slips and result.topics["topic"].caveat == UNSURE
                 if options.errors and bool(slips) != (label == "wrong"):
                     print("false alarm:" if slips else "missed:", text)
     found, alarms = counts["wrong", True], counts["innocent", True]
     wrong = found + counts["wrong", False]
     print(f"{counts.total()} pairs, {wrong} wrong: {found} found, {alarms} false alarms")
     print(f"precision {found / max(found + alarms, 1):.3f}, recall {found / wrong:.3f}")
+    print(f"of the rest, {unsure['wrong']} wrong and {unsure['innocent']} innocent are marked for the teacher")
 
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
 import pytest
 
-from rubricate.claims.assertions import asserts, hedges, takes_a_side
+from rubricate.claims.assertions import asserts, hedges, is_about_opinion, is_hearsay, takes_a_side
 from rubricate.claims.wording import TopicClaim
 from rubricate.rubric import Topic
 
@@ -14,6 +14,10 @@ def claim(description, language="en"):
     [
         "Do tariffs raise prices?",
         "Why did the harvest fail",
+        "so do tariffs raise prices",
+        "One might ask whether tariffs raise prices.",
+        "We are going to test whether enzymes speed up reactions.",
+        "My uncle says tariffs raise prices, but I doubt it.",
         "In the next paragraph I'm going to talk about how tariffs affect prices.",
         "This essay will explore the causes of the famine.",
         "The role of enzymes will be discussed later.",
@@ -50,6 +54,10 @@ def test_it_asserts_nothing(sentence):
         "What enzymes do is speed up reactions.",
         "Energy is conserved whether or not there is friction.",
         "We cannot create energy.",
+        "Did you know that enzymes speed up reactions?",
+        "As we discussed in class, tariffs raise prices.",
+        "The voltage determines whether there is a gap.",
+        "will make a gap in the circuit",
     ],
 )
 def test_it_is_an_assertion(sentence):
@@ -60,6 +68,15 @@ def test_it_is_an_assertion(sentence):
 def test_a_question_counts_once_it_is_answered():
     assert asserts("Do tariffs raise prices?", "Yes, they do.", "en")
     assert not asserts("Do tariffs raise prices?", "Nobody knows.", "en")
+    assert asserts("Do tariffs raise prices?", "They certainly do.", "en")
+
+
+def test_a_view_of_others_counts_once_it_is_shared():
+    assert is_hearsay("Some people think tariffs raise prices.", "", "en")
+    assert not is_hearsay("Some people think tariffs raise prices.", "I agree.", "en")
+    assert not is_hearsay("Economists say tariffs raise prices.", "", "en")
+    assert not asserts("Economists say tariffs raise prices.", "They are wrong.", "en")
+    assert is_about_opinion("People believed that the plague was a punishment.", "en")
 
 
 @pytest.mark.parametrize(

@@ -4,6 +4,7 @@ import pytest
 
 import rubricate
 from rubricate.claims import entailment
+from rubricate.claims.assertions import asserts
 from rubricate.claims.entailment import CONTRADICTION, ENTAILMENT, SETTING, open_entailment
 from rubricate.encoders import hub
 from rubricate.result import NOT_CHECKED, UNSURE
@@ -68,8 +69,8 @@ def test_a_wrong_statement_is_pointed_out_and_earns_nothing(checked):
 
 
 def test_a_paraphrased_misconception_is_found_unless_it_is_disowned(checked):
-    myth = "A tree gets its food from the ground."
-    found = checked.assess([myth, f"{myth} That is a myth.", "Some people say a tree gets its food from the ground."])
+    myth = "The soil is where a plant gets its food."
+    found = checked.assess([myth, f"{myth} That is a myth.", "Some say the soil is where a plant gets its food."])
     labels = [[span.label for span in own.topics["food"].misconceptions] for own in found]
     assert labels == [TOPICS[2]["misconceptions"], [], []]
 
@@ -77,7 +78,45 @@ def test_a_paraphrased_misconception_is_found_unless_it_is_disowned(checked):
 def test_a_doubtful_sentence_asks_for_the_teacher(checked):
     [result] = checked.assess(["If water freezes, it would shrink."])
     assert (result.topics["ice"].caveat, result.topics["ice"].misconceptions) == (UNSURE, ())
-    assert not any(item.kind == "strength" and item.start is not None for item in result.feedback)
+    assert [item.message[:20] for item in result.feedback if item.topic == "ice"] == ["Check what you wrote"]
+
+
+@pytest.mark.parametrize(
+    ("claim", "sentence"),
+    [
+        ("Arteries carry blood away from the heart.", "Veins carry blood toward the heart."),
+        ("Heat flows from hot objects to cold objects.", "Heat never flows from cold objects to hot objects."),
+        ("Antibiotics kill bacteria.", "Antibiotics don't kill resistant bacteria."),
+        ("Higher prices reduce demand.", "Higher demand increases prices."),
+    ],
+)
+def test_a_true_statement_about_something_nearby_is_not_called_wrong(claim, sentence):
+    model = rubricate.train([], rubricate.Rubric.from_dict({"topics": [{"id": "a", "description": claim}]}))
+    found = model.assess([sentence])[0].topics["a"]
+    assert (found.score, found.misconceptions, found.caveat) == (0, (), UNSURE)
+
+
+def test_an_empty_sentence_is_known_by_its_meaning(checked):
+    empty = [
+        "Much has been written about water and freezing.",
+        "I did not do the homework on water and freezing.",
+    ]
+    assert all(asserts(own, "", "en") for own in empty)
+    found = checked.assess([*empty, "I lost my notes, but water expands when it freezes."])
+    assert [own.topics["ice"].score for own in found] == [0, 0, 1]
+
+
+def test_scores_of_essays_leave_a_lone_sentence_to_the_check():
+    filler = "We met at {}. The lab was cold. Our group had three cups. We wrote it all down. Then we went home."
+    essays = [
+        rubricate.Essay(str(n), filler.format(n) + " Water expands as it freezes." * (n % 2), {"ice": n % 2})
+        for n in range(60)
+    ]
+    model = rubricate.train(essays, RUBRIC, notify=lambda problem: None)
+    found = model.assess(
+        ["Turning to ice makes water swell and take up more room.", "If water freezes, it would shrink."]
+    )
+    assert [own.topics["ice"].score for own in found] == [1, 0]
 
 
 @pytest.mark.parametrize("fast", [False, True])
@@ -101,7 +140,7 @@ def test_the_teacher_can_overrule_the_check():
     )
     assert (result.topics["ice"].score, result.topics["ice"].caveat) == (1, UNSURE)
     assert result.topics["ice"].confidence < 0.6
-    assert not any(item.kind == "strength" and item.start is not None for item in result.feedback)
+    assert [(item.kind, item.start) for item in result.feedback if item.topic == "ice"] == [("partial", None)]
 
 
 def test_offline_it_says_how_to_go_on(checked, offline, monkeypatch, tmp_path):

@@ -30,10 +30,10 @@ def asserts(sentence: str, following: str, language: str) -> bool:
 
     Either side of a "but" is enough: "I do not know why, but heavy cars have more energy."
     """
-    sentence = sentence.translate(_APOSTROPHES)
+    sentence, following = sentence.translate(_APOSTROPHES), following.translate(_APOSTROPHES)
     if pattern(language, "question").search(sentence):
-        return pattern(language, "yes").match(following) is not None
-    if pattern(language, "yes_and_no").search(sentence):
+        return bool(pattern(language, "yes").match(following) or pattern(language, "rhetorical").match(sentence))
+    if pattern(language, "yes_and_no").search(sentence) or pattern(language, "no").match(following):
         return False
     clauses = pattern(language, "turn").split(sentence)
     empty = [pattern(language, "empty").search(own) is not None for own in clauses]
@@ -51,6 +51,15 @@ def hedges(sentence: str, language: str) -> bool:
 def takes_a_side(claim: str, language: str) -> bool:
     """Where the claim is only that something changes, "rises or falls" is a right answer."""
     return not pattern(language, "open_ended").search(claim) and not hedges(claim, language)
+
+
+def is_hearsay(sentence: str, following: str, language: str) -> bool:
+    """Whether it gives somebody else's view, and the writer does not go on to share it."""
+    return bool(pattern(language, "hearsay").search(sentence)) and not pattern(language, "yes").match(following)
+
+
+def is_about_opinion(claim: str, language: str) -> bool:
+    return pattern(language, "opinion").search(claim) is not None
 
 
 def is_own_view(sentence: str, language: str) -> bool:

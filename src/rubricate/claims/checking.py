@@ -7,10 +7,11 @@ import numpy as np
 
 from rubricate.claims.assertions import is_own_view
 from rubricate.claims.entailment import CONTRADICTION, ENTAILMENT, EntailmentModel
+from rubricate.claims.frames import Frames
 from rubricate.claims.wording import TopicClaim, plainly
 from rubricate.numeric import Floats
 from rubricate.scoring import Corpus
-from rubricate.screening.misconceptions import is_converse, is_disowned
+from rubricate.screening.misconceptions import is_converse, is_disowned, may_be_true
 from rubricate.text.document import CHECKS, Document, tidy
 
 
@@ -22,6 +23,7 @@ class Inquiry:
     topic: str
     relevance: Floats  # of each sentence; -inf for one that cannot earn the topic
     cosines: Floats  # sentences x the claim's parts, then its references
+    emptiness: Floats  # of each sentence
     answers: dict[int, Floats] = field(default_factory=dict)
 
 
@@ -33,6 +35,7 @@ class Verifier:
     """
 
     model: str
+    frames: Frames
     least_relevance: float = -0.5
     margin: float = 0.3  # a sentence this near one that has passed is checked too
     echoing: float = 0.75  # so is any with this cosine, since it would be highlighted
@@ -41,11 +44,14 @@ class Verifier:
     neutral: tuple[float, float] = (-4, -3.25)  # the usual answer for a sentence that is merely on the subject
     short: int = 14  # words; the model learned from short sentences, and its answer on a longer one counts for less
     few: int = 4  # sentences; in a longer essay, one sentence seldom carries the whole of a claim
+    fading: tuple[float, float] = (2, 1)  # with length; in an essay, most contradictions are only a change of subject
     near_subject: float = 0.5  # a cosine
-    refuting: float = 3.0  # the contradiction, both ways round, at which a sentence is pointed out
+    empty: float = 0.25  # the emptiness at which a sentence earns nothing
+    proving: float = 2.0  # unless it has this entailment
+    refuting: float = 3.0  # the contradiction, both ways round, at which a sentence earns nothing
     longest_refuted: int = 25  # words
     same_subject: float = 0.55  # and the cosine: the model also calls a change of subject a contradiction
-    restating: float = 3.0  # the entailment at which a sentence states a misconception
+    restating: float = 3.5  # the entailment at which a sentence states a misconception
     like_misconception: float = 0.5  # and the cosine
     most_suspects: int = 2  # for each misconception in an essay
 
@@ -67,12 +73,16 @@ class Verifier:
     def checks(self, inquiry: Inquiry, document: Document) -> Floats:
         """Sentences x CHECKS. A sentence that was not asked about has 0, as a neutral one does."""
         found = np.zeros((len(inquiry.relevance), len(CHECKS)))
-        brevity = min(1, self.few / max(np.isfinite(inquiry.relevance).sum(), 1)) ** 0.5
+        brevity = min(1, self.few / max(np.isfinite(inquiry.relevance).sum(), 1)) ** np.array(self.fading)
         for row, answer in inquiry.answers.items():
             clash = max(answer[CONTRADICTION], 0) * (inquiry.cosines[row].max() > self.near_subject)
             worth = self.short / max(self.short, len(document.words[row]))
             found[row] = *(brevity * worth * (answer - self.neutral)), worth**2 * clash
         return found
+
+    def unasserted(self, inquiry: Inquiry) -> list[int]:
+        doubted = (row for row, answer in inquiry.answers.items() if answer[ENTAILMENT] < self.proving)
+        return [row for row in doubted if inquiry.emptiness[row] > self.empty]
 
     def is_unsure(self, inquiry: Inquiry, wrong: Collection[int]) -> bool:
         """The `wrong` ones apart, a sentence on the subject likely contradicts the claim, and none entails it."""
@@ -82,8 +92,8 @@ class Verifier:
 
     def refuted(
         self, corpus: Corpus, model: EntailmentModel, claims: Mapping[str, TopicClaim], inquiries: Sequence[Inquiry]
-    ) -> list[tuple[Inquiry, int]]:
-        """The sentences that are surely at odds with their topic's claim."""
+    ) -> list[tuple[Inquiry, int, bool]]:
+        """The sentences that are surely at odds with their topic's claim, and whether each is plainly false."""
         suspects, pairs = [], []
         for inquiry in inquiries:
             document, claim = corpus.documents[inquiry.essay], claims[inquiry.topic]
@@ -97,10 +107,14 @@ class Verifier:
                     suspects.append((inquiry, row))
                     pairs.append((document.sentences[row], self._statements(claim, inquiry.cosines[row])[0]))
         converse = model.judge(pairs, converse=True)[:, CONTRADICTION]
-        return [suspect for suspect, odds in zip(suspects, converse, strict=True) if odds > self.refuting]
+        return [
+            (*suspect, not may_be_true(*pair, corpus.rubric.language))
+            for suspect, pair, odds in zip(suspects, pairs, converse, strict=True)
+            if odds > self.refuting
+        ]
 
-    def misconceptions(self, corpus: Corpus, model: EntailmentModel) -> list[tuple[int, str, int, str]]:
-        """The essay, the topic, the sentence and the misconception that it states."""
+    def misconceptions(self, corpus: Corpus, model: EntailmentModel) -> list[tuple[int, str, int, str, bool]]:
+        """The essay, the topic, the sentence, a misconception that it entails, and whether it says just that."""
         listed = [(topic.id, text) for topic in corpus.rubric.content_topics for text in topic.misconceptions]
         statements = [plainly(tidy(text)) for _, text in listed]
         vectors, suspects, pairs = corpus.encoder.encode(statements), [], []
@@ -112,12 +126,16 @@ class Verifier:
                         pairs.append((document.sentences[row], statement))
         answers = model.judge(pairs, progress=corpus.progress)[:, ENTAILMENT]
         found = np.flatnonzero(answers > self.restating)
-        converse = model.judge([pairs[n] for n in found], converse=True)[:, CONTRADICTION]
-        return [suspects[n] for n in found[converse < 0]]
+        converse = model.judge([pairs[n] for n in found], converse=True)
+        return [
+            (*suspects[n], bool(odds[ENTAILMENT] > 0))
+            for n, odds in zip(found, converse, strict=True)
+            if odds[CONTRADICTION] < 0
+        ]
 
     def _next(self, inquiry: Inquiry) -> int | None:
-        relevance = inquiry.relevance
-        passed = [relevance[row] for row, answer in inquiry.answers.items() if answer[CONTRADICTION] < 0]
+        relevance, empty = inquiry.relevance, self.unasserted(inquiry)
+        passed = [relevance[row] for row, own in inquiry.answers.items() if own[CONTRADICTION] < 0 and row not in empty]
         echoes = (inquiry.cosines.max(axis=1) > self.echoing) & (relevance > self.least_relevance)
         wanted = echoes | (relevance > max([self.least_relevance, *(own - self.margin for own in passed)]))
         wanted[list(inquiry.answers)] = False

@@ -48,11 +48,16 @@ class _Writer:
             yield Remark(item, max(gain, topic.weight * scale.width / 2) / n, 1)
         if kind == MISSING and found.misconceptions:
             return  # the student did write about it
+        if found.caveat == UNSURE and found.source == UNCHECKED:  # it may be wrong, so it is not praised
+            message = self._phrases["misconception.unsure"].format(topic=self._name(topic))
+            if kind == MISSING:
+                message += f" {own_words(topic, score) or self._next('action.missing', drift=1)}"
+            item = Feedback(PARTIAL if kind == STRENGTH else kind, message, topic.id, None, None, topic.example)
+            yield Remark(item, gain, reach)
+            return
         span = None if kind == MISSING else self._best_sentence(topic, found)
         if kind == STRENGTH and span is None and (found.evidence or found.misconceptions):
             return
-        if kind == STRENGTH and found.caveat == UNSURE and found.source == UNCHECKED:
-            span = None  # it may be the wrong sentence, so it is not held up as one to keep
         message = self._message(kind, topic, score, found, placed=span is not None)
         start, end = (span.start, span.end) if span else (None, None)
         item = Feedback(kind, message, topic.id, start, end, None if kind == STRENGTH else topic.example)

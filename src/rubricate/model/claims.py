@@ -6,9 +6,10 @@ from typing import Self
 
 import numpy as np
 
-from rubricate.claims.assertions import asserts, hedges, takes_a_side
+from rubricate.claims.assertions import asserts, hedges, is_about_opinion, is_hearsay, takes_a_side
 from rubricate.claims.checking import Inquiry, Verifier, cosines
 from rubricate.claims.entailment import NAME, REVISION, EntailmentModel, open_entailment
+from rubricate.claims.frames import Frames
 from rubricate.claims.wording import TopicClaim
 from rubricate.content.pooled.bags import BaggedEssays
 from rubricate.content.pooled.wording import Wording
@@ -17,7 +18,7 @@ from rubricate.kinds import CONTENT
 from rubricate.languages import language_code
 from rubricate.numeric import Bools, Floats
 from rubricate.result import NOT_CHECKED, UNSURE
-from rubricate.runtime import Progress
+from rubricate.runtime import Progress, silent
 from rubricate.scoring import ClaimFindings, Config, Corpus
 from rubricate.screening.misconceptions import SYNONYMOUS, find_misconceptions
 from rubricate.text.document import Document, consecutive
@@ -44,25 +45,33 @@ class ClaimCheck:
         if not (wanted and able and (model := open_entailment(corpus.progress))):
             return cls(claims=claims), corpus
         wording = Wording.fit(topics, BaggedEssays.of([], encoder, np.float32, 0, 0), encoder)
-        stage = cls(claims=claims, verifier=Verifier(f"{NAME}@{REVISION}"), wording=wording)
+        verifier = Verifier(f"{NAME}@{REVISION}", Frames.of(rubric.language, encoder))
+        stage = cls(claims=claims, verifier=verifier, wording=wording)
         return stage, stage._checked(corpus, model, stage._unasserted(corpus))[0]
 
     def prepare(self, progress: Progress) -> EntailmentModel | None:
         return open_entailment(progress) if self.verifier else None
 
     def apply(self, corpus: Corpus) -> Corpus:
+        model = self.prepare(corpus.progress)
         unasserted, wrong = self._unasserted(corpus), self._plain_errors(corpus)
-        caveats = [dict.fromkeys(self.claims, NOT_CHECKED) for _ in corpus.documents]
-        if self.verifier and (model := self.prepare(corpus.progress)):
+        caveats = [{} if model else dict.fromkeys(self.claims, NOT_CHECKED) for _ in corpus.documents]
+        if self.verifier and model:
             corpus, inquiries = self._checked(corpus, model, unasserted)
-            for n, topic, row, text in self.verifier.misconceptions(corpus, model):
-                sentences = corpus.documents[n].sentences
-                if not corpus.void[n][row] and asserts(sentences[row], "", corpus.rubric.language):
+            for n, topic, row, text, sure in self.verifier.misconceptions(corpus, model):
+                if corpus.void[n][row] or not asserts(corpus.documents[n].sentences[row], "", corpus.rubric.language):
+                    continue
+                if sure:
                     wrong[n].setdefault(topic, {})[row] = text
-            for inquiry, row in self.verifier.refuted(corpus, model, self.claims, inquiries):
-                wrong[inquiry.essay].setdefault(inquiry.topic, {}).setdefault(row, "")
-            caveats = [{} for _ in corpus.documents]
+                else:
+                    caveats[n][topic] = UNSURE
+            for inquiry, row, plain in self.verifier.refuted(corpus, model, self.claims, inquiries):
+                if plain:
+                    wrong[inquiry.essay].setdefault(inquiry.topic, {}).setdefault(row, "")
+                else:  # it may be true, of something else
+                    unasserted[inquiry.essay][inquiry.topic][row] = True
             for inquiry in inquiries:
+                unasserted[inquiry.essay][inquiry.topic][self.verifier.unasserted(inquiry)] = True
                 if self.verifier.is_unsure(inquiry, wrong[inquiry.essay].get(inquiry.topic, {})):
                     caveats[inquiry.essay][inquiry.topic] = UNSURE
         findings = [
@@ -72,7 +81,7 @@ class ClaimCheck:
                     tuple(np.flatnonzero(empty.get(id, ())).tolist()),
                     notes.get(id),
                 )
-                for id in {*errors, *empty}
+                for id in {*errors, *empty, *notes}
             }
             for errors, empty, notes in zip(wrong, unasserted, caveats, strict=True)
         ]
@@ -80,13 +89,16 @@ class ClaimCheck:
 
     def _unasserted(self, corpus: Corpus) -> list[dict[str, Bools]]:
         language, found = corpus.rubric.language, list[dict[str, Bools]]()
-        sided = {id: takes_a_side(" ".join(claim.parts), language) for id, claim in self.claims.items()}
+        stated = {id: " ".join(claim.parts) for id, claim in self.claims.items()}
+        sided = {id: takes_a_side(claim, language) for id, claim in stated.items()}
+        factual = {id: not is_about_opinion(claim, language) for id, claim in stated.items()}
         for document in corpus.documents:
-            sentences = document.sentences if sided else ()
-            pairs = zip(sentences, [*sentences[1:], ""], strict=False)
+            sentences = document.sentences if stated else ()
+            pairs = list(zip(sentences, [*sentences[1:], ""], strict=False))
             empty = np.array([not asserts(own, following, language) for own, following in pairs], dtype=bool)
             hedged = np.array([hedges(own, language) for own in sentences], dtype=bool)
-            found.append({id: empty | (hedged & own) for id, own in sided.items()})
+            hearsay = np.array([is_hearsay(own, following, language) for own, following in pairs], dtype=bool)
+            found.append({id: empty | (hedged & sided[id]) | (hearsay & factual[id]) for id in stated})
         return found
 
     def _plain_errors(self, corpus: Corpus) -> list[dict[str, dict[int, str]]]:
@@ -114,6 +126,7 @@ class ClaimCheck:
         return replace(corpus, documents=documents), inquiries
 
     def _inquiries(self, corpus: Corpus, unasserted: Sequence[Mapping[str, Bools]]) -> Iterator[Inquiry]:
+        assert self.verifier
         assert self.wording
         documents, encoder = corpus.documents, corpus.encoder
         vectors = np.concatenate([document.vectors for document in documents], dtype=float)
@@ -123,9 +136,15 @@ class ClaimCheck:
         stated = {id: encoder.encode([*claim.parts, *claim.references]) for id, claim in self.claims.items()}
         for n, (document, rows) in enumerate(zip(documents, consecutive(documents), strict=True)):
             barred = corpus.void[n] | _repeats(document)
-            for id in self.claims:
+            for id, claim in self.claims.items():
                 own = np.where(barred | unasserted[n][id], -np.inf, relevance[rows, ids.index(id)])
-                yield Inquiry(n, id, own, cosines(document, stated[id]))
+                emptiness = self.verifier.frames.emptiness(vectors[rows], stated[id][: len(claim.parts)])
+                yield Inquiry(n, id, own, cosines(document, stated[id]), emptiness.round(6))
+
+
+def is_checking(stages: Sequence[object]) -> bool:
+    """Whether these stages use the entailment model in this process, where the user may have turned it off."""
+    return any(isinstance(stage, ClaimCheck) and stage.prepare(silent) for stage in stages)
 
 
 def _repeats(document: Document) -> Bools:

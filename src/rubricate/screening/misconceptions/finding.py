@@ -13,7 +13,6 @@ from rubricate.screening.misconceptions.lexicon import TERM, Lexicon, Tagged, lo
 from rubricate.screening.misconceptions.matching import contradicts, restates
 from rubricate.screening.misconceptions.statements import asserted, statements
 from rubricate.text.document import Document
-from rubricate.text.words import split_words
 
 SYNONYMOUS = 0.72  # cosine of two words; "arteries" and "veins" have 0.6
 
@@ -100,13 +99,3 @@ def is_disowned(document: Document, n: int, language: str) -> bool:
         or any(token.kind == "rejection" for token in around)
         or any(opens_with(words, lexicon.retorts) for words in document.words[n + 1 : n + 2])
     )
-
-
-def is_converse(sentence: str, claim: str, language: str) -> bool:
-    """Whether it turns every amount round, as "less mass, less energy" does. A network takes that for a denial."""
-    if (lexicon := load_lexicon(language)) is None:
-        return False
-    said, stated = (lexicon.read(split_words(text)) for text in (sentence, claim))
-    ours, theirs = ([token.sign for token in tokens if token.sign] for tokens in (said, stated))
-    negated = any(token.kind == "negation" for token in (*said, *stated))
-    return not negated and min(len(ours), len(theirs)) > 1 and len({*ours, *(-sign for sign in theirs)}) == 1
