@@ -66,6 +66,20 @@ def test_a_network_takes_one_thread(client, model, example, tmp_path):
     assert {1} in client.run(threads).values()
 
 
+@pytest.mark.parametrize(("setting", "message"), [("none", "is set there, but not on the client"), ("empty", "has no")])
+def test_a_worker_that_cannot_check_claims_says_so(client, model, example, tmp_path, setting, message):
+    def configure(value):
+        os.environ["RUBRICATE_ENTAILMENT"] = value
+
+    client.run(configure, setting)
+    try:
+        with pytest.raises(rubricate.InputError, match=f"The worker at tcp://127.0.0.1.*{message}"):
+            cluster.assess(client, example / "new.csv", model, tmp_path / "out.jsonl")
+    finally:
+        client.run(configure, os.environ.get("RUBRICATE_ENTAILMENT", ""))
+    assert not list(tmp_path.iterdir())
+
+
 def test_parquet_is_partitioned(run, client, plain, plain_file, scored_essays):
     pq.write_table(pa.table({"text": [essay.text for essay in scored_essays]}), "in.parquet", row_group_size=25)
     run("assess", "in.parquet", "--model", plain_file, "-o", "here.parquet")

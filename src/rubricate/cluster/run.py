@@ -17,6 +17,7 @@ from rubricate.cluster.work import Job, ModelPlugin, assess_partition, join, rem
 from rubricate.errors import InputError
 from rubricate.formats.sources import AnyPath, Sources
 from rubricate.model import Model
+from rubricate.model.claims import is_checking
 from rubricate.runs.checkpoint import RESUME_FOLDER, fingerprint
 from rubricate.runs.parts import SINKS, Tally
 from rubricate.runtime import Progress, silent
@@ -57,9 +58,10 @@ def assess(
     if any(source == target or (source.local and source.local == target.local) for source in inputs):
         raise InputError(f"{output} is one of the inputs, and would be lost. Give the output another name.")
     archive, folder = _archive(model), target.parent / RESUME_FOLDER.format(target.name)
-    with _sent(client, ModelPlugin(archive, encoder)) as plugin:
+    checking = is_checking(model.stages)
+    with _sent(client, ModelPlugin(archive, encoder, checking)) as plugin:
         partitions = _plan(client, urls, inputs, partition_bytes)
-        settings = fingerprint(archive, id_column, text_column)
+        settings = fingerprint(archive, checking, id_column, text_column)
         names = [fingerprint(settings, own) for own in partitions]
         client.submit(folder.make_private, pure=False).result()
         job = Job(plugin, folder, id_column, text_column, target.suffix)

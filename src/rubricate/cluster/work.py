@@ -13,10 +13,14 @@ from distributed import WorkerPlugin, get_worker
 from threadpoolctl import threadpool_limits
 
 from rubricate import runtime
+from rubricate.claims.entailment import SETTING
 from rubricate.cluster.partitions import Partition
 from rubricate.cluster.storage import Location
+from rubricate.encoders.encoder import NONE
+from rubricate.errors import InputError
 from rubricate.formats.rows import Columns
 from rubricate.model import Model, load
+from rubricate.model.claims import is_checking
 from rubricate.runs.parts import PARQUET, Tally, assess_batch, open_sink
 
 _LOADING = threading.Lock()
@@ -25,8 +29,8 @@ _LOADING = threading.Lock()
 class ModelPlugin(WorkerPlugin):
     """The scheduler hands it to each worker once, and to those that join or restart later."""
 
-    def __init__(self, archive: bytes, encoder: str | None) -> None:
-        self._archive, self._encoder = archive, encoder
+    def __init__(self, archive: bytes, encoder: str | None, checking: bool) -> None:
+        self._archive, self._encoder, self._checking = archive, encoder, checking
         self._model: Model | None = None
 
     def model(self) -> Model:
@@ -37,8 +41,21 @@ class ModelPlugin(WorkerPlugin):
                 with TemporaryDirectory() as folder:
                     path = Path(folder, "model.rubricate")
                     path.write_bytes(self._archive)
-                    self._model = load(path, encoder=self._encoder)
+                    try:
+                        self._model = self._load(path)
+                    except InputError as error:
+                        raise error.at(f"The worker at {get_worker().address}") from error
             return self._model
+
+    def _load(self, path: Path) -> Model:
+        model = load(path, encoder=self._encoder)
+        if is_checking(model.stages) != self._checking:
+            where = "there, but not on the client" if self._checking else "on the client, but not there"
+            raise InputError(
+                f"{SETTING}={NONE} is set {where}, so their scores would differ. Set it for the client and every "
+                "worker, or for none of them, and run the same command again."
+            )
+        return model
 
 
 def _limit_threads() -> None:
