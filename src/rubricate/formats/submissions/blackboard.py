@@ -6,10 +6,9 @@ from os.path import commonprefix
 
 from rubricate.errors import InputError
 from rubricate.essay import Flag
-from rubricate.formats.capped import capped
 from rubricate.formats.documents import read_document
 from rubricate.formats.documents.extraction import PARTLY_READ, Extraction
-from rubricate.formats.documents.limits import too_costly
+from rubricate.formats.documents.typed import read_typed
 from rubricate.formats.submissions.entries import Entry
 from rubricate.formats.submissions.submission import Attachment, Submission, last_attempt
 
@@ -47,16 +46,11 @@ def _receipt(entry: Entry) -> str:
 
 
 def _read_typed(entry: Entry) -> Extraction:
-    from rubricate.formats.documents.html import read_markup
-
     _, heading, rest = _receipt(entry).partition("\nSubmission Field:")
     if not heading:
         message = f"{entry.place} is a receipt with no 'Submission Field:'. Check it for a typed essay."
         return Extraction("", (Flag(PARTLY_READ, message),))
     # The essay itself may have lines like these headings, so the last ones count.
     typed = rest.rsplit("\nFiles:\n", 1)[0].rsplit("\nComments:\n", 1)[0].strip()
-    if re.search(r"(?i)</(?:p|div|span|li|h\d)>|<br ?/?>", typed):
-        found = capped(too_costly(entry.place), read_markup, typed, entry.place)
-    else:
-        found = Extraction(typed)
+    found = read_typed(typed, entry.place)
     return Extraction("") if found.text == _NOTHING_TYPED else found
