@@ -113,6 +113,10 @@ class Scorer(ABC):
     def predict(self, documents: Sequence[Document], encoder: Encoder) -> list[Prediction]:
         """There is at least one document, and each has a sentence."""
 
+    def held(self, column: int, expected: Floats, least: float, most: float) -> Self:
+        """Shifted, if it can be, so that essays with these expected scores get a mean score in this range."""
+        return self
+
     def choose(self, documents: Sequence[Document], scored: Bools, count: int, encoder: Encoder) -> list[int]:
         """The documents whose scores would teach it most. `scored` is documents x topics."""
         raise InputError(Problem("cannot_choose", "This model cannot suggest essays.", "Train the default one."))

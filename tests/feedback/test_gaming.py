@@ -93,6 +93,26 @@ def test_honest_writing_is_left_alone(addition):
     assert not voided(f"{ESSAY}\n\n{addition}", encoder=open_encoder())
 
 
+TRIAL = (
+    "First we held the {0} spoon in one hand. We wrote down how the {0} felt after one minute. The room was still. "
+    "We dried the hand before each try. All three of us took a turn at it. So the {0} took some heat from the skin."
+)
+
+
+def test_a_second_experiment_in_the_words_of_the_first_is_no_repetition():
+    assert not voided(f"{TRIAL.format('metal')}\n\n{TRIAL.format('wood')}")
+    for same in ("metal", "metallic"):
+        assert voided(f"{TRIAL.format('metal')}\n\n{TRIAL.format(same)}") == TRIAL.format(same)
+
+
+def test_a_repetition_names_its_passages_and_what_they_repeat():
+    again = "What I feel is how fast my skin loses energy."
+    text = " ".join([ESSAY, *(f"{again} Spoon {n} was next. It weighed {n}0 grams." for n in range(MOST_FLAGS + 2))])
+    [(finding, _)] = inspect([text])
+    assert [part.of(text) for flag in finding.flags for part in flag.passages] == [again] * (MOST_FLAGS + 2)
+    assert {(own.start, own.of(text)) for flag in finding.flags for own in flag.repeats} == {(text.index(again), again)}
+
+
 SPANISH = (
     "El calor pasa de la mano a la cuchara porque el metal es un buen conductor y la madera no. Por eso la sentimos"
 )

@@ -5,6 +5,7 @@ import sys
 import pytest
 from alembic import command
 
+from rubricate.essay import Ruling, Span
 from rubricate.workspace import InputError, Marks, NotFoundError, Workspace
 from rubricate.workspace.storage import backup
 from rubricate.workspace.storage.store import migrations
@@ -29,6 +30,7 @@ def test_sqlite_is_durable_and_private(tmp_path):
 def test_backup_and_restore(run, tmp_path, workspace, database, work, ids, mark):
     here = ["--data", workspace.folder, *(["--database", database] if database else [])]
     mark(ids[0], Marks({"plants": 2}))
+    work.overrulings.add(ids[3], [Ruling("off_topic", "", (Span(0, 30),))])
     workspace.work()
     before = work.reviews.all()
     assert run("backup", "copy", *here).exit_code == run("backup", "copy", *here).exit_code == 0

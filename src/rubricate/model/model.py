@@ -12,7 +12,7 @@ import numpy as np
 from rubricate.encoders.encoder import Encoder, NeuralEncoder, reopen_encoder
 from rubricate.encoders.static import StaticEncoder
 from rubricate.errors import InputError
-from rubricate.essay import LONGEST_ESSAY, Correction, Essay, Flag, LabelledSpan
+from rubricate.essay import LONGEST_ESSAY, Correction, Essay, Flag, LabelledSpan, standing_flags
 from rubricate.feedback.advice import advise
 from rubricate.feedback.craft import share_corrections
 from rubricate.feedback.structure import explain_organization, main_reasons
@@ -179,7 +179,7 @@ class Model:
         return self.agreement[id].verdict if id in self.agreement else None
 
     def _unscored(self, essay: Essay, flag: Flag) -> Result:
-        result = replace(self._bare(essay), flags=tuple(dict.fromkeys((*essay.flags, flag))), priority=1.0)
+        result = replace(self._bare(replace(essay, flags=tuple(dict.fromkeys((*essay.flags, flag))))), priority=1.0)
         return replace(result, total=Scorecard.of(result, self._columns).total)
 
     def _bare(self, essay: Essay) -> Result:
@@ -191,8 +191,8 @@ class Model:
             else blank
             for id, blank in self._blanks.items()
         }
-        nothing = OrganizationResult()
-        return Result(essay.id, essay.text, topics, (), (), nothing, None, essay.flags, (), essay.extra, 0, own)
+        nothing, flags = OrganizationResult(), standing_flags(essay.flags, essay.overruled)
+        return Result(essay.id, essay.text, topics, (), (), nothing, None, flags, (), essay.extra, 0, own)
 
     @cached_property
     def _blanks(self) -> dict[str, TopicResult]:

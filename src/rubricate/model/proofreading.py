@@ -5,6 +5,7 @@ from typing import Self
 
 import numpy as np
 
+from rubricate.model.overruling import counted
 from rubricate.numeric import Bools
 from rubricate.proofreading import proofread
 from rubricate.rubric import Rubric
@@ -27,9 +28,9 @@ class Proofreading:
 
     def apply(self, corpus: Corpus) -> Corpus:
         language, terms, documents, padding = corpus.rubric.language, _terms(corpus.rubric), [], []
-        for document, void in zip(corpus.documents, corpus.void, strict=True):
+        for essay, document, void in zip(corpus.essays, corpus.documents, corpus.void, strict=True):
             documents.append(replace(document, corrections=proofread(document.without(void), language, terms)))
-            padding.append(self._padding(document, void))
+            padding.append(self._padding(document, void) & ~counted(essay, document))
         return replace(corpus, documents=documents, padding=padding)
 
     def _padding(self, document: Document, void: Bools) -> Bools:

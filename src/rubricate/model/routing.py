@@ -1,17 +1,20 @@
 """The last stage: each topic goes to its own scorer."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Self
 
 import numpy as np
 
-from rubricate.errors import Problem
+from rubricate.errors import Problem, ignore
 from rubricate.grading.trust import measure_agreement, teaches
 from rubricate.model.learning import TopicFit, learn, notes_on, why_unscored
+from rubricate.model.leeway import leeway
+from rubricate.model.overruling import without_overruled_claims
 from rubricate.numeric import Bools
 from rubricate.numeric.calibration import ConfidenceModel
 from rubricate.result import UNSURE, Agreement, Verdict
+from rubricate.runtime import silent
 from rubricate.scoring import ClaimFindings, Config, Corpus, Prediction, Scorer, TopicPrediction
 
 
@@ -71,22 +74,15 @@ class Scoring:
     @classmethod
     def fit(cls, corpus: Corpus, config: Config) -> tuple[Self, Corpus]:
         """It leaves the rubric with every topic's kind set, as it was learned."""
+        corpus = without_overruled_claims(corpus)
         fits = learn(corpus, config)
         for essay, void in zip(corpus.essays, corpus.void, strict=False):
             if fits and void.all():
                 cause = f"Not learning from essay {essay.id}. None of it counts, and assessing it will say why."
                 corpus.notify(Problem("not_learned", cause, facts={"essay": essay.id}))
-        routes = tuple(
-            Route(
-                scorer,
-                fit.columns,
-                tuple(f.topic.id for f in fits if f.scorer is scorer),
-                fit.method.screened,
-                fit.method.proofread,
-            )
-            for fit in {id(own.scorer): own for own in fits}.values()
-            if (scorer := fit.scorer)
-        )
+        routes = _routes(fits)
+        if any(essay.suggested for essay in corpus.essays):
+            routes = _within_leeway(routes, {fit.topic.id for fit in fits if not fit.provisional}, corpus, config)
         switched = {fit.topic.id: fit.topic for fit in fits if fit.switched}
         topics = tuple(switched.get(topic.id, topic) for topic in corpus.rubric.topics)
         corpus = replace(corpus, rubric=corpus.rubric.model_copy(update={"topics": topics}).pinned())
@@ -103,6 +99,7 @@ class Scoring:
         ), corpus
 
     def apply(self, corpus: Corpus) -> Corpus:
+        corpus = without_overruled_claims(corpus)
         found: list[dict[str, TopicPrediction]] = [{} for _ in corpus.documents]
         for route in self.routes:
             for whole, part in zip(found, route.predict(corpus), strict=True):
@@ -115,6 +112,35 @@ class Scoring:
 
     def route(self, topic: str) -> Route | None:
         return next((route for route in self.routes if topic in route.topics), None)
+
+
+def _routes(fits: Sequence[TopicFit]) -> tuple[Route, ...]:
+    return tuple(
+        Route(
+            scorer,
+            fit.columns,
+            tuple(f.topic.id for f in fits if f.scorer is scorer),
+            fit.method.screened,
+            fit.method.proofread,
+        )
+        for fit in {id(own.scorer): own for own in fits}.values()
+        if (scorer := fit.scorer)
+    )
+
+
+def _within_leeway(routes: Sequence[Route], taught: set[str], corpus: Corpus, config: Config) -> tuple[Route, ...]:
+    """The class's mean moves from where it lay without scores only as far as the teacher's corrections warrant."""
+    unscored = [replace(essay, scores={}, spans=None) for essay in corpus.essays]
+    untaught = learn(replace(corpus, essays=unscored, progress=silent, notify=ignore), config)
+    before, after = (Scoring(tuple(own)).apply(corpus).predictions for own in (_routes(untaught), routes))
+    held = []
+    for route in routes:
+        scorer = route.scorer
+        for id in taught.intersection(route.topics, before[0]):
+            least, most = leeway(corpus.essays, id, np.array([own[id].score for own in before]))
+            scorer = scorer.held(route.columns.index(id), np.array([own[id].expected for own in after]), least, most)
+        held.append(replace(route, scorer=scorer))
+    return tuple(held)
 
 
 def _agreement(fit: TopicFit) -> Agreement:

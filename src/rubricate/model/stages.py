@@ -6,8 +6,9 @@ from typing import Protocol, Self
 
 from threadpoolctl import threadpool_limits
 
-from rubricate.essay import Flag
+from rubricate.essay import Flag, Ruling
 from rubricate.model.claims import ClaimCheck
+from rubricate.model.overruling import counted
 from rubricate.model.proofreading import Proofreading
 from rubricate.model.routing import Scoring
 from rubricate.organization.frames import with_apparatus
@@ -19,6 +20,7 @@ from rubricate.screening.gaming import Screen
 from rubricate.text.document import Document
 
 NO_ESSAY = Flag("no_essay", "There is no essay, only a name, notes or references. Check what was handed in.")
+_COUNT_ALL = Ruling.against(NO_ESSAY)
 
 
 class Stage(Protocol):
@@ -40,7 +42,10 @@ class SettingAside:
         return cls(), cls().apply(corpus)
 
     def apply(self, corpus: Corpus) -> Corpus:
-        documents = [replace(own, apparatus=own.detected) if own.detected else own for own in corpus.documents]
+        documents = [
+            replace(own, apparatus=own.detected) if own.detected and _COUNT_ALL not in essay.overruled else own
+            for essay, own in zip(corpus.essays, corpus.documents, strict=True)
+        ]
         essays = [
             replace(essay, flags=(*essay.flags, NO_ESSAY)) if own.apparatus and all(own.matter) else essay
             for essay, own in zip(corpus.essays, documents, strict=True)
@@ -63,7 +68,8 @@ class Screening:
         return stage, stage.apply(corpus) if needed else corpus
 
     def apply(self, corpus: Corpus) -> Corpus:
-        findings = self.screen.inspect(corpus.rubric, [e.text for e in corpus.essays], corpus.documents, corpus.encoder)
+        texts, fine = [e.text for e in corpus.essays], list(map(counted, corpus.essays, corpus.documents))
+        findings = self.screen.inspect(corpus.rubric, texts, corpus.documents, corpus.encoder, fine)
         essays = [replace(e, flags=e.flags + found.flags) for e, found in zip(corpus.essays, findings, strict=True)]
         return replace(corpus, essays=essays, void=[found.void for found in findings])
 

@@ -1,5 +1,6 @@
 """From a model's raw estimate to a score on the scale, and the chance that the teacher would agree with it."""
 
+from bisect import bisect_left
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -10,6 +11,7 @@ from rubricate.scale import TOLERANCE, Scale
 
 MOST_STRETCH = 3
 SHIFT = 0.6  # how much of a gap between the estimates' mean and the teacher's is closed
+SHIFTS_TRIED = 1000
 MOST_LEVELS = 101
 CONTINUOUS_STEP = 0.1  # of the scale's width: what counts as one step where there are none
 PSEUDO_ESSAYS = 6
@@ -41,6 +43,20 @@ class Rounding:
     def score(self, expected: Floats) -> Floats:
         stretched = self.mean + self.stretch * (expected + self.shift - self.mean)
         return np.array([self.scale.nearest(value) for value in stretched.tolist()])
+
+    def held(self, expected: Floats, least: float, most: float) -> Self:
+        """With the shift that brings the mean score nearest to this range, and is the smallest that does."""
+        mean = self.score(expected).mean()
+        if not (lack := np.clip(mean, least, most) - mean):
+            return self
+        shifts = self.shift + np.sign(lack) * np.linspace(0, self.scale.width / 2, SHIFTS_TRIED)
+
+        def gain(shift: float) -> float:
+            return float(abs(replace(self, shift=shift).score(expected).mean() - mean))
+
+        past = min(bisect_left(shifts, abs(lack), key=gain), len(shifts) - 1)
+        short = bisect_left(shifts, gain(shifts[past - 1]), key=gain)
+        return replace(self, shift=float(min(shifts[[short, past]], key=lambda shift: abs(gain(shift) - abs(lack)))))
 
 
 @dataclass(frozen=True)

@@ -48,11 +48,7 @@ def highlight(result: Result, columns: Sequence[Column], entries: Sequence[Outli
     found = {n: result.topics[column.id] for n, column in enumerate(columns) if column.id in result.topics}
     evidence = [(span, n) for n, topic in found.items() for span in topic.evidence]
     wrong = [(span, n) for n, topic in found.items() for span in topic.misconceptions]
-    flagged = [
-        (Span(flag.start, flag.end), n)
-        for n, flag in enumerate(result.flags, 1)
-        if flag.start is not None and flag.end is not None
-    ]
+    flagged = [(span, n) for n, flag in enumerate(result.flags, 1) for span in flag.passages]
     commented = [
         (Span(item.start, item.end), n)
         for n, item in enumerate(result.feedback)

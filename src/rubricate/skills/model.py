@@ -1,9 +1,10 @@
 """A skill's score is a sum of named measures, so its reasons are exact."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from statistics import median
+from typing import Self
 
 import numpy as np
 from scipy.sparse import csr_array, hstack
@@ -136,6 +137,11 @@ class SkillScorer(Scorer):
         blame = np.column_stack([blame, _brevity(documents, self.fewest_words)])
         parts = [skill.parts(features, blame) - skill.usual for skill in self.skills]
         return [self._prediction(prose, [own[n] for own in parts]) for n, prose in enumerate(proses)]
+
+    def held(self, column: int, expected: Floats, least: float, most: float) -> Self:
+        skills = list(self.skills)
+        skills[column] = replace(skills[column], rounding=skills[column].rounding.held(expected, least, most))
+        return replace(self, skills=tuple(skills))
 
     def _prediction(self, prose: Prose, parts: Sequence[Floats]) -> Prediction:
         logits, columns, reasons = sentence_logits(prose, self.gauge), [], []

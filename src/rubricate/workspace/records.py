@@ -8,7 +8,7 @@ from typing import Annotated, Literal
 from pydantic import PlainSerializer
 
 from rubricate.errors import InputError, Problem
-from rubricate.essay import Flag
+from rubricate.essay import Flag, Ruling
 from rubricate.grading.marks import Marks as Marks
 from rubricate.result import Agreement, Authorship, Result
 from rubricate.revision.drafts import Revision
@@ -155,13 +155,42 @@ class EssaySummary:
 
 
 @dataclass(frozen=True, slots=True)
+class Overruling:
+    """Rulings that were made together, and the suggested scores at that time, with their passages and without."""
+
+    id: str
+    rulings: tuple[Ruling, ...]
+    with_it: Mapping[str, float]
+    without: Mapping[str, float]
+
+
+@dataclass(frozen=True, slots=True)
 class Review(EssaySummary):
-    """`result` is the teacher's marks over the suggestion, for display and export. Its id is `key`."""
+    """`result` is the teacher's marks over the suggestion, for display and export. Its id is `key`.
+
+    `echoes`: the model that made the suggestion may have learned this essay's scores, so it is no second opinion.
+    """
 
     rubric: Rubric
     result: Result
     suggestion: Result | None
     marks: Marks
+    overrulings: tuple[Overruling, ...]
+    echoes: bool
+
+
+@dataclass(frozen=True, slots=True)
+class BlindEssay:
+    """By column, the teacher's score as it was given blind, and what the model had `said`."""
+
+    id: str
+    name: str
+    scores: Mapping[str, float]
+    said: Mapping[str, float]
+
+    @property
+    def disagreements(self) -> list[str]:
+        return [column for column, score in self.scores.items() if self.said[column] != score]
 
 
 @dataclass(frozen=True, slots=True)
@@ -188,6 +217,7 @@ class Learning:
     """`blind` and `sighted` compare with suggestions made before the model learned from the essay.
 
     `taught` counts the essays that the present model learned from, those of earlier classes included.
+    `agreed` counts those that wait for a correction, since the teacher took every suggestion in them as it stood.
     """
 
     status: Status
@@ -197,6 +227,8 @@ class Learning:
     blind_waiting: int
     cross_validated: Mapping[str, Agreement]
     notes: tuple[Worded, ...]  # from training
+    blind_essays: tuple[BlindEssay, ...]
+    agreed: int
 
 
 @dataclass(frozen=True, slots=True)

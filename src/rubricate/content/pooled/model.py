@@ -1,7 +1,8 @@
 """Sentence logits give the strengths; pooled, the same logits give the score."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 
@@ -81,6 +82,11 @@ class PooledMil(Scorer):
             )
             predictions.append(Prediction(scores[n], expected[n], strength, evidence))
         return predictions
+
+    def held(self, column: int, expected: Floats, least: float, most: float) -> Self:
+        links = list(self.links)
+        links[column] = replace(links[column], rounding=links[column].rounding.held(expected, least, most))
+        return replace(self, links=tuple(links))
 
     def choose(self, documents: Sequence[Document], scored: Bools, count: int, encoder: Encoder) -> list[int]:
         return choose(self.design(documents, encoder)[0], self.weights, self.softness, scored, count)

@@ -29,6 +29,7 @@ class Thresholds:
     copied: float = 0.85  # the share of a sentence's words that must lie in matches
     longest_quotation: int = 100  # words
     alike: float = 0.7  # the share of their words that a sentence and its rewording have in common
+    parallel: float = 2  # the share of a run's sentences that must tell of something else; over 1, no run does
     reach: int = 200  # sentences back in which a rewording is looked for, which keeps the cost linear
     off_topic: float = 4.5  # words with no bearing at all
     full_sentence: int = 6  # meaningful words; a longer sentence is no more evidence

@@ -7,8 +7,8 @@ from typing import Protocol, Self
 import numpy as np
 
 from rubricate.encoders.encoder import Encoder
-from rubricate.essay import Flag
-from rubricate.numeric import Bools
+from rubricate.essay import Flag, Span
+from rubricate.numeric import Bools, Ints
 from rubricate.rubric import Rubric
 from rubricate.screening.gaming.disguise import CrossedOut, Disguise
 from rubricate.screening.gaming.keywords import Keywords
@@ -26,7 +26,7 @@ BATCH = 1000  # essays whose word vectors are held at once
 MOST_FLAGS = 5  # of one kind in one essay
 SHORTEST_PROMPT = 12  # words; a shorter one serves as a title
 CUSTOM = 0.2  # where this share of a class copies out the prompt, it is how the work is set out
-THRESHOLDS = Thresholds()
+FIRST_THRESHOLDS, THRESHOLDS = Thresholds(), Thresholds(parallel=0.2)
 
 
 class Detector(Protocol):
@@ -56,7 +56,7 @@ class Finding:
 class Screen:
     usage: Usage
     prompt_is_usual: bool = False
-    limits: Thresholds = THRESHOLDS
+    limits: Thresholds = FIRST_THRESHOLDS
 
     @classmethod
     def fit(cls, rubric: Rubric, documents: Sequence[Document], encoder: Encoder) -> Self:
@@ -64,32 +64,44 @@ class Screen:
         documents = list(filter(None, map(Document.essay_proper, documents)))
         step = -(-len(documents) // BATCH) or 1
         sample = documents[::step]
-        findings = cls(_learn(rubric, sample, encoder)).inspect(rubric, [""] * len(sample), sample, encoder)
+        first = cls(_learn(rubric, sample, encoder), limits=THRESHOLDS)
+        findings = first.inspect(rubric, [""] * len(sample), sample, encoder)
         honest = [document.without(finding.void) for document, finding in zip(sample, findings, strict=True)]
         prompted = sum(any(flag.kind == PastedPrompt.kind for flag in finding.flags) for finding in findings)
-        return cls(_learn(rubric, honest, encoder), prompted >= max(3, CUSTOM * len(sample)))
+        return cls(_learn(rubric, honest, encoder), prompted >= max(3, CUSTOM * len(sample)), THRESHOLDS)
 
     def inspect(
-        self, rubric: Rubric, texts: Sequence[str], documents: Sequence[Document], encoder: Encoder
+        self,
+        rubric: Rubric,
+        texts: Sequence[str],
+        documents: Sequence[Document],
+        encoder: Encoder,
+        counted: Sequence[Bools] = (),
     ) -> list[Finding]:
-        findings = []
+        """`counted` marks the sentences that the teacher has said are fine."""
+        findings, counted = [], counted or [np.zeros(len(document), dtype=bool) for document in documents]
         for start in range(0, len(documents), BATCH):
             batch = slice(start, start + BATCH)
             proper = [document.essay_proper() for document in documents[batch]]
             lexicon = BatchLexicon(rubric, self.usage, proper, encoder, self.limits)
             checks = [make(lexicon) for make in CHECKS]
             quotations, drafts = ForeignQuotations(lexicon), map(lexicon.draft, texts[batch], proper)
-            findings += [self._examine(draft, checks, quotations) for draft in drafts]
+            for draft, document, fine in zip(drafts, documents[batch], counted[batch], strict=True):
+                own = fine[~document.set_aside] if document.apparatus else fine
+                findings.append(self._examine(draft, checks, quotations, own))
         return list(map(_with_apparatus, documents, findings))
 
-    def _examine(self, whole: IndexedEssay, checks: Sequence[Detector], quotations: ForeignQuotations) -> Finding:
+    def _examine(
+        self, whole: IndexedEssay, checks: Sequence[Detector], quotations: ForeignQuotations, counted: Bools
+    ) -> Finding:
         """Few essays have a finding, so only those are searched for quotations that may explain it."""
-        found = self._check(whole, checks, np.zeros(len(whole), dtype=bool))
-        if found.flags and (quoted := quotations.find(whole)).any():
-            return self._check(whole, checks, quoted)
+        found = self._check(whole, checks, np.zeros(len(whole), dtype=bool), counted)
+        if (found.flags or counted.any()) and (quoted := quotations.find(whole)).any():
+            return self._check(whole, checks, quoted, counted)
         return found
 
-    def _check(self, whole: IndexedEssay, checks: Sequence[Detector], quoted: Bools) -> Finding:
+    def _check(self, whole: IndexedEssay, checks: Sequence[Detector], quoted: Bools, counted: Bools) -> Finding:
+        """The later checks see the same whether or not a passage is counted, so that counting one flags no other."""
         draft, void, left = whole, np.zeros(len(whole), dtype=bool), np.ones(len(whole), dtype=bool)
         flags: list[Flag] = []
         for check in checks:
@@ -100,8 +112,11 @@ class Screen:
                 marked[left] = found
                 innocent = self.prompt_is_usual or draft.lengths[found].sum() < SHORTEST_PROMPT
                 if check.message and not (check.kind == PastedPrompt.kind and innocent):
-                    flags += _flags(check, marked, whole.document)
-                draft, void, left = draft.without(found), void | marked, left & ~marked
+                    origins = np.full(len(whole), -1)
+                    if isinstance(check, Repetition):
+                        origins[left] = np.flatnonzero(left)[check.origins(draft)[0]]
+                    flags += _flags(check, marked & ~counted, origins, whole.document)
+                draft, void, left = draft.without(found), void | (marked & ~counted), left & ~marked
         return Finding(tuple(sorted(flags, key=lambda flag: flag.start or 0)), void)
 
 
@@ -118,14 +133,18 @@ def _learn(rubric: Rubric, documents: Sequence[Document], encoder: Encoder) -> U
     usage = Usage.of(documents, encoder)
     if not usage.essays:
         return usage
-    lexicon = BatchLexicon(rubric, usage, documents, encoder, Screen.limits)
+    lexicon = BatchLexicon(rubric, usage, documents, encoder, THRESHOLDS)
     return replace(usage, focus=OffTopic(lexicon).focus(lexicon.draft("", document) for document in documents))
 
 
-def _flags(check: Detector, marked: Bools, document: Document) -> Iterator[Flag]:
+def _flags(check: Detector, marked: Bools, origins: Ints, document: Document) -> Iterator[Flag]:
     """One for each passage. The last takes in all that would be too many."""
-    runs = stretches(marked)
-    if len(runs) > MOST_FLAGS:
-        runs[MOST_FLAGS - 1 :] = [slice(runs[MOST_FLAGS - 1].start, runs[-1].stop)]
-    for run in runs:
-        yield Flag(check.kind, check.message, document.spans[run.start].start, document.spans[run.stop - 1].end)
+    runs, rows = stretches(marked), np.arange(len(marked))
+    for own in filter(None, [*([run] for run in runs[: MOST_FLAGS - 1]), runs[MOST_FLAGS - 1 :]]):
+        repeated = stretches(np.isin(rows, np.concatenate([origins[run] for run in own])))
+        parts, repeats = _spans(own, document), _spans(repeated, document)
+        yield Flag(check.kind, check.message, parts[0].start, parts[-1].end, parts if own[1:] else (), repeats)
+
+
+def _spans(runs: Sequence[slice], document: Document) -> tuple[Span, ...]:
+    return tuple(Span(document.spans[run.start].start, document.spans[run.stop - 1].end) for run in runs)

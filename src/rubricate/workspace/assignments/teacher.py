@@ -12,7 +12,8 @@ from rubricate.rubric import Rubric
 from rubricate.workspace.assignments.deletion import delete_assignment, delete_essay, delete_student, forget_vectors
 from rubricate.workspace.assignments.rubric_changes import RubricMigration
 from rubricate.workspace.assignments.rubrics import rubric_to_data
-from rubricate.workspace.marking.agreement import track
+from rubricate.workspace.marking.agreement import blind_essays, track
+from rubricate.workspace.marking.overruling import Overrulings
 from rubricate.workspace.marking.queue import Queue
 from rubricate.workspace.marking.reviews import Reviews
 from rubricate.workspace.marking.score_store import ScoreStore
@@ -34,6 +35,7 @@ from rubricate.workspace.storage.store import Store
 from rubricate.workspace.storage.tables import AssignmentRow, ModelRow, new_id
 from rubricate.workspace.students.releases import Releases
 from rubricate.workspace.students.student import drafts_of
+from rubricate.workspace.training.lessons import divide
 from rubricate.workspace.training.models import Models
 from rubricate.workspace.uploads.intake import Intake
 from rubricate.workspace.uploads.originals import Originals
@@ -89,6 +91,7 @@ class Classwork:
         self._scope, self._models, self.id = scope, models, scope.assignment_id
         self.intake, self.reviews, self.releases = Intake(scope), Reviews(scope), Releases(scope)
         self.queue = Queue(scope)
+        self.overrulings = Overrulings(scope, models)
         self.roster, self.sheets, self.originals = Roster(scope), WaitingSheets(scope), Originals(scope)
 
     def get(self) -> Assignment:
@@ -157,6 +160,8 @@ class Classwork:
                 blind_waiting=sum(essay.blind for essay in essays),
                 cross_validated={column: Agreement(**own) for column, own in model.agreement.items()} if model else {},
                 notes=tuple(model.notes) if model else (),
+                blind_essays=blind_essays(score_store, essays),
+                agreed=len(divide(score_store, essays)[1]),
             )
 
     def retrain(self) -> Status:

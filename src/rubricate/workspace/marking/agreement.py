@@ -1,17 +1,51 @@
 """How often the model's suggestions have matched this teacher's scores."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from itertools import pairwise
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
 
 from rubricate.scale import Scale
 from rubricate.workspace.marking.score_store import ScoreStore
-from rubricate.workspace.records import AgreementHistory, AgreementRate
-from rubricate.workspace.storage.tables import EssayRow
+from rubricate.workspace.records import AgreementHistory, AgreementRate, BlindEssay
+from rubricate.workspace.storage.columns import now
+from rubricate.workspace.storage.tables import AssignmentRow, EssayRow, SuggestionRow
 
 SHORTEST_RUN, MOST_RUNS = 5, 8
 STEPS_OF_CONTINUOUS = 10
 
 Gaps = Mapping[str, int]  # for one essay: the steps between suggestion and score, by column
+
+
+def note_baseline(db: Session, assignment: AssignmentRow, essay: EssayRow, slots: Collection[str]) -> None:
+    """Record what is suggested for the scores just given, unless the model may have learned from a copy of the essay.
+
+    A blind essay's whole suggestion stays as it is, since a later one would only repeat the teacher's scores.
+    """
+    copies = select(EssayRow.id).where(
+        EssayRow.assignment_id.in_([assignment.id, *assignment.ancestors]),
+        EssayRow.digest == essay.digest,
+        EssayRow.id != essay.id,
+        EssayRow.taught.is_not(None),
+    )
+    if slots and (suggestion := db.get(SuggestionRow, essay.id)) and not db.scalar(copies):
+        suggested = ScoreStore.of(assignment).filed(suggestion.scores)
+        essay.baseline = essay.baseline | {slot: suggested[slot] for slot in slots if slot in suggested}
+        suggestion.sealed = suggestion.sealed or essay.blind
+    essay.taught = essay.taught or now()
+
+
+def blind_essays(score_store: ScoreStore, essays: Sequence[EssayRow]) -> tuple[BlindEssay, ...]:
+    """The latest first."""
+    found = []
+    for essay in sorted((own for own in essays if own.blind_scores), key=lambda own: own.taught or now(), reverse=True):
+        own, said = score_store.scores(essay.blind_scores), score_store.scores(essay.baseline)
+        if both := [column for column in own if column in said]:
+            found.append(
+                BlindEssay(essay.id, essay.student.name, {c: own[c] for c in both}, {c: said[c] for c in both})
+            )
+    return tuple(found)
 
 
 def track(score_store: ScoreStore, essays: Sequence[EssayRow], *, blind: bool) -> AgreementHistory:

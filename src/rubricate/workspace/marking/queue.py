@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from rubricate.workspace.marking.score_store import ScoreStore
 from rubricate.workspace.marking.views import Joined, entry_of, joined
-from rubricate.workspace.records import EssaySummary
-from rubricate.workspace.storage.scope import Scope
+from rubricate.workspace.records import EssaySummary, Review
+from rubricate.workspace.storage.scope import Scope, essay_of
 from rubricate.workspace.storage.tables import EssayRow
 
 BLIND_SAMPLE = 5
@@ -20,15 +20,25 @@ class Queue:
     def entries(self) -> list[EssaySummary]:
         """The unchecked essays: any blind sample, then the flagged, then those that would teach the model most."""
         with self._scope.reading() as (db, assignment):
-            score_store = ScoreStore.of(assignment)
-            return [entry_of(score_store, rows) for rows in in_queue_order(joined(db, assignment, EssayRow.counts))]
+            score_store, everything = ScoreStore.of(assignment), joined(db, assignment, EssayRow.counts)
+            entries = [entry_of(score_store, rows) for rows in in_queue_order(everything)]
+            return sorted(entries, key=lambda entry: (not entry.blind, not entry.flags))
+
+    def note_opened(self, review: Review) -> None:
+        """Once its page has shown its suggestions, an essay cannot be scored blind."""
+        with self._scope.reading() as (db, assignment):
+            if not review.suggestion or essay_of(db, assignment, review.id).opened:
+                return
+        with self._scope.writing() as (db, assignment):
+            essay_of(db, assignment, review.id).opened = True
 
     def draw_blind(self, count: int = BLIND_SAMPLE) -> list[EssaySummary]:
-        """Withhold the suggestions of a random few unscored essays until they are checked. Gives all that wait."""
+        """Withhold the suggestions of a random few unopened essays until they are checked. Gives all that wait."""
         with self._scope.writing() as (db, assignment):
             score_store, everything = ScoreStore.of(assignment), joined(db, assignment, EssayRow.counts)
             wanted = max(count - sum(essay.blind for essay, *_ in everything), 0)
-            for essay in [e for e in blind_candidates(everything) if not (e.taught or e.checked or e.blind)][:wanted]:
+            unseen = [e for e in blind_candidates(everything) if not (e.opened or e.taught or e.checked or e.blind)]
+            for essay in unseen[:wanted]:
                 essay.blind = True
                 essay.version += 1  # a tab that shows its suggestions cannot save a blind score
             return [entry_of(score_store, rows) for rows in everything if rows[0].blind]
@@ -43,10 +53,9 @@ def in_queue_order(everything: Sequence[Joined]) -> list[Joined]:
     """The lottery's first tenth goes last. Otherwise the queue would leave only easy essays for a blind sample."""
     reserved = {essay.id for essay in blind_candidates(everything)[: min(len(everything) // 10, MOST_RESERVED)]}
 
-    def place(rows: Joined) -> tuple[bool, bool, bool, float, float]:
+    def place(rows: Joined) -> tuple[bool, float, float]:
         essay, found, _, _ = rows
-        flagged = bool(essay.flags or (found and found.flags))
         rank = found.rank if found and found.rank is not None else math.inf
-        return not essay.blind, not flagged, essay.id in reserved, rank, -found.priority if found else 0
+        return essay.id in reserved, rank, -found.priority if found else 0
 
     return sorted((rows for rows in everything if not rows[0].checked), key=place)

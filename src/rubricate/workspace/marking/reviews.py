@@ -1,14 +1,13 @@
 """The teacher's pass over the essays."""
 
-from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from rubricate.result import Result
+from rubricate.workspace.marking.agreement import note_baseline
 from rubricate.workspace.marking.score_store import ScoreStore
 from rubricate.workspace.marking.suggestions import filled
 from rubricate.workspace.marking.views import entry_of, joined, review_of
 from rubricate.workspace.records import ConflictError, EssaySummary, Marks, Review
-from rubricate.workspace.storage.columns import now
 from rubricate.workspace.storage.scope import Scope, ask_to_learn, essay_of
 from rubricate.workspace.storage.tables import AssignmentRow, EssayRow, SuggestionRow
 
@@ -88,8 +87,7 @@ def record_marks(
         if seen and not scores_alone:
             filled(suggestion, seen)
     if (after.scores, after.highlights) != (before.scores, before.highlights):
-        if essay.taught is None:
-            essay.baseline, essay.taught = score_store.filed(_unswayed(db, assignment, essay)), now()
+        note_baseline(db, assignment, essay, [score_store.slots[c] for c in after.scores if c not in before.scores])
         ask_to_learn(db, assignment)
     if essay.blind and checked:
         essay.blind, essay.blind_scores = False, essay.scores
@@ -99,14 +97,3 @@ def record_marks(
 
 def _review(db: Session, assignment: AssignmentRow, essay: EssayRow) -> Review:
     return review_of(ScoreStore.of(assignment), joined(db, assignment, EssayRow.id == essay.id, whole=True)[0])
-
-
-def _unswayed(db: Session, assignment: AssignmentRow, essay: EssayRow) -> dict[str, float]:
-    """The suggested scores, unless the model may have learned from a copy of this essay."""
-    copies = select(EssayRow.id).where(
-        EssayRow.assignment_id.in_([assignment.id, *assignment.ancestors]),
-        EssayRow.digest == essay.digest,
-        EssayRow.taught.is_not(None),
-    )
-    suggestion = db.get(SuggestionRow, essay.id)
-    return suggestion.scores if suggestion and not db.scalar(copies) else {}

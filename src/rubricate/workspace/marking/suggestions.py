@@ -7,6 +7,7 @@ from typing import Any
 from sqlalchemy import delete, exists, false, select
 from sqlalchemy.orm import Session, undefer
 
+from rubricate.essay import Essay
 from rubricate.grading.marks import scores_in
 from rubricate.result import Result
 from rubricate.workspace.marking.score_store import RESULT
@@ -19,9 +20,16 @@ def filled(row: SuggestionRow, result: Result) -> SuggestionRow:
     return row
 
 
+def suggestion_of(essay: Essay, result: Result) -> SuggestionRow:
+    flags = [flag for flag in result.flags if flag not in essay.flags]
+    return filled(SuggestionRow(essay_id=essay.id, flags=flags, priority=result.priority), result)
+
+
 def store_suggestions(db: Session, rows: Sequence[SuggestionRow]) -> None:
     own = SuggestionRow.essay_id.in_([row.essay_id for row in rows])
-    unseen = ~SuggestionRow.kept & ~exists().where(ReleaseRow.essay_id == SuggestionRow.essay_id)
+    unseen = ~(SuggestionRow.kept | SuggestionRow.sealed) & ~exists().where(
+        ReleaseRow.essay_id == SuggestionRow.essay_id
+    )
     old = delete(SuggestionRow).where(own, unseen).returning(SuggestionRow.essay_id, SuggestionRow.rank)
     ranks = {row.essay_id: row.rank for row in db.execute(old)}
     kept = set(db.scalars(select(SuggestionRow.essay_id).where(own)))
@@ -32,7 +40,7 @@ def store_suggestions(db: Session, rows: Sequence[SuggestionRow]) -> None:
 
 
 def carry_suggestions(db: Session, assignment: AssignmentRow, heirs: Mapping[str, str] | None, dropped: bool) -> None:
-    """Into a new rubric, the kept ones alone, and only if there are `heirs` from old column to new.
+    """Into a new rubric, the kept and sealed ones alone, and only if there are `heirs` from old column to new.
 
     `dropped` says that some column has none.
     """
@@ -41,7 +49,8 @@ def carry_suggestions(db: Session, assignment: AssignmentRow, heirs: Mapping[str
         return {heirs[column]: value for column, value in found.items() if heirs and column in heirs}
 
     own = select(EssayRow.id).filter_by(assignment_id=assignment.id)
-    staying = SuggestionRow.kept & SuggestionRow.essay_id.in_(own.filter_by(checked=True)) if heirs else false()
+    frozen = SuggestionRow.kept | SuggestionRow.sealed
+    staying = frozen & SuggestionRow.essay_id.in_(own.filter_by(checked=True)) if heirs else false()
     db.execute(delete(SuggestionRow).where(SuggestionRow.essay_id.in_(own), ~staying))
     if heirs and (any(old != new for old, new in heirs.items()) or dropped):
         for row in db.scalars(select(SuggestionRow).where(staying).options(undefer(SuggestionRow.result))):

@@ -8,11 +8,13 @@ from typing import Any
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session, joinedload, undefer
 
+from rubricate.essay import standing_flags
 from rubricate.grading.marks import awaiting_check, merge
 from rubricate.grading.scorecard import Scorecard
 from rubricate.people import name_in
 from rubricate.result import CHECKED, TEACHER, UNCHECKED, Authorship, OrganizationResult, Result, TopicResult
 from rubricate.rubric import Rubric
+from rubricate.workspace.marking.rulings import overrulings_of, rulings_in
 from rubricate.workspace.marking.score_store import FLAGS, RESULT, ScoreStore
 from rubricate.workspace.records import Assignment, EssaySummary, Review, ScoreSummary, Status
 from rubricate.workspace.storage.tables import (
@@ -94,6 +96,7 @@ def entry_of(score_store: ScoreStore, rows: Joined) -> EssaySummary:
         )
         for s in card.scores
     }
+    flags = FLAGS.validate_python(essay.flags + (suggestion.flags if suggestion else []))  # a blind essay's too
     return EssaySummary(
         essay.id,
         essay.student.key,
@@ -103,7 +106,7 @@ def entry_of(score_store: ScoreStore, rows: Joined) -> EssaySummary:
         essay.version,
         scores,
         total=card.total,
-        flags=FLAGS.validate_python(essay.flags + (shown.flags if shown else [])),
+        flags=standing_flags(flags, rulings_in(score_store, essay.overruled)),
         assessed=suggestion is not None,
         checked=essay.checked,
         blind=essay.blind,
@@ -157,4 +160,6 @@ def review_of(score_store: ScoreStore, rows: Joined) -> Review:
         result=awaiting_check(result) if essay.reopened else result,
         suggestion=base if suggestion and not essay.blind else None,
         marks=marks,
+        overrulings=overrulings_of(score_store, essay),
+        echoes=bool(essay.checked and suggestion and suggestion.scores and not (suggestion.kept or suggestion.sealed)),
     )

@@ -139,9 +139,11 @@ class EssayRow(Base):
     checked: Mapped[bool] = mapped_column(default=False)
     reopened: Mapped[bool] = mapped_column(default=False)  # back in the queue, until it is saved on its own page
     taught: Mapped[datetime | None]  # when a model could first learn from it
-    baseline: Mapped[Data]  # the suggested scores at that moment
+    baseline: Mapped[Data]  # what was suggested when each score was given
     blind: Mapped[bool] = mapped_column(default=False)
     blind_scores: Mapped[Data]  # the teacher's, when the suggestions were revealed
+    opened: Mapped[bool] = mapped_column(default=False)  # its page has shown the teacher its suggestions
+    overruled: Mapped[Items]  # see marking/rulings.py
     withdrawn: Mapped[bool] = mapped_column(default=False)
     link: Mapped[str | None] = mapped_column(unique=True)
 
@@ -210,6 +212,7 @@ class SuggestionRow(Base):
     priority: Mapped[float]
     rank: Mapped[int | None]
     kept: Mapped[bool] = mapped_column(default=False)
+    sealed: Mapped[bool] = mapped_column(default=False)  # it is what the model had said when the essay was scored blind
 
 
 class PlacementRow(Base):

@@ -6,12 +6,13 @@ from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from rubricate.errors import InputError
-from rubricate.essay import Essay
+from rubricate.essay import Essay, carried
 from rubricate.languages import words_for
 from rubricate.revision.drafts import compare
 from rubricate.rubric import Rubric
 from rubricate.text.document import tidy
 from rubricate.workspace.assignments.deletion import forget_vectors
+from rubricate.workspace.marking.rulings import to_assess
 from rubricate.workspace.marking.score_store import RESULT, ScoreStore
 from rubricate.workspace.records import ConflictError, Draft, LimitError, NotFoundError, StudentPage
 from rubricate.workspace.storage.columns import digest, storable
@@ -59,13 +60,15 @@ class Student:
         with self._scope.reading() as (db, assignment):
             key, previous, number = self._turn(db, assignment, text)
             refusal = _refusals(assignment)
+            first = to_assess(ScoreStore.of(assignment), self._essay(db))
+        pair = [Essay(key, own, overruled=carried(first.overruled, first.text, own)) for own in (previous, text)]
         try:
             model = self._models.get(self._scope)
         except ConflictError as error:
             raise ConflictError(refusal["not_ready"]) from error
         if sentence := copied_answer(text, previous, model.rubric):
             raise InputError(refusal["copied"].format(sentence=sentence))
-        before, after = self._models.assess(model, [Essay(key, previous), Essay(key, text)])
+        before, after = self._models.assess(model, [*pair])
         try:
             with self._scope.writing() as (db, assignment):
                 if self._turn(db, assignment, text)[2] != number:

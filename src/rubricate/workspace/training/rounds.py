@@ -15,14 +15,15 @@ from rubricate.files import DISK_FULL, disk_is_full
 from rubricate.model import Model
 from rubricate.model.suggesting import suggest
 from rubricate.model.training import train
-from rubricate.result import Result
 from rubricate.workspace.assignments.deletion import forget_vectors
-from rubricate.workspace.marking.score_store import FLAGS, ScoreStore
-from rubricate.workspace.marking.suggestions import filled, store_suggestions
+from rubricate.workspace.marking.rulings import to_assess
+from rubricate.workspace.marking.score_store import ScoreStore
+from rubricate.workspace.marking.suggestions import store_suggestions, suggestion_of
 from rubricate.workspace.records import ConflictError, NotFoundError
 from rubricate.workspace.storage.scope import Scope, essays_of
 from rubricate.workspace.storage.store import Store, in_turns
 from rubricate.workspace.storage.tables import AssignmentRow, EssayRow, ModelRow, SuggestionRow, new_id
+from rubricate.workspace.training.lessons import divide, lesson
 from rubricate.workspace.training.models import Models, to_bytes
 
 FIRST_PASS_BATCH = 15
@@ -69,12 +70,12 @@ class Round:
         with scope.reading() as (db, assignment):
             score_store = ScoreStore.of(assignment)
             self._rubric, self._wanted, self._epoch = score_store.rubric, assignment.wanted, assignment.epoch
-            self._own = [
-                replace(score_store.training_essay(row), flags=FLAGS.validate_python(row.flags))
-                for row in essays_of(db, assignment.id, texts=True)
-            ]
-            earlier = [score_store.training_essay(row) for row in essays_of(db, *assignment.ancestors, texts=True)]
-            self._scored = [essay for essay in (*earlier, *self._own) if _teaches(essay)]
+            rows = essays_of(db, assignment.id, texts=True)
+            self._own = [to_assess(score_store, row) for row in rows]
+            self._marked = [score_store.training_essay(row) for row in rows]
+            self._overruled = {row.id: row.overruled for row in rows}
+            teaching, _ = divide(score_store, [*essays_of(db, *assignment.ancestors, texts=True), *rows])
+            self._scored = [lesson(score_store, row) for row in teaching]
             self._names = {row.id: row.student.name for row in essays_of(db, assignment.id, *assignment.ancestors)}
             known = select(SuggestionRow.essay_id).join(EssayRow).where(EssayRow.assignment_id == assignment.id)
             self._assessed = set(db.scalars(known))
@@ -103,13 +104,14 @@ class Round:
             batch = fresh[start : start + FIRST_PASS_BATCH]
             rows = _suggestions(model, batch)
             with self._writing() as (db, assignment):
-                store_suggestions(db, rows)
+                self._store(db, rows)
                 assignment.round += 1
                 assignment.progress = ["Reading the essays", start + len(batch), len(fresh)]
 
     def _learn(self) -> Model:
         self._report("Learning from your scores" if self._scored else "Comparing the essays", 0, 0, surely=True)
-        others = [essay for essay in self._own if not _teaches(essay)]  # they show what is usual in this class
+        teaching = {essay.id for essay in self._scored}
+        others = [essay for essay in self._own if essay.id not in teaching]  # they show what is usual in this class
         notes: list[Problem] = []
         model = train(self._scored + others, self._rubric, progress=self._report, notify=notes.append)
         self._report("Updating the suggestions", 0, 0, surely=True)
@@ -117,7 +119,7 @@ class Round:
         file = to_bytes(self._scope.store, model)
         for lot in in_turns(rows):
             with self._writing() as (db, _):
-                store_suggestions(db, lot)
+                self._store(db, lot)
         with self._writing() as (db, assignment):
             assignment.round += 1
             learned = {"taught": len(self._scored), "agreement": model.agreement, "file": file}
@@ -126,6 +128,12 @@ class Round:
             )
             assignment.finished, assignment.progress, assignment.error = self._wanted, [], None
         return model
+
+    def _store(self, db: Session, rows: Sequence[SuggestionRow]) -> None:
+        """Not for an essay in which something was overruled since the round began. That one has a newer suggestion."""
+        found = db.execute(select(EssayRow.id, EssayRow.overruled).where(EssayRow.id.in_(r.essay_id for r in rows)))
+        same = {id for id, overruled in found if overruled == self._overruled[id]}
+        store_suggestions(db, [row for row in rows if row.essay_id in same])
 
     def _named(self, note: Problem) -> Problem:
         """Training knows an essay by its row's id."""
@@ -137,7 +145,7 @@ class Round:
         with self._scope.reading() as (_, assignment):
             if assignment.wanted > self._wanted:  # the next round would only have to do it again
                 return
-        best = suggest(model, self._own, RANKED)
+        best = suggest(model, self._marked, RANKED)
         with self._scope.writing() as (db, assignment):
             own = select(EssayRow.id).filter_by(assignment_id=assignment.id)
             db.execute(update(SuggestionRow).where(SuggestionRow.essay_id.in_(own)).values(rank=None))
@@ -172,15 +180,5 @@ class Round:
             forget_vectors([essays[id] for id in gone], [self._rubric.language])
 
 
-def _teaches(essay: Essay) -> bool:
-    return bool(essay.scores or essay.spans)
-
-
 def _suggestions(model: Model, essays: Sequence[Essay]) -> list[SuggestionRow]:
-    results = model.assess(Essay(essay.id, essay.text, flags=essay.flags) for essay in essays)
-    return [_suggestion(essay, result) for essay, result in zip(essays, results, strict=True)]
-
-
-def _suggestion(essay: Essay, result: Result) -> SuggestionRow:
-    flags = [flag for flag in result.flags if flag not in essay.flags]
-    return filled(SuggestionRow(essay_id=essay.id, flags=flags, priority=result.priority), result)
+    return list(map(suggestion_of, essays, model.assess(essays)))

@@ -182,6 +182,7 @@ class Admission:
             dict(essay.extra),
         )
         row.flags = [asdict(flag) for flag in essay.flags if flag.kind != BAD_SCORE]  # those are the sheet's faults
+        row.overruled = []
         row.functions = [asdict(span) for span in essay.functions]
         self._by_text[new.digest].append(row)
 
