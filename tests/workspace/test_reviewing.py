@@ -12,14 +12,14 @@ def test_marks_stand_apart_from_suggestions_and_teach(workspace, work, ids, mark
     workspace.work()
     assert {(score.by, score.provisional) for score in work.reviews.get(ids[0]).scores.values()} == {("model", True)}
     marks = Marks({"plants": 1}, {"plants": (Span(40, 75),)}, {"plants": "Say how."}, "A good start.")
-    mark(ids[0], marks)
     mark(ids[3], Marks({"plants": 0}))
+    mark(ids[0], marks)
     rounds, train = [], learning.train
     monkeypatch.setattr(learning, "train", lambda essays, *a, **k: rounds.append(essays) or train(essays, *a, **k))
     workspace.work()
 
     assert len(rounds) == 1
-    assert [(span.label, span.start) for span in rounds[0][0].spans] == [("plants", 40)]
+    assert [(span.label, span.start) for span in rounds[0][1].spans] == [("plants", 40)]
     review = work.reviews.get(ids[0])
     assert review.marks == marks
     assert {column: score.by for column, score in review.scores.items()} == {"surfaces": "model", "plants": "teacher"}
