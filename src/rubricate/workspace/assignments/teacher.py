@@ -14,7 +14,7 @@ from rubricate.workspace.assignments.rubric_changes import RubricMigration
 from rubricate.workspace.assignments.rubrics import rubric_to_data
 from rubricate.workspace.marking.agreement import blind_essays, track
 from rubricate.workspace.marking.overruling import Overrulings
-from rubricate.workspace.marking.queue import Queue
+from rubricate.workspace.marking.queue import ReviewQueue
 from rubricate.workspace.marking.reviews import Reviews
 from rubricate.workspace.marking.score_store import ScoreStore
 from rubricate.workspace.marking.views import assignment_of, status_of
@@ -90,7 +90,7 @@ class Classwork:
     def __init__(self, scope: Scope, models: Models) -> None:
         self._scope, self._models, self.id = scope, models, scope.assignment_id
         self.intake, self.reviews, self.releases = Intake(scope), Reviews(scope), Releases(scope)
-        self.queue = Queue(scope)
+        self.queue = ReviewQueue(scope)
         self.overrulings = Overrulings(scope, models)
         self.roster, self.sheets, self.originals = Roster(scope), WaitingSheets(scope), Originals(scope)
 

@@ -13,7 +13,7 @@ BLIND_SAMPLE = 5
 MOST_RESERVED = 2 * BLIND_SAMPLE
 
 
-class Queue:
+class ReviewQueue:
     def __init__(self, scope: Scope) -> None:
         self._scope = scope
 
