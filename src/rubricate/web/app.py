@@ -11,6 +11,7 @@ from rubricate.web.cookies import check_csrf
 from rubricate.web.guards import Guard, apologize
 from rubricate.web.pages import (
     account,
+    criteria,
     exporting,
     home,
     learning,
@@ -40,6 +41,7 @@ PAGES: list[APIRouter] = [
     exporting.router,
     managing.router,
     review.router,
+    criteria.router,
     learning.router,
     student.router,
 ]

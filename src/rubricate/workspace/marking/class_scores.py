@@ -1,0 +1,77 @@
+"""Scores that are given from a list of the class, with the rest of each essay out of sight."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from sqlalchemy.orm import Session
+
+from rubricate.workspace.marking.reviews import record_marks
+from rubricate.workspace.marking.score_store import ScoreStore
+from rubricate.workspace.marking.views import Joined, entry_of, joined
+from rubricate.workspace.records import ConflictError, EssaySummary
+from rubricate.workspace.storage.scope import Scope
+from rubricate.workspace.storage.tables import AssignmentRow, EssayRow
+
+# Why an essay must be opened on its own page.
+Hold = Literal["blind", "flagged", "unassessed"]
+
+
+@dataclass(frozen=True, slots=True)
+class ScoreEdit:
+    """`was` is the teacher's own score as they saw it. None is no score."""
+
+    essay: str
+    column: str
+    was: float | None
+    score: float | None
+
+
+@dataclass(frozen=True, slots=True)
+class EditOutcome:
+    """`score` is the teacher's now. `unread` says that this edit changed feedback which they had read."""
+
+    state: Literal["saved", "same", "changed", "gone"] | Hold
+    score: float | None = None
+    unread: bool = False
+
+
+def hold_on(entry: EssaySummary) -> Hold | None:
+    if entry.blind:
+        return "blind"
+    if entry.flags and not entry.checked:
+        return "flagged"
+    return None if entry.assessed else "unassessed"
+
+
+def edit_scores(scope: Scope, rubric_version: int, edits: Sequence[ScoreEdit]) -> list[EditOutcome]:
+    """Each edit is made only if the score is still what it `was`, so it is safe to send twice, and in reverse."""
+    with scope.writing() as (db, assignment):
+        if assignment.version != rubric_version:
+            raise ConflictError("The rubric was changed elsewhere, so this was not saved. Reload the page.")
+        score_store, named = ScoreStore.of(assignment), EssayRow.id.in_([edit.essay for edit in edits])
+        found = {rows[0].id: rows for rows in joined(db, assignment, EssayRow.counts, named)}
+        return [
+            _edit(db, assignment, score_store, found[edit.essay], edit) if edit.essay in found else EditOutcome("gone")
+            for edit in edits
+        ]
+
+
+def _edit(
+    db: Session, assignment: AssignmentRow, score_store: ScoreStore, rows: Joined, edit: ScoreEdit
+) -> EditOutcome:
+    essay, suggestion, *_ = rows
+    marks = score_store.read(essay)
+    now = marks.scores.get(edit.column)
+    if now == edit.score:
+        return EditOutcome("same", now)
+    if now != edit.was:
+        return EditOutcome("changed", now)
+    if edit.score is not None and (hold := hold_on(entry_of(score_store, rows))):
+        return EditOutcome(hold, now)
+    scores = {id: score for id, score in {**marks.scores, edit.column: edit.score}.items() if score is not None}
+    lacking = [column for column in score_store.columns if column.id not in scores]
+    checked = not lacking or (essay.checked and not any(own.weight for own in lacking if own.id == edit.column))
+    was_read = bool(suggestion and suggestion.kept)
+    record_marks(db, assignment, score_store, essay, replace(marks, scores=scores), checked=checked, scores_alone=True)
+    return EditOutcome("saved", score_store.read(essay).scores.get(edit.column), was_read)
