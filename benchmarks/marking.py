@@ -41,6 +41,7 @@ class Press:
 @dataclass(frozen=True)
 class Click:
     selector: str
+    leaves: bool = False  # for another page
 
 
 Step = Press | Click
@@ -88,13 +89,10 @@ def by_opening(number: int, answers: Sequence[Answer], scores: Sequence[float], 
 def by_criterion(work: Classwork, truth: Scores, method: Method) -> Iterator[Step]:
     """From the tab to the last score. Essays that the page holds back are not included."""
     for column in columns_of(work.get().rubric):
-        yield (
-            Click("text=By criterion")
-            if column.number == 1
-            else Press("Enter")
-            if method is by_keys
-            else Click("#onward")
-        )
+        if column.number == 1:
+            yield Click(".tabs >> text=By criterion", leaves=True)
+        else:
+            yield Press("Enter") if method is by_keys else Click("#onward", leaves=True)
         for number, answers in enumerate(work.criteria.groups(column.number).groups, 1):
             yield from method(number, answers, [truth[own.essay.key][column.id] for own in answers], column)
 

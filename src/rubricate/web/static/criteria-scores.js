@@ -13,6 +13,7 @@ const REFUSALS = {
   unassessed: "Not saved: it is being read again. Reload in a moment.",
 };
 const UNREAD = "Its feedback follows the score. Save it again on the Review page, or the student gets the scores alone.";
+const REOPENED = "It is back in the queue, so finish it on the Review page, where your words on it may need to change too.";
 let trouble = "";
 
 export const scoreOf = (row) => (row.dataset.score === "" ? null : Number(row.dataset.score));
@@ -57,10 +58,10 @@ function report(done) {
 
 const outbox = new Outbox(address, {
   answered(action, outcomes) {
-    for (const [n, { state, score, unread }] of outcomes.entries()) {
+    for (const [n, { state, score, unread, reopened }] of outcomes.entries()) {
       const edit = action.edits[n];
       if (REFUSALS[state] || (state === "same" && !action.tried)) forget(action, [edit]);
-      if (!isOvertaken(edit)) show(edit, score, REFUSALS[state] ?? (unread ? UNREAD : ""));
+      if (!isOvertaken(edit)) show(edit, score, REFUSALS[state] ?? (reopened ? REOPENED : unread ? UNREAD : ""));
     }
     const refused = action.edits.filter((_, n) => REFUSALS[outcomes[n]?.state]);
     const names = refused.map((edit) => rowsOf(edit)[0]?.querySelector(".whose").textContent ?? "an essay on another page");

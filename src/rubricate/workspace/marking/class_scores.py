@@ -29,11 +29,15 @@ class ScoreEdit:
 
 @dataclass(frozen=True, slots=True)
 class EditOutcome:
-    """`score` is the teacher's now. `unread` says that this edit changed feedback which they had read."""
+    """`score` is the teacher's now.
+
+    `unread`: this edit changed feedback that they had read. `reopened`: the essay waits for its own page even so.
+    """
 
     state: Literal["saved", "same", "changed", "gone"] | Hold
     score: float | None = None
     unread: bool = False
+    reopened: bool = False
 
 
 def hold_on(entry: EssaySummary) -> Hold | None:
@@ -74,4 +78,4 @@ def _edit(
     checked = not lacking or (essay.checked and not any(own.weight for own in lacking if own.id == edit.column))
     was_read = bool(suggestion and suggestion.kept)
     record_marks(db, assignment, score_store, essay, replace(marks, scores=scores), checked=checked, scores_alone=True)
-    return EditOutcome("saved", score_store.read(essay).scores.get(edit.column), was_read)
+    return EditOutcome("saved", score_store.read(essay).scores.get(edit.column), was_read, essay.reopened)
