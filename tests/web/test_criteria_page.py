@@ -108,6 +108,12 @@ def test_scores_from_another_tab_outlast_a_group_score_and_its_undoing(tab, work
     assert scores(work, first[:3]) == [0, 2, None]
 
 
+def test_an_essay_that_was_on_the_screen_is_not_drawn_to_be_scored_blind(tab, work, first):
+    with tab.expect_response(lambda answer: answer.url.endswith("/seen") and first[0] in answer.request.post_data):
+        tab.reload()
+    assert not {entry.id for entry in work.queue.draw_blind(len(ANSWERS))} & set(first)
+
+
 def test_work_outlasts_a_dead_server_and_a_closed_tab(tab, work, first):
     tab.route(SAVING, lambda route: route.abort())
     tab.reload()

@@ -81,6 +81,13 @@ def test_blind_and_flagged_essays_are_left_for_the_review_page(work, workspace, 
     assert work.criteria.groups(1).groups[-1][0].essay.id == held["flagged"]
 
 
+def test_a_score_is_compared_with_the_suggestion_that_the_list_showed(work, ids):
+    other = 2 - work.reviews.get(ids[0]).scores["surfaces"].suggested or 1
+    work.criteria.score(work.get().version, [ScoreEdit(ids[0], "surfaces", None, other, suggested=other)])
+    edit(work, ids[0], None, work.reviews.get(ids[0]).scores["plants"].suggested, "plants")
+    assert work.learning().sighted.overall.exact == 1
+
+
 def test_only_the_attempt_that_counts_is_listed(work, workspace, ids):
     layout(work)
     student = work.reviews.get(ids[0]).student_id

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from fastapi import APIRouter, Form, Request, Response
+from fastapi import APIRouter, Body, Form, Request, Response
 from pydantic import BaseModel, ConfigDict, Field
 
 from rubricate.grading.scorecard import Column, Score, columns_of
@@ -14,6 +14,8 @@ from rubricate.web.review_sheet import MOST_BUTTONS
 from rubricate.workspace.marking.class_scores import EditOutcome, ScoreEdit
 from rubricate.workspace.marking.criteria import column_at
 
+MOST_AT_ONCE = 500
+
 router = APIRouter(prefix="/assignments/{assignment_id}")
 
 
@@ -21,7 +23,7 @@ class ScoreEdits(BaseModel):
     model_config = ConfigDict(allow_inf_nan=False)
 
     version: int
-    edits: Annotated[list[ScoreEdit], Field(max_length=100)]
+    edits: Annotated[list[ScoreEdit], Field(max_length=MOST_AT_ONCE)]
 
 
 def _buttons(column: Column) -> dict[str, str]:
@@ -44,19 +46,19 @@ def next_criterion(request: Request, work: OwnClasswork) -> Response:
     return _show(request, work, "nothing")
 
 
-@router.get("/criteria/{criterion:int}")
+@router.get("/criteria/{criterion}")
 def groups(request: Request, work: OwnClasswork, criterion: int) -> Response:
     return _show(request, work, "groups", sheet=work.criteria.groups(criterion))
 
 
-@router.post("/criteria/{criterion:int}/regroup")
+@router.post("/criteria/{criterion}/regroup")
 def regroup(request: Request, work: OwnClasswork, criterion: int) -> Response:
     work.criteria.regroup(criterion)
     notice = "The groups follow the latest suggestions. What you have scored is at the end."
     return redirect(request, f"/assignments/{work.id}/criteria/{criterion}", notice)
 
 
-@router.get("/criteria/{criterion:int}/essays/{essay_id}")
+@router.get("/criteria/{criterion}/essays/{essay_id}")
 def whole_essay(request: Request, work: OwnClasswork, criterion: int, essay_id: str) -> Response:
     """For a dialog over the list. The suggested evidence stays marked, whatever score the teacher has given."""
     review = work.reviews.get(essay_id)
@@ -69,6 +71,11 @@ def whole_essay(request: Request, work: OwnClasswork, criterion: int, essay_id: 
 @router.post("/criteria/scores")
 def score(work: OwnClasswork, body: ScoreEdits) -> list[EditOutcome]:
     return work.criteria.score(body.version, body.edits)
+
+
+@router.post("/criteria/seen")
+def note_seen(work: OwnClasswork, essays: Annotated[list[str], Body(max_length=MOST_AT_ONCE)]) -> None:
+    work.criteria.note_seen(essays)
 
 
 @router.get("/consistency")

@@ -2,6 +2,18 @@
 const PATIENCE = 8000;
 const PAUSE = 2000;
 
+// Gives no status if the server did not answer in time.
+export async function post(address, data) {
+  const token = document.querySelector("[name=csrf-token]").content;
+  const headers = { Accept: "application/json", "Content-Type": "application/json", "X-CSRF-Token": token };
+  try {
+    const answer = await fetch(address, { method: "POST", headers, body: JSON.stringify(data), signal: AbortSignal.timeout(PATIENCE) });
+    return { status: answer.status, body: await answer.json() };
+  } catch {
+    return {};
+  }
+}
+
 export class Outbox {
   #waiting;
   #sending = Promise.resolve();
@@ -35,7 +47,7 @@ export class Outbox {
     while (this.#waiting.length) {
       const [action] = this.#waiting;
       const sentElsewhere = !localStorage.getItem(action.key); // by another tab, which may have undone it since
-      const { status, body } = sentElsewhere ? { status: 200, body: [] } : await this.#post(action);
+      const { status, body } = sentElsewhere ? { status: 200, body: [] } : await post(this.address, { version: action.version, edits: action.edits });
       this.stuck = ![200, 404, 409, 422].includes(status);
       if (this.stuck) {
         action.tried = true;
@@ -46,17 +58,6 @@ export class Outbox {
       localStorage.removeItem(this.#waiting.shift().key);
       if (status === 200) this.listener.answered(action, body);
       else this.listener.refused(action, body.detail);
-    }
-  }
-
-  async #post({ version, edits }) {
-    const token = document.querySelector("[name=csrf-token]").content;
-    const headers = { Accept: "application/json", "Content-Type": "application/json", "X-CSRF-Token": token };
-    try {
-      const answer = await fetch(this.address, { method: "POST", headers, body: JSON.stringify({ version, edits }), signal: AbortSignal.timeout(PATIENCE) });
-      return { status: answer.status, body: await answer.json() };
-    } catch {
-      return {};
     }
   }
 }

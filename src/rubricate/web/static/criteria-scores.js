@@ -16,7 +16,9 @@ const UNREAD = "Its feedback follows the score. Save it again on the Review page
 const REOPENED = "It is back in the queue, so finish it on the Review page, where your words on it may need to change too.";
 let trouble = "";
 
-export const scoreOf = (row) => (row.dataset.score === "" ? null : Number(row.dataset.score));
+const number = (figure) => (figure === "" ? null : Number(figure));
+export const scoreOf = (row) => number(row.dataset.score);
+export const suggestionOf = (row) => number(row.dataset.suggested);
 const rowsOf = ({ essay, column }) => [...document.querySelectorAll(`[data-essay="${essay}"]`)].filter((row) => row.dataset.column === column);
 const counted = (count) => `${count} score${count === 1 ? "" : "s"}`;
 
@@ -88,7 +90,7 @@ function send(action) {
 }
 
 export function give(rows, score) {
-  const edits = rows.filter((row) => scoreOf(row) !== score).map((row) => ({ essay: row.dataset.essay, column: row.dataset.column, was: scoreOf(row), score }));
+  const edits = rows.filter((row) => scoreOf(row) !== score).map((row) => ({ essay: row.dataset.essay, column: row.dataset.column, was: scoreOf(row), score, suggested: suggestionOf(row) }));
   if (!edits.length) return;
   const whom = rows.length > 1 ? `each of ${rows.length}` : rows[0].querySelector(".whose").textContent;
   const action = { id: Math.random(), edits, done: `Saved: ${score} for ${whom}.` };

@@ -1,7 +1,8 @@
 // Keys and clicks, for marking by criterion and for the check of consistency.
 import * as groups from "./criteria-groups.js";
 import * as reader from "./criteria-reader.js";
-import { give, read, resume, scoreOf, undo } from "./criteria-scores.js";
+import "./criteria-seen.js";
+import { give, read, resume, scoreOf, suggestionOf, undo } from "./criteria-scores.js";
 
 const takeBack = () => groups.returnTo(undo());
 
@@ -75,7 +76,7 @@ document.addEventListener("change", ({ target }) => {
 
 for (const pair of document.querySelectorAll(".pair")) {
   pair.addEventListener("scored", () => {
-    const [one, other] = groups.rowsIn(pair).map((row) => scoreOf(row) ?? Number(row.dataset.suggested));
+    const [one, other] = groups.rowsIn(pair).map((row) => scoreOf(row) ?? suggestionOf(row));
     pair.querySelector("footer .pill").hidden = one !== other;
     pair.querySelector("footer form").hidden = one === other;
   });

@@ -19,12 +19,13 @@ Hold = Literal["blind", "flagged", "unassessed"]
 
 @dataclass(frozen=True, slots=True)
 class ScoreEdit:
-    """`was` is the teacher's own score as they saw it. None is no score."""
+    """`was` is the teacher's own score as they saw it, and `suggested` the model's. None is no score."""
 
     essay: str
     column: str
     was: float | None
     score: float | None
+    suggested: float | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,4 +79,6 @@ def _edit(
     checked = not lacking or (essay.checked and not any(own.weight for own in lacking if own.id == edit.column))
     was_read = bool(suggestion and suggestion.kept)
     record_marks(db, assignment, score_store, essay, replace(marks, scores=scores), checked=checked, scores_alone=True)
+    if now is None and edit.suggested is not None and (slot := score_store.slots[edit.column]) in essay.baseline:
+        essay.baseline = essay.baseline | {slot: edit.suggested}  # the list keeps its suggestions as the model moves on
     return EditOutcome("saved", score_store.read(essay).scores.get(edit.column), was_read, essay.reopened)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import groupby
 
 from pydantic import TypeAdapter
-from sqlalchemy import delete, select
+from sqlalchemy import delete, select, update
 from sqlalchemy.orm import Session
 
 from rubricate.encoders.encoder import open_encoder
@@ -107,6 +107,12 @@ class Criteria:
 
     def score(self, rubric_version: int, edits: Sequence[ScoreEdit]) -> list[EditOutcome]:
         return edit_scores(self._scope, rubric_version, edits)
+
+    def note_seen(self, essay_ids: Collection[str]) -> None:
+        """Their suggestions have been on the screen, so they cannot be scored blind."""
+        with self._scope.writing() as (db, assignment):
+            seen = update(EssayRow).where(EssayRow.assignment_id == assignment.id, EssayRow.id.in_(essay_ids))
+            db.execute(seen.values(opened=True))
 
     def _place(
         self, key: str, groups: list[list[Answer]], stamps: dict[str, str], round: int
