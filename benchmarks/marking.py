@@ -23,10 +23,10 @@ from benchmarks.quality import read_corpus
 from rubricate import Essay, Rubric
 from rubricate.grading.scorecard import Column, columns_of
 from rubricate.web.app import create_app
-from rubricate.web.review_form import figure
 from rubricate.web.review_sheet import MOST_BUTTONS
 from rubricate.workspace import Assignments, Classwork, Marks, Workspace
 from rubricate.workspace.marking.criteria import Answer, are_answers
+from rubricate.workspace.marking.fields import figure
 
 ESSAYS, ANSWERS, TRIES = 150, 100, 7
 

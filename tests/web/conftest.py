@@ -77,11 +77,21 @@ def server(app):
 
 @pytest.fixture
 def page(browser, server, workspace, teacher):
-    """The teacher's signed-in tab, which takes paths. A script error or a breach of the CSP fails the test."""
+    """The teacher's signed-in tab, which takes paths.
+
+    A script error or a breach of the CSP fails the test, and so does a dialog that its tab is not listening for.
+    """
     faults = []
+
+    def refuse_unexpected(dialog):
+        if not dialog.page._impl_obj.listeners("dialog"):
+            faults.append(f"An unexpected {dialog.type} dialog: {dialog.message}")
+            dialog.accept()
+
     with browser.new_context(base_url=server) as context:
         context.on("weberror", lambda fault: faults.append(fault.error.message))
         context.on("console", lambda said: "Content Security Policy" in said.text and faults.append(said.text))
+        context.on("dialog", refuse_unexpected)
         page = context.new_page()
         page.goto(f"/sign-in/{workspace.accounts.issue_link(teacher)}")
         yield page

@@ -47,6 +47,8 @@ def furnish(workspace, teacher, word):
     names = {"assignment_id": work.id, "essay_id": link.essay_id, "upload_id": upload.id, "token": link.token}
     names |= {"student_id": work.roster.all()[0].id, "sheet_id": work.sheets.all()[0].id}
     names |= {"criterion": 1}
+    work.bank.add(f"{word} is a fine word.", "shade")
+    names |= {"comment_id": work.bank.all()[0].id}
     names |= {"original_id": next(iter(work.originals.names(link.essay_id)))}
     return Owned(teacher, bearer, names | {"token_id": accounts.api_tokens(teacher)[0].id, "file": "report.html"})
 

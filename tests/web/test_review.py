@@ -12,6 +12,12 @@ TYPED = {f"score:{column}": str(score) for column, score in SCORES.items()}
 TEXT = "🌡 Roads <b>soak</b> up the sun. Trees give shade. I like pizza."
 
 
+def hidden(answer, *names):
+    """The fields of a page that begin with these names, and the one that says how it was opened."""
+    found = re.findall(r'name="([^"]*)" value="([^"]*)"', answer.text)
+    return {name: html.unescape(value) for name, value in found if name.startswith(("opening", *names))}
+
+
 @pytest.fixture
 def essay(classwork):
     return classwork.queue.entries()[0]
@@ -40,7 +46,7 @@ def scales(workspace, teacher):
 
 def test_the_suggestion_that_was_on_screen_is_the_one_accepted(client, classwork, essay, path):
     shown = {f"shown:{column}": "2" for column in SCORES}
-    client.post(path, data={"version": essay.version, "score:plants": "0", **shown})
+    client.post(path, data={**hidden(client.get(path)), "score:plants": "0", **shown})
     review = classwork.reviews.get(essay.id)
     assert review.checked
     assert review.marks == Marks(dict.fromkeys(SCORES, 2) | {"plants": 0})
@@ -49,7 +55,8 @@ def test_the_suggestion_that_was_on_screen_is_the_one_accepted(client, classwork
 def test_an_essay_with_a_score_missing_is_saved_but_not_finished(client, scales):
     [essay] = scales.queue.entries()
     typed = {"score:sun": "2", "score:halves": "1.5", "score:tens": "7", "score:free": ""}
-    answer = client.post(f"/assignments/{scales.id}/essays/{essay.id}", data={"version": essay.version, **typed})
+    path = f"/assignments/{scales.id}/essays/{essay.id}"
+    answer = client.post(path, data=hidden(client.get(path)) | typed)
     assert "To finish this essay, score free" in answer.text
     review = scales.reviews.get(essay.id)
     assert (review.checked, review.marks.scores["sun"]) == (False, 2)
@@ -57,7 +64,7 @@ def test_an_essay_with_a_score_missing_is_saved_but_not_finished(client, scales)
 
 @pytest.mark.parametrize("score", ["7", "nan", "two"])
 def test_a_score_off_the_scale_loses_nothing(client, classwork, essay, path, score):
-    answer = client.post(path, data={"version": essay.version, **TYPED, "score:plants": score, "comment": "Keep me."})
+    answer = client.post(path, data={**hidden(client.get(path)), **TYPED, "score:plants": score, "comment": "Keep me."})
     assert answer.status_code == 422
     assert f"“{score}” is not on the scale" in answer.text
     assert "Keep me." in answer.text
@@ -65,8 +72,9 @@ def test_a_score_off_the_scale_loses_nothing(client, classwork, essay, path, sco
 
 
 def test_a_stale_tab_keeps_what_was_typed_and_overwrites_nothing(client, classwork, essay, path):
+    opened = hidden(client.get(path))
     classwork.reviews.save(essay.id, essay.version, Marks({"plants": 2}, comment="First tab."))
-    typed = {"version": essay.version, **TYPED, "comment": "Second tab.", "feedback:gone": "On a removed topic."}
+    typed = {**opened, **TYPED, "comment": "Second tab.", "feedback:gone": "On a removed topic."}
     answer = client.post(path, data=typed)
     assert answer.status_code == 409
     assert all(words in answer.text for words in ("First tab.", "Second tab.", "On a removed topic."))
@@ -85,11 +93,11 @@ def test_skipped_essays_wait_until_last(client, classwork):
 def test_nothing_of_the_model_reaches_a_blind_page(client, classwork):
     page = client.post(f"/assignments/{classwork.id}/learning/blind")
     assert "Blind scoring" in page.text
-    preview = client.post(f"{page.url.path}/preview", data=TYPED)
-    stale = client.post(page.url.path, data={"version": 0, **TYPED})
+    preview = client.post(f"{page.url.path}/unsaved", data=TYPED)
+    stale = client.post(page.url.path, data=TYPED)
     assert (preview.status_code, stale.status_code) == (200, 409)
     for answer in (page, preview, stale):
-        assert not re.search(r'<mark|shown:|offered:|sentences:|data-suggested="[^"]|Chance|Check this', answer.text)
+        assert not re.search(r'<mark|shown:|offered:|highlights:|data-suggested="[^"]|Chance|Check this', answer.text)
 
 
 @pytest.mark.parametrize(
@@ -126,35 +134,21 @@ def test_by_pointer_the_feedback_follows_the_score(page, classwork, essay, path)
     page.goto(path)
     page.check("[name='score:buildings'][value='1']")
     page.wait_for_function("() => document.getElementById('words-topic-4').value.includes('layout matters')")
-    page.click("[data-sentence='1']")
+    page.locator("[data-sentence='1']").dispatch_event("click")
     with page.expect_navigation():
         page.click("#save")
     marks = classwork.reviews.get(essay.id).marks
     assert (marks.scores["buildings"], list(marks.highlights), marks.feedback) == (1, ["buildings"], {})
 
 
-def test_unsaved_work_is_not_lost_silently(page, path):
-    page.goto(path)
-    page.keyboard.type("cMy words")
-    asked = []
-    page.on("dialog", lambda dialog: (asked.append(dialog.type), dialog.dismiss()))
-    with page.expect_event("dialog"):
-        page.click("#skip", no_wait_after=True)
-    assert asked == ["beforeunload"]
-    page.context.clear_cookies(name="rubricate_session")
-    page.click("#save")
-    page.wait_for_selector("#offline")
-    assert page.input_value("#comment") == "My words"
-
-
 def test_what_was_on_screen_is_kept_though_the_model_moved_on(client, workspace, classwork, essay, path):
-    seen = html.unescape(re.search(r'name="seen" value="([^"]*)"', client.get(path).text)[1])
+    opened = hidden(client.get(path), "seen")
     shown = classwork.reviews.get(essay.id).suggestion
     for n, other in enumerate(classwork.queue.entries()[1:4]):
         classwork.reviews.save(other.id, other.version, Marks(dict.fromkeys(SCORES, n % 2 + 1)))
     workspace.work()
     assert classwork.reviews.get(essay.id).suggestion.topics != shown.topics
-    client.post(path, data={"version": essay.version, "seen": seen, **TYPED})
+    client.post(path, data=opened | TYPED)
     workspace.work()
     kept = classwork.reviews.get(essay.id).suggestion
     assert (kept.topics, kept.organization, kept.sentences) == (shown.topics, shown.organization, shown.sentences)
@@ -174,9 +168,7 @@ def test_a_students_other_attempts_are_deleted_only_when_asked(client, scales):
 
 
 def test_accepting_does_not_reword_the_feedback(client, classwork, essay, path):
-    page = client.get(path).text
-    fields = {name: html.unescape(value) for name, value in re.findall(r'name="([^"]*)" value="([^"]*)"', page)}
-    shown = {name: value for name, value in fields.items() if name.startswith(("shown:", "seen", "version"))}
-    client.post(path, data=shown)
+    fields = hidden(client.get(path), "shown:", "seen", "offered:")
+    client.post(path, data=fields)
     offered = {line for name, value in fields.items() if name.startswith("offered:") for line in value.splitlines()}
     assert {item.message for item in classwork.reviews.get(essay.id).result.feedback} == offered

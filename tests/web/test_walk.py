@@ -123,6 +123,7 @@ def test_from_a_moodle_zip_to_the_filled_worksheet(page, browser, workspace, exa
         page.click("text=1 draft")
         audit(page, "mark.added")
         tab("Release")
+        page.once("dialog", lambda dialog: dialog.accept())
         press(f"Revoke link: {first}")
         page.get_by_role("button", name=f"Make link: {first}").wait_for()
         student.reload()

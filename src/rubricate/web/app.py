@@ -11,6 +11,7 @@ from rubricate.web.cookies import check_csrf
 from rubricate.web.guards import Guard, apologize
 from rubricate.web.pages import (
     account,
+    comments,
     criteria,
     exporting,
     home,
@@ -42,6 +43,7 @@ PAGES: list[APIRouter] = [
     managing.router,
     review.router,
     criteria.router,
+    comments.router,
     learning.router,
     student.router,
 ]

@@ -2,98 +2,112 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass, replace
-from typing import Self
+from dataclasses import dataclass, field, replace
+from typing import Self, TypeVar
 
-from pydantic import ValidationError
+from pydantic import TypeAdapter, ValidationError
 
-from rubricate.essay import Span
+from rubricate.grading.clashes import Clash
 from rubricate.result import Result
-from rubricate.scale import Scale
-from rubricate.workspace import Marks, Review
+from rubricate.workspace import Review
+from rubricate.workspace.marking.editing import Submission
+from rubricate.workspace.marking.fields import (
+    Edit,
+    Fields,
+    disputed,
+    edited,
+    edits_between,
+    fields_of,
+    plain,
+    under,
+    words_in,
+)
 from rubricate.workspace.marking.score_store import RESULT
+from rubricate.workspace.marking.unsaved import BrowserTab, Unsaved
+from rubricate.workspace.storage.tables import new_id
+
+Read = TypeVar("Read")
+Other = TypeVar("Other")
+
+
+@dataclass(frozen=True, slots=True)
+class Opening:
+    """How things stood when the page was opened. The form carries it back, so that its changes can be told.
+
+    `base` is what was saved then. `disputed` has what a field was before both the teacher and another page changed it.
+    """
+
+    version: int = -1
+    rubric_version: int = -1
+    overrulings: tuple[str, ...] = ()
+    tab: str = ""
+    adopted: tuple[str, ...] = ()
+    base: dict[str, str] = field(default_factory=dict)
+    disputed: dict[str, str | None] = field(default_factory=dict)
+
+
+OPENING, CLASHES = TypeAdapter(Opening), TypeAdapter(list[Clash])
 
 
 @dataclass(frozen=True, slots=True)
 class ReviewForm:
-    """By column. `shown` are the suggestions that were on screen, which the model may since have revised.
+    """`shown` are the suggested scores that were on screen, and `seen` is the whole suggestion, as JSON."""
 
-    `sentences` are the teacher's own highlights, by position. `feedback` holds only what the teacher reworded.
-    `seen` is the whole suggestion behind the page, as JSON.
-    """
-
-    version: int
-    scores: Mapping[str, str]
-    shown: Mapping[str, str]
-    sentences: Mapping[str, frozenset[int]]
-    feedback: Mapping[str, str]
-    comment: str
+    opening: Opening
+    fields: Fields
+    shown: Fields = field(default_factory=dict)
     seen: str = ""
+    warned: tuple[Clash, ...] = ()
 
     @classmethod
-    def saved(cls, review: Review) -> Self:
-        marks = review.marks
-        scores = {column: figure(score) for column, score in marks.scores.items()}
-        sentences = {column: sentences_at(review.result, spans) for column, spans in marks.highlights.items()}
-        return cls(review.version, scores, {}, sentences, marks.feedback, marks.comment)
+    def opened(cls, review: Review, unsaved: Unsaved, rubric_version: int) -> Self:
+        saved = fields_of(review.marks)
+        doubts = {name: unsaved.edits[name].was for name in disputed(saved, unsaved.edits)}
+        overrulings = tuple(own.id for own in review.overrulings)
+        opening = Opening(review.version, rubric_version, overrulings, new_id(), unsaved.ids, saved, doubts)
+        return cls(opening, edited(saved, unsaved.edits))
 
     @classmethod
-    def sent(cls, form: Mapping[str, object]) -> Self:
-        """A column's fields are named `kind:column`."""
-        fields = {name: str(value).replace("\r\n", "\n").strip() for name, value in form.items()}
+    def sent(cls, form: Mapping[str, str]) -> Self:
+        sent = {name: plain(value) for name, value in form.items()}
+        opening = _parsed(OPENING, form.get("opening", ""), Opening())
+        fields = {"comment": sent["comment"]} if sent.get("comment") else {}
+        fields |= {f"score:{column}": score for column, score in under("score", sent).items() if score}
+        fields |= {f"highlights:{column}": spans for column, spans in under("highlights", sent).items()}
+        for column, words in under("feedback", sent).items():
+            if words != sent.get(f"offered:{column}") or words == opening.base.get(f"feedback:{column}"):
+                fields[f"feedback:{column}"] = words
+        for id, words in under("passage", sent).items():
+            if words:
+                fields[f"passage:{id}"] = f"{sent.get(f'place:{id}', '')} {form.get(f'column:{id}', '')}\n{words}"
+        for name, value in list(fields.items()):
+            asked = (f"bank:{name}", f"reword:{name}", f"written:{name.removeprefix('feedback:')}")
+            fields |= {own: sent[own] for own in asked if sent.get(own) and words_in(name, value)}
+        shown = {f"score:{column}": score for column, score in under("shown", sent).items() if score}
+        return cls(opening, fields, shown, form.get("seen", ""), tuple(_parsed(CLASHES, form.get("warned", ""), [])))
 
-        def of(kind: str) -> dict[str, str]:
-            return {name.partition(":")[2]: value for name, value in fields.items() if name.startswith(f"{kind}:")}
+    @property
+    def tab(self) -> BrowserTab:
+        return BrowserTab(self.opening.tab, self.opening.adopted)
 
-        offered = of("offered")
-        return cls(
-            min(_whole_numbers(fields.get("version", "")), default=-1),
-            {column: score for column, score in of("score").items() if score},
-            {column: score for column, score in of("shown").items() if score},
-            {column: _whole_numbers(listed) for column, listed in of("sentences").items()},
-            {column: words for column, words in of("feedback").items() if words != offered.get(column)},
-            fields.get("comment", ""),
-            fields.get("seen", ""),
-        )
+    @property
+    def edits(self) -> dict[str, Edit]:
+        """To keep as unsaved. A dispute lasts until the teacher saves, or gives way."""
+        edits = edits_between(self.opening.base, self.fields)
+        return {name: Edit(self.opening.disputed.get(name, was), now) for name, (was, now) in edits.items()}
 
-    def accepting(self) -> Self:
-        return replace(self, scores={**self.shown, **self.scores})
-
-    def over(self, saved: "ReviewForm") -> Self:
-        """What was saved elsewhere fills whatever this form left alone."""
-        return replace(
-            self,
-            version=saved.version,
-            scores={**saved.scores, **self.scores},
-            sentences={**saved.sentences, **self.sentences},
-            feedback={**saved.feedback, **self.feedback},
-            comment=self.comment or saved.comment,
-            seen="",
-        )
+    def submission(self, review: Review) -> Submission:
+        opening, seen = self.opening, self.suggestion(review) if self.seen else None
+        edits = edits_between(opening.base, self.fields)
+        state = opening.version, opening.rubric_version, opening.overrulings
+        return Submission(self.tab, edits, *state, self.shown, seen, self.warned)
 
     def suggestion(self, review: Review) -> Result | None:
         """The one that the page opened with. The model often has another by the time that the essay is read."""
-        if (latest := review.suggestion) and self.version == review.version:
-            with suppress(ValidationError):
-                seen = RESULT.validate_json(self.seen)
-                return replace(latest, topics=seen.topics, organization=seen.organization, sentences=seen.sentences)
+        latest = review.suggestion
+        if latest and (seen := _parsed(RESULT, self.seen, None)) and seen.topics.keys() == latest.topics.keys():
+            return replace(latest, topics=seen.topics, organization=seen.organization, sentences=seen.sentences)
         return latest
-
-    def wrong(self, scales: Mapping[str, Scale]) -> set[str]:
-        return {c for c, typed in self.scores.items() if c in scales and _score(typed, scales[c]) is None}
-
-    def marks(self, review: Review) -> Marks:
-        """Without the scores that are `wrong`."""
-        result, scales, highlights = review.result, review.rubric.scales, dict(review.marks.highlights)
-        for topic in review.rubric.topics:
-            chosen, saved = self.sentences.get(topic.id), highlights.get(topic.id)
-            # Saved highlights need not be whole sentences, so they stand unless they were changed.
-            if chosen is not None and (saved is None or chosen != sentences_at(result, saved)):
-                highlights[topic.id] = tuple(
-                    Span(s.start, s.end) for n, s in enumerate(result.sentences) if n in chosen
-                )
-        scores = {column: _score(self.scores.get(column, ""), scale) for column, scale in scales.items()}
-        return Marks({c: s for c, s in scores.items() if s is not None}, highlights, self.feedback, self.comment)
 
 
 def as_seen(suggestion: Result | None) -> str:
@@ -102,22 +116,7 @@ def as_seen(suggestion: Result | None) -> str:
     return RESULT.dump_json(bare).decode() if bare else ""
 
 
-def figure(score: float | None) -> str:
-    """Exact enough to be read back as the same score."""
-    return "" if score is None else f"{score:z.12g}"
-
-
-def sentences_at(result: Result, spans: tuple[Span, ...]) -> frozenset[int]:
-    return frozenset(n for n, sentence in enumerate(result.sentences) if any(map(sentence.overlaps, spans)))
-
-
-def _score(typed: str, scale: Scale) -> float | None:
-    try:
-        score = float(typed.replace(",", "."))
-    except ValueError:
-        return None
-    return score if score in scale else None
-
-
-def _whole_numbers(listed: str) -> frozenset[int]:
-    return frozenset(int(word) for word in listed.split() if word.isdecimal() and len(word) < 10)
+def _parsed(reader: TypeAdapter[Read], json: str, otherwise: Other) -> Read | Other:
+    with suppress(ValidationError):
+        return reader.validate_json(json)
+    return otherwise

@@ -6,37 +6,46 @@ from itertools import groupby
 from typing import Self
 
 from rubricate.essay import Span
-from rubricate.grading.marks import merge, scores_in
+from rubricate.grading.clashes import Clash
+from rubricate.grading.marks import Marks, PassageComment, merge, scores_in
 from rubricate.grading.scorecard import Column, Score, Scorecard, by_column, columns_of
 from rubricate.report.highlights import Piece, highlight
 from rubricate.report.outline import OutlineItem
 from rubricate.result import Result, TopicResult
 from rubricate.rubric import ORGANIZATION
-from rubricate.web.review_form import ReviewForm, as_seen, figure, sentences_at
+from rubricate.web.review_form import CLASHES, OPENING, ReviewForm, as_seen
 from rubricate.workspace import Review
+from rubricate.workspace.marking.editing import new_clashes
+from rubricate.workspace.marking.fields import figure, marks_of, off_scale, spans_in, spans_to_text, under, words_in
 
-MOST_BUTTONS = 11
+MOST_BUTTONS, MOST_LISTED = 11, 401  # levels
 
 Passage = tuple[int | None, list[Piece]]  # a sentence's position and pieces; None for what lies between sentences
 
 
 @dataclass(frozen=True, slots=True)
 class ScoreField:
-    """One column of the rubric. `sentences` is None where there is nothing to highlight."""
+    """One column of the rubric. `highlights` is None where there is nothing to highlight."""
 
     column: Column
     own: str
     suggested: str
     found: TopicResult
     wrong: bool
-    sentences: frozenset[int] | None
+    highlights: str | None
     descriptors: dict[float, str]
+
+    @property
+    def steps(self) -> list[str]:
+        """Every score that can be given, unless there are very many."""
+        levels = self.column.scale.levels
+        return list(map(figure, levels)) if len(levels) <= MOST_LISTED else []
 
     @property
     def levels(self) -> dict[str, str]:
         """Each score with its name. Empty where the score is better typed."""
         levels = self.column.scale.levels
-        if self.wrong or len(levels) > MOST_BUTTONS:
+        if len(levels) > MOST_BUTTONS or self.own not in ("", *self.steps):
             return {}
         return {figure(level): Score(self.column, level).level for level in levels}
 
@@ -51,26 +60,62 @@ class FeedbackBox:
 
 
 @dataclass(frozen=True, slots=True)
+class Dispute:
+    """A field with two versions, in words. One whose column has left the rubric has no `field`."""
+
+    field: str
+    name: str
+    saved: str
+    typed: str
+
+
+@dataclass(frozen=True, slots=True)
+class TextBlock:
+    """A paragraph, with the comments that begin in it."""
+
+    start: int
+    passages: list[Passage]
+    comments: dict[str, PassageComment]
+
+
+@dataclass(frozen=True, slots=True)
 class ReviewView:
+    """`seen`, `opening` and `warned` are for the form to send back."""
+
     result: Result
     card: Scorecard
     rows: list[ScoreField]
     notes: list[FeedbackBox]
-    paragraphs: list[list[Passage]]
+    paragraphs: list[TextBlock]
+    clashes: list[Clash]
+    disputes: list[Dispute]
     seen: str
+    opening: str
 
     @classmethod
     def of(cls, review: Review, form: ReviewForm) -> Self:
         review = replace(review, suggestion=form.suggestion(review))
-        columns = columns_of(review.rubric)
-        marks = replace(form.marks(review), feedback={}, comment="")
-        result = merge(review.rubric, review.suggestion or review.result, marks)
-        rows = [_row(review, form, result, column) for column in columns]
+        rubric, columns = review.rubric, columns_of(review.rubric)
+        marks = marks_of(form.fields, rubric, len(review.result.text))
+        bare = Marks(marks.scores, marks.highlights)
+        result = merge(rubric, review.suggestion or review.result, bare)
         # Saving accepts the suggested scores, which firms up provisional wording. The teacher reads it as it will be.
-        accepted = merge(review.rubric, result, replace(marks, scores=scores_in(result)))
-        notes = list(_notes(review, form, accepted, columns))
-        card, paragraphs = Scorecard.of(result, columns), _paragraphs(result, columns)
-        return cls(result, card, rows, notes, paragraphs, as_seen(review.suggestion))
+        accepted = merge(rubric, result, replace(bare, scores=scores_in(result)))
+        return cls(
+            result,
+            Scorecard.of(result, columns),
+            [_row(review, form, result, column) for column in columns],
+            list(_notes(review, marks, accepted, columns)),
+            _paragraphs(result, columns, marks),
+            new_clashes(rubric, review.marks, replace(marks, scores=scores_in(result)), form.fields),
+            list(_disputes(review, form, marks, columns)),
+            as_seen(review.suggestion),
+            OPENING.dump_json(form.opening).decode(),
+        )
+
+    @property
+    def warned(self) -> str:
+        return CLASHES.dump_json(self.clashes).decode()
 
 
 def _row(review: Review, form: ReviewForm, result: Result, column: Column) -> ScoreField:
@@ -79,27 +124,45 @@ def _row(review: Review, form: ReviewForm, result: Result, column: Column) -> Sc
     markable = id != ORGANIZATION and result.sentences and not review.blind
     return ScoreField(
         column,
-        own=form.scores.get(id, ""),
+        own=form.fields.get(f"score:{id}", ""),
         suggested=figure(scores_in(suggestion).get(id) if suggestion else None),
         found=found,
-        wrong=id in form.wrong(review.rubric.scales),
-        sentences=sentences_at(result, result.topics[id].evidence) if markable else None,
+        wrong=id in off_scale(form.fields, review.rubric),
+        highlights=spans_to_text(result.topics[id].evidence) if markable else form.fields.get(f"highlights:{id}"),
         descriptors=next((topic.descriptors for topic in review.rubric.topics if topic.id == id), {}),
     )
 
 
-def _notes(review: Review, form: ReviewForm, result: Result, columns: tuple[Column, ...]) -> Iterator[FeedbackBox]:
+def _notes(review: Review, marks: Marks, result: Result, columns: tuple[Column, ...]) -> Iterator[FeedbackBox]:
     names = {topic.id: topic.name for topic in review.rubric.topics}
-    names |= {ORGANIZATION: "Organization"} if review.rubric.organization else {}
+    names |= {ORGANIZATION: "Organization"} if review.rubric.organization or ORGANIZATION in marks.feedback else {}
     advice = () if review.blind else result.feedback
     for id, name in names.items():
-        if id in form.feedback or not review.blind:
+        if id in marks.feedback or not review.blind:
             offered = "\n".join(item.message for item in advice if (item.topic or ORGANIZATION) == id)
             column = next((column for column in columns if column.id == id), None)
-            yield FeedbackBox(id, name, column, offered, form.feedback.get(id, offered))
+            yield FeedbackBox(id, name, column, offered, marks.feedback.get(id, offered))
 
 
-def _paragraphs(result: Result, columns: tuple[Column, ...]) -> list[list[Passage]]:
+def _disputes(review: Review, form: ReviewForm, marks: Marks, columns: tuple[Column, ...]) -> Iterator[Dispute]:
+    text, names = review.result.text, {column.id: column.name for column in columns}
+
+    def worded(name: str, value: str | None) -> str:
+        if name.startswith("highlights:"):
+            return "\n".join(f"“{span.of(text)}”" for span in spans_in(value or "", len(text)))
+        return words_in(name, value or "")
+
+    for name in form.opening.disputed:
+        kind, _, column = name.partition(":")
+        about = {"comment": "Your comment", "passage": "A comment on a passage"}.get(kind)
+        saved, typed = (worded(name, own.get(name)) for own in (form.opening.base, form.fields))
+        yield Dispute(name, about or f"{names.get(column, column)}: {kind}", saved, typed)
+    for column, words in under("feedback", form.fields).items():
+        if words and column not in marks.feedback:
+            yield Dispute("", f"{column}, which is no longer in the rubric", "", words)
+
+
+def _paragraphs(result: Result, columns: tuple[Column, ...], marks: Marks) -> list[TextBlock]:
     entries = [
         OutlineItem(str(n), "", Span(sentence.start, sentence.end)) for n, sentence in enumerate(result.sentences)
     ]
@@ -110,4 +173,10 @@ def _paragraphs(result: Result, columns: tuple[Column, ...]) -> list[list[Passag
         current = piece.entries[0] if piece.entries else current
         return int(current.key) if current and current.span and piece.start < current.span.end else None
 
-    return [[(n, list(run)) for n, run in groupby(row, sentence_of)] for row in highlight(result, columns, entries)]
+    blocks = [
+        TextBlock(row[0].start, [(n, list(run)) for n, run in groupby(row, sentence_of)], {})
+        for row in highlight(result, columns, entries)
+    ]
+    for id, comment in sorted(marks.passages.items(), key=lambda pair: pair[1].start) if blocks else ():
+        next((block for block in reversed(blocks) if block.start <= comment.start), blocks[0]).comments[id] = comment
+    return blocks

@@ -177,6 +177,7 @@ class Review(EssaySummary):
     marks: Marks
     overrulings: tuple[Overruling, ...]
     echoes: bool
+    reopened: bool  # it was checked, and went back to the queue
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,10 +9,10 @@ from rubricate.grading.scorecard import Column, Score, columns_of
 from rubricate.insights.excerpts import excerpt_of, is_answer
 from rubricate.web.dependencies import OwnClasswork, Text, Ticked
 from rubricate.web.rendering import redirect, render
-from rubricate.web.review_form import figure
 from rubricate.web.review_sheet import MOST_BUTTONS
 from rubricate.workspace.marking.class_scores import EditOutcome, ScoreEdit
 from rubricate.workspace.marking.criteria import column_at
+from rubricate.workspace.marking.fields import figure
 
 MOST_AT_ONCE = 500
 

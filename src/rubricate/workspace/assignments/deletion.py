@@ -14,6 +14,7 @@ from rubricate.people import SAME, resemblance
 from rubricate.rubric import Rubric
 from rubricate.text.document import segment, tidy
 from rubricate.text.sentences import without_mark
+from rubricate.workspace.assignments.quotations import clear_bank
 from rubricate.workspace.assignments.rubrics import rubric_to_data
 from rubricate.workspace.roster.attempts import leave
 from rubricate.workspace.roster.members import Members
@@ -73,6 +74,7 @@ def _erasing(scope: Scope, *which: ColumnElement[bool]) -> Iterator[tuple[Sessio
         keys = set(db.scalars(select(EssayRow.key).where(*own)))
         late |= _unlearn(db, assignment, "\n".join([writing, *map(tidy, late)]), keys)
         _forget(more := _sentences(late, languages))
+        clear_bank(db, assignment, which)
         yield db, assignment
         db.flush()
         db.execute(delete(EssayRow).where(*own) if which else delete(AssignmentRow).filter_by(id=assignment.id))

@@ -13,8 +13,10 @@ from rubricate.workspace.assignments.deletion import delete_assignment, delete_e
 from rubricate.workspace.assignments.rubric_changes import RubricMigration
 from rubricate.workspace.assignments.rubrics import rubric_to_data
 from rubricate.workspace.marking.agreement import blind_essays, track
+from rubricate.workspace.marking.bank import CommentBank
 from rubricate.workspace.marking.consistency import Consistency
 from rubricate.workspace.marking.criteria import Criteria
+from rubricate.workspace.marking.editing import Editing
 from rubricate.workspace.marking.overruling import Overrulings
 from rubricate.workspace.marking.queue import ReviewQueue
 from rubricate.workspace.marking.reviews import Reviews
@@ -95,6 +97,7 @@ class Classwork:
         self.queue = ReviewQueue(scope)
         self.overrulings = Overrulings(scope, models)
         self.criteria, self.consistency = Criteria(scope), Consistency(scope)
+        self.editing, self.bank = Editing(scope), CommentBank(scope)
         self.roster, self.sheets, self.originals = Roster(scope), WaitingSheets(scope), Originals(scope)
 
     def get(self) -> Assignment:

@@ -160,6 +160,7 @@ def review_of(score_store: ScoreStore, rows: Joined) -> Review:
         result=awaiting_check(result) if essay.reopened else result,
         suggestion=base if suggestion and not essay.blind else None,
         marks=marks,
+        reopened=essay.reopened,
         overrulings=overrulings_of(score_store, essay),
         echoes=bool(essay.checked and suggestion and suggestion.scores and not (suggestion.kept or suggestion.sealed)),
     )
