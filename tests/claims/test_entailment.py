@@ -87,6 +87,10 @@ def test_a_doubtful_sentence_asks_for_the_teacher(checked):
         ("Arteries carry blood away from the heart.", "Veins carry blood toward the heart."),
         ("Heat flows from hot objects to cold objects.", "Heat never flows from cold objects to hot objects."),
         ("Antibiotics kill bacteria.", "Antibiotics don't kill resistant bacteria."),
+        (
+            "The coral bleaches: it loses its color and turns white.",
+            "Coral can survive many things but not coral bleaching.",
+        ),
         ("Higher prices reduce demand.", "Higher demand increases prices."),
     ],
 )

@@ -29,7 +29,8 @@ def may_be_true(sentence: str, claim: str, language: str) -> bool:
     said, stated = (Statement.of(lexicon.read(split_words(text))) for text in (sentence, claim))
     shared = [stem for stem in said.stems if stem in stated.stems]
     added, lacking = ({thing.stem for thing in own.things if not thing.sign} - {*shared} for own in (said, stated))
-    if added and lacking and (len(stated.stems) <= SHORT or _places(said, added) & _places(stated, lacking)):
+    elsewhere = len(stated.stems) <= SHORT or len(lacking) > len(set(shared))
+    if added and lacking and (elsewhere or _places(said, added) & _places(stated, lacking)):
         return True
     negated = bool(said.negations) != bool(stated.negations)
     ends = said.stems[:1] + (said.stems[-2:] if negated and "possessive" not in said.kinds else ())
