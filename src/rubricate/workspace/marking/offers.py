@@ -1,10 +1,17 @@
-"""Which banked comments to offer on an essay: those that the teacher has put on a sentence like one of its own."""
+"""Which banked comments to offer on an essay: those that the teacher has put on a sentence like one of its own.
+
+In a class that writes on one subject, most sentences are alike. So the example must also be nearer than any that got
+another comment, and than any in an essay that the teacher passed without this one.
+"""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
+from datetime import datetime
 
+import numpy as np
 from sqlalchemy import select
+from sqlalchemy.orm import Session
 
 from rubricate.encoders.encoder import open_encoder
 from rubricate.essay import Span
@@ -13,12 +20,15 @@ from rubricate.text.document import read_documents, tidy
 from rubricate.text.sentences import without_mark
 from rubricate.workspace.marking.score_store import ScoreStore
 from rubricate.workspace.storage.scope import Scope, essay_of
-from rubricate.workspace.storage.tables import AssignmentRow, BankRow, EssayRow
+from rubricate.workspace.storage.tables import AssignmentRow, BankRow, EssayRow, SuggestionRow
 
-LIKE = 0.75  # cosine
+LIKE = 0.7  # cosine
 MOST_OFFERS = 5
 MOST_ESSAYS, MOST_EXAMPLES = 400, 30  # to look through, and for one comment
 LONGEST_EXAMPLE = 3  # sentences: a comment on more is about none of them
+MOST_PASSED, MOST_PASSED_SENTENCES = 60, 600
+
+Sentences = Mapping[str, Sequence[str]]  # by a comment's words
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,34 +40,53 @@ def offers_for(scope: Scope, essay_id: str) -> list[CommentOffer]:
     """The examples are read from the essays each time, so they go when an essay does."""
     with scope.reading() as (db, assignment):
         essay, language = essay_of(db, assignment, essay_id), ScoreStore.of(assignment).rubric.language
-        wanted = set(db.scalars(select(BankRow.words).filter_by(teacher_id=assignment.teacher_id)))
-        wanted -= {own["words"] for own in essay.passages.values()}
-        if essay.blind or not wanted:
+        banked = {row.words: row.created for row in db.scalars(select(BankRow).filter_by(teacher_id=scope.teacher_id))}
+        if essay.blind or not (examples := _examples(db, essay, scope.teacher_id, banked)):
             return []
-        others = select(EssayRow.text, EssayRow.passages).join(AssignmentRow).limit(MOST_ESSAYS)
-        others = others.where(AssignmentRow.teacher_id == assignment.teacher_id, EssayRow.passages != {})
-        others = others.order_by(AssignmentRow.id != assignment.id, AssignmentRow.created.desc(), EssayRow.position)
-        examples: dict[str, list[str]] = defaultdict(list)
-        for writing, passages in db.execute(others.where(EssayRow.id != essay.id)):
-            for own in passages.values():
-                if own["words"] in wanted and len(own["sentences"]) <= LONGEST_EXAMPLE:
-                    examples[own["words"]] += [writing[start:end] for start, end in own["sentences"]]
-        text = essay.text
-    if not examples:
-        return []
+        passed = _passed(db, essay, {words: banked[words] for words in examples})
+        text, given = essay.text, {own["words"] for own in essay.passages.values()}
     encoder = open_encoder()
     [document] = read_documents([text], language, encoder)
-    sentences = {words: [tidy(without_mark(s)) for s in own[:MOST_EXAMPLES]] for words, own in examples.items()}
-    distinct = {sentence: n for n, sentence in enumerate({s: None for own in sentences.values() for s in own})}
-    vectors = encoder.encode(list(distinct))
-    matches = best_matches(document.vectors, {w: vectors[[distinct[s] for s in own]] for w, own in sentences.items()})
-    return [CommentOffer(document.spans[n].start, document.spans[n].end, words) for words, n in matches]
+    distinct = {s: n for n, s in enumerate({s for own in (*examples.values(), *passed.values()) for s in own})}
+    cosines = document.vectors @ encoder.encode([tidy(without_mark(sentence)) for sentence in distinct]).T
+
+    def nearest(sentences: Sentences) -> Floats:
+        """Comments by the essay's sentences."""
+        return np.array([cosines[:, [distinct[s] for s in sentences[w]]].max(axis=1, initial=0) for w in examples])
+
+    near = nearest(examples)
+    near *= (near >= LIKE) & (near >= near.max(axis=0)) & (near >= nearest(passed))
+    found = [
+        (own.max(), words, document.spans[own.argmax()]) for words, own in zip(examples, near, strict=True) if own.any()
+    ]
+    found.sort(key=lambda match: -match[0])
+    return [CommentOffer(span.start, span.end, words) for _, words, span in found if words not in given][:MOST_OFFERS]
 
 
-def best_matches(sentences: Floats, examples: Mapping[str, Floats]) -> list[tuple[str, int]]:
-    """Comments, each with the one sentence that is nearest to any of its examples. The surest come first."""
-    found = []
-    for words, own in examples.items():
-        if own.size and sentences.size and (nearness := (sentences @ own.T).max(axis=1)).max() >= LIKE:
-            found.append((-float(nearness.max()), words, int(nearness.argmax())))
-    return [(words, n) for _, words, n in sorted(found)[:MOST_OFFERS]]
+def _examples(db: Session, essay: EssayRow, teacher_id: str, banked: Collection[str]) -> Sentences:
+    """The sentences that each comment was put on, in this assignment first and then in the latest others."""
+    query = select(EssayRow.text, EssayRow.passages).join(AssignmentRow)
+    query = query.where(AssignmentRow.teacher_id == teacher_id, EssayRow.passages != {}, EssayRow.id != essay.id)
+    query = query.order_by(AssignmentRow.id != essay.assignment_id, AssignmentRow.created.desc(), EssayRow.position)
+    examples: dict[str, list[str]] = defaultdict(list)
+    for text, passages in db.execute(query.limit(MOST_ESSAYS)):
+        for own in passages.values():
+            if own["words"] in banked and len(own["sentences"]) <= LONGEST_EXAMPLE:
+                examples[own["words"]] += [text[start:end] for start, end in own["sentences"]]
+    return {words: own[:MOST_EXAMPLES] for words, own in examples.items()}
+
+
+def _passed(db: Session, essay: EssayRow, banked: Mapping[str, datetime]) -> Sentences:
+    """For each comment, the sentences of the latest essays that were read after it was banked, and did not get it."""
+    query = select(EssayRow.taught, EssayRow.passages, SuggestionRow.result).join(SuggestionRow)
+    query = query.where(EssayRow.assignment_id == essay.assignment_id, EssayRow.id != essay.id, SuggestionRow.kept)
+    query = query.where(EssayRow.taught > min(banked.values())).order_by(EssayRow.taught.desc())
+    passed: dict[str, list[str]] = {words: [] for words in banked}
+    room = MOST_PASSED_SENTENCES
+    for taught, passages, result in db.execute(query.limit(MOST_PASSED)):
+        sentences = [result["text"][own["start"] : own["end"]] for own in result["sentences"]]
+        for words in banked.keys() - {own["words"] for own in passages.values()}:
+            passed[words] += sentences if taught and taught > banked[words] else ()
+        if (room := room - len(sentences)) <= 0:
+            break
+    return passed

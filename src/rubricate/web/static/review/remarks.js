@@ -70,7 +70,7 @@ document.addEventListener("selectionchange", () => {
   pending = span;
   const [line, sheet] = [[...rangeOf(span).getClientRects()].at(-1), button.parentElement.getBoundingClientRect()];
   button.style.top = `${line.bottom - sheet.top}px`;
-  button.style.left = `${Math.max(0, Math.min(line.right - sheet.left, sheet.width - 8) - button.offsetWidth)}px`;
+  button.style.left = `calc(clamp(6rem, ${line.right - sheet.left}px, 100% - 0.5rem) - ${button.offsetWidth}px)`;
 });
 
 document.addEventListener("pointerdown", ({ target }) => (pressing = target === button));
