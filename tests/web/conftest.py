@@ -3,6 +3,7 @@
 import socket
 import threading
 import time
+from contextlib import contextmanager
 
 import pytest
 import uvicorn
@@ -61,18 +62,32 @@ def classwork(workspace, teacher):
     return classwork
 
 
-@pytest.fixture
-def server(app):
-    """The address of the app on a free port."""
-    with socket.create_server(("127.0.0.1", 0)) as listener:
+@contextmanager
+def hosted(app, port=0):
+    with socket.create_server(("127.0.0.1", port)) as listener:
         running = uvicorn.Server(uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=2))
         thread = threading.Thread(target=running.run, args=([listener],))
         thread.start()
         while thread.is_alive() and not running.started:
             time.sleep(0.01)
-        yield f"http://127.0.0.1:{listener.getsockname()[1]}"
-        running.should_exit = True
-        thread.join()
+        try:
+            yield f"http://127.0.0.1:{listener.getsockname()[1]}"
+        finally:
+            running.should_exit = True
+            thread.join()
+
+
+@pytest.fixture
+def host():
+    """For a test that starts and stops the app itself."""
+    return hosted
+
+
+@pytest.fixture
+def server(app):
+    """The address of the app on a free port."""
+    with hosted(app) as address:
+        yield address
 
 
 @pytest.fixture

@@ -5,7 +5,7 @@ from itertools import count
 import httpx2
 
 from rubricate import Essay, Rubric
-from rubricate.workspace import Workspace
+from rubricate.workspace import Marks, Workspace
 from tests.serving import connect, serving, wait_until
 
 RUBRIC = {"topics": [{"id": "shade", "description": "Trees give shade.", "scale": {"max": 1_000_000}}]}
@@ -46,3 +46,33 @@ def test_a_killed_server_loses_no_acknowledged_score_and_resumes_its_work(tmp_pa
         training = api.get(f"{at}/training").json()
         assert (training["status"]["error"], training["taught"]) == (None, WRITERS)
         assert api.get(at).json()["assessed"] == WRITERS + 1
+
+
+def test_a_server_killed_during_a_save_loses_nothing_even_if_the_tab_is_closed(page, host, app, workspace, teacher):
+    assignments = workspace.assignments(teacher)
+    work = assignments.open(assignments.create("Trees", Rubric.from_dict(RUBRIC)).id)
+    essay_id = work.intake.add([Essay("e", "Trees give shade.")]).arrivals[0].essay_id
+    workspace.work()
+    with serving(workspace.folder) as (process, address):
+
+        def kill(route):
+            process.kill()
+            process.wait()
+            route.continue_()
+
+        url = f"{address}/assignments/{work.id}/essays/{essay_id}"
+        page.goto(url)
+        page.route(f"{url}/unsaved", lambda route: route.abort())
+        page.route(url, kill)
+        page.keyboard.type("75cMy words")
+        page.click("#save")
+        page.wait_for_selector("#progress:text('Not saved')")
+        assert (page.url, page.is_visible("#offline"), page.input_value("#comment")) == (url, True, "My words")
+    again = page.context.new_page()
+    page.close()
+    with host(app, int(address.rpartition(":")[2])):
+        again.goto(url)
+        again.wait_for_selector("#resumed")
+        with again.expect_navigation():
+            again.click("#save")
+    assert work.reviews.get(essay_id).marks == Marks({"shade": 75}, comment="My words")

@@ -14,7 +14,7 @@ from rubricate.exports.comments import comment_for
 from rubricate.exports.word import word_document
 from rubricate.exports.workbook import write_workbook
 from rubricate.grading.clashes import find_clashes
-from rubricate.grading.marks import PassageComment
+from rubricate.grading.marks import PassageComment, as_it_counts
 from rubricate.grading.rule import ONLY_CHECKED, held_back
 from rubricate.report.handout import Handout
 from rubricate.report.page import write_report
@@ -71,6 +71,13 @@ def test_a_comment_on_a_passage_is_at_its_place_in_every_output(save, workspace,
     write_workbook(tmp_path / "class.xlsx", [result], rubric)
     rows = CalamineWorkbook.from_path(tmp_path / "class.xlsx").get_sheet_by_name("Feedback").to_python()
     assert [WORDS, QUOTE] in [row[3:5] for row in rows]
+
+
+def test_a_comment_silences_praise_of_its_sentence_and_outlasts_a_later_score_sheet(save, rubric):
+    result = save(Marks(SCORES, feedback={"surfaces": "Why?"}, comment="See me.", passages=PASSAGES)).result
+    assert [item.message for item in result.feedback] == ["See me.", WORDS, "Why?"]
+    unsourced = {id: replace(found, source="checked") for id, found in result.topics.items()}
+    assert as_it_counts(replace(result, topics=unsourced), rubric).feedback == result.feedback
 
 
 def test_a_comment_follows_a_renamed_topic_and_must_lie_in_the_essay(save, empty, rubric):

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from rubricate.essay import Span
 from rubricate.feedback.advice import advise
-from rubricate.feedback.remarks import COMMENT
+from rubricate.feedback.remarks import COMMENT, STRENGTH
 from rubricate.grading.scorecard import Scorecard, by_column, columns_of, overruled
 from rubricate.result import CHECKED, TEACHER, UNCHECKED, Authorship, Feedback, Result, TopicResult
 from rubricate.rubric import ORGANIZATION, Rubric
@@ -43,7 +43,18 @@ def as_it_counts(result: Result, rubric: Rubric) -> Result:
     found = by_column(result)
     if all(found.get(column, TopicResult()).source == TEACHER for column in result.teacher_scores):
         return result
-    return merge(rubric, result, Marks(result.teacher_scores))
+    return merge(rubric, result, replace(_words_in(result), scores=result.teacher_scores))
+
+
+def _words_in(result: Result) -> Marks:
+    own = [item for item in result.feedback if item.kind == COMMENT]
+    passages = {
+        str(n): PassageComment(item.start, item.end, item.message, item.topic)
+        for n, item in enumerate(own)
+        if item.start is not None and item.end is not None
+    }
+    notes = {item.topic or "": item.message for item in own if item.start is None}
+    return Marks(comment=notes.pop("", ""), feedback=notes, passages=passages)
 
 
 def merge(rubric: Rubric, suggestion: Result, marks: Marks, *, checked: bool = False) -> Result:
@@ -62,7 +73,8 @@ def merge(rubric: Rubric, suggestion: Result, marks: Marks, *, checked: bool = F
             organization, score=own.score, expected=own.score, reasons=own.reasons, provisional=False
         )
     result = replace(suggestion, topics=topics, organization=organization, teacher_scores=dict(marks.scores))
-    advice = _edited([replace(item, source=rest) for item in advise(rubric, result)], marks.feedback)
+    suggested = [replace(item, source=rest) for item in advise(rubric, result) if not _answered(item, marks)]
+    advice = _edited(suggested, marks.feedback)
     comment = [Feedback(COMMENT, marks.comment, source=TEACHER)] if marks.comment.strip() else []
     placed = sorted(marks.passages.values(), key=lambda own: (own.start, own.end))
     comment += [Feedback(COMMENT, own.words, own.column, own.start, own.end, source=TEACHER) for own in placed]
@@ -85,6 +97,14 @@ def _highlighted(found: TopicResult, spans: tuple[Span, ...] | None) -> TopicRes
         return found
     standing = tuple(claim for claim in found.misconceptions if not any(map(claim.overlaps, spans)))
     return replace(found, evidence=spans, misconceptions=standing, evidence_source=TEACHER)
+
+
+def _answered(item: Feedback, marks: Marks) -> bool:
+    """The model does not praise a sentence on which the teacher has had their own say."""
+    if item.kind != STRENGTH or item.start is None or item.end is None:
+        return False
+    praised = Span(item.start, item.end)
+    return any(own.column in (None, item.topic) and own.overlaps(praised) for own in marks.passages.values())
 
 
 def _edited(advice: list[Feedback], edits: Mapping[str, str]) -> Iterator[Feedback]:

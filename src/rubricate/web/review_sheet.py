@@ -6,6 +6,7 @@ from itertools import groupby
 from typing import Self
 
 from rubricate.essay import Span
+from rubricate.feedback.remarks import COMMENT
 from rubricate.grading.clashes import Clash
 from rubricate.grading.marks import Marks, PassageComment, merge, scores_in
 from rubricate.grading.scorecard import Column, Score, Scorecard, by_column, columns_of
@@ -100,7 +101,7 @@ class ReviewView:
         bare = Marks(marks.scores, marks.highlights)
         result = merge(rubric, review.suggestion or review.result, bare)
         # Saving accepts the suggested scores, which firms up provisional wording. The teacher reads it as it will be.
-        accepted = merge(rubric, result, replace(bare, scores=scores_in(result)))
+        accepted = merge(rubric, result, replace(bare, scores=scores_in(result), passages=marks.passages))
         return cls(
             result,
             Scorecard.of(result, columns),
@@ -136,7 +137,7 @@ def _row(review: Review, form: ReviewForm, result: Result, column: Column) -> Sc
 def _notes(review: Review, marks: Marks, result: Result, columns: tuple[Column, ...]) -> Iterator[FeedbackBox]:
     names = {topic.id: topic.name for topic in review.rubric.topics}
     names |= {ORGANIZATION: "Organization"} if review.rubric.organization or ORGANIZATION in marks.feedback else {}
-    advice = () if review.blind else result.feedback
+    advice = [item for item in result.feedback if item.kind != COMMENT and not review.blind]
     for id, name in names.items():
         if id in marks.feedback or not review.blind:
             offered = "\n".join(item.message for item in advice if (item.topic or ORGANIZATION) == id)

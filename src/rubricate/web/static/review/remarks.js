@@ -18,7 +18,8 @@ function paint() {
 
 // The criterion that the passage is evidence for, if there is no doubt.
 function columnAt(span) {
-  const found = rows.filter((each) => spansIn(marksOf(each)?.value ?? "").some((mark) => overlap(mark, span)));
+  const covers = (each) => spansIn(marksOf(each)?.value ?? "").some((mark) => overlap(mark, span));
+  const found = rows.filter((each) => "evidenced" in each.dataset && covers(each));
   const sure = rows.length === 1 || found.includes(row) ? row : found.length === 1 && found[0];
   return sure ? sure.dataset.column : "";
 }
@@ -47,6 +48,8 @@ export function comment(span) {
   const card = addRemark(span);
   open(card);
   card.querySelector("textarea").focus();
+  const hidden = rangeOf(span).getBoundingClientRect().bottom - card.getBoundingClientRect().top;
+  if (hidden > 0 && textOf(span).length < 400) scrollBy(0, hidden + 8);
 }
 
 // One card is open at a time. One that is left empty goes.
