@@ -114,6 +114,15 @@ def test_an_essay_that_was_on_the_screen_is_not_drawn_to_be_scored_blind(tab, wo
     assert not {entry.id for entry in work.queue.draw_blind(len(ANSWERS))} & set(first)
 
 
+def test_a_score_that_is_typed_into_a_row_is_saved_by_enter_or_by_leaving_it(tab, work, workspace):
+    work.change_rubric(Rubric.from_dict({"topics": [GAP, EFFORT | {"scale": {"max": 100}}]}), work.get().version)
+    workspace.work()
+    tab.goto(f"/assignments/{work.id}/criteria/2")
+    tab.locator(".answer [type=text]").first.click()
+    press(tab, [*"80", "Enter", *"7,5", "Tab"], "Saved: 7.5")
+    assert [review.marks.scores.get("effort") for review in work.reviews.all()][:3] == [80, 7.5, None]
+
+
 def test_work_outlasts_a_dead_server_and_a_closed_tab(tab, work, first):
     tab.route(SAVING, lambda route: route.abort())
     tab.reload()
@@ -122,6 +131,8 @@ def test_work_outlasts_a_dead_server_and_a_closed_tab(tab, work, first):
     context, address = tab.context, tab.url
     tab.close()
     again = context.new_page()
+    again.goto(f"/assignments/{work.id}/students")
+    expect(again.locator("#consistency")).to_contain_text("not saved yet")
     again.goto(address)
     expect(again.locator("#said")).to_contain_text("Saved: 1")
     assert scores(work, first[:2]) == [1, 2]

@@ -110,7 +110,7 @@ export function read(words, part) {
   const { scale, levels, min, max } = part.closest("[data-scale]").dataset;
   const score = words.trim() ? Number(words.replace(",", ".")) : NaN;
   if (levels ? levels.split(" ").map(Number).includes(score) : score >= min && score <= max) return score;
-  say(`“${words}” is not on the scale, which is ${scale}.`, true);
+  say((trouble = `“${words}” is not on the scale, which is ${scale}.`), true);
   return null;
 }
 
@@ -118,6 +118,7 @@ export function read(words, part) {
 async function leave(event, go) {
   if (event.defaultPrevented || outbox.stuck || !outbox.waiting.length) return;
   event.preventDefault();
+  trouble = "";
   await outbox.send();
   if (!outbox.stuck && !trouble) go();
 }
