@@ -120,7 +120,7 @@ def test_a_score_that_is_typed_into_a_row_is_saved_by_enter_or_by_leaving_it(tab
     tab.goto(f"/assignments/{work.id}/criteria/2")
     tab.locator(".answer [type=text]").first.click()
     press(tab, [*"80", "Enter", *"7,5", "Tab"], "Saved: 7.5")
-    assert [review.marks.scores.get("effort") for review in work.reviews.all()][:3] == [80, 7.5, None]
+    assert [answer.score for answer in work.criteria.groups(2).groups[0]][:3] == [80, 7.5, None]
 
 
 def test_work_outlasts_a_dead_server_and_a_closed_tab(tab, work, first):
