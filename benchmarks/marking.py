@@ -25,7 +25,7 @@ from rubricate.grading.scorecard import Column, columns_of
 from rubricate.web.app import create_app
 from rubricate.web.review_sheet import MOST_BUTTONS
 from rubricate.workspace import Assignments, Classwork, Marks, Workspace
-from rubricate.workspace.marking.criteria import Answer, are_answers
+from rubricate.workspace.marking.criteria import StudentAnswer, are_answers
 from rubricate.workspace.marking.fields import figure
 
 ESSAYS, ANSWERS, TRIES = 150, 100, 7
@@ -45,7 +45,7 @@ class Click:
 
 
 Step = Press | Click
-Method = Callable[[int, Sequence[Answer], Sequence[float], Column], Iterator[Step]]
+Method = Callable[[int, Sequence[StudentAnswer], Sequence[float], Column], Iterator[Step]]
 
 
 def typed(score: float, column: Column) -> Iterator[Step]:
@@ -54,7 +54,7 @@ def typed(score: float, column: Column) -> Iterator[Step]:
         yield Press("Enter")
 
 
-def by_keys(number: int, answers: Sequence[Answer], scores: Sequence[float], column: Column) -> Iterator[Step]:
+def by_keys(number: int, answers: Sequence[StudentAnswer], scores: Sequence[float], column: Column) -> Iterator[Step]:
     """Pull out all but those with the commonest score, and give it. Then the same for those that are left."""
     waiting = dict(zip(ascii_lowercase, scores, strict=False))
     while waiting:
@@ -64,7 +64,7 @@ def by_keys(number: int, answers: Sequence[Answer], scores: Sequence[float], col
         yield from typed(commonest, column)
 
 
-def by_mouse(number: int, answers: Sequence[Answer], scores: Sequence[float], column: Column) -> Iterator[Step]:
+def by_mouse(number: int, answers: Sequence[StudentAnswer], scores: Sequence[float], column: Column) -> Iterator[Step]:
     """Click its own score for each that differs from the commonest, and then the group's."""
     ((commonest, _),) = Counter(scores).most_common(1)
     for answer, score in zip(answers, scores, strict=True):
@@ -73,7 +73,9 @@ def by_mouse(number: int, answers: Sequence[Answer], scores: Sequence[float], co
     yield Click(f'.group:has(#group-{number}) footer button[value="{figure(commonest)}"]')
 
 
-def by_opening(number: int, answers: Sequence[Answer], scores: Sequence[float], column: Column) -> Iterator[Step]:
+def by_opening(
+    number: int, answers: Sequence[StudentAnswer], scores: Sequence[float], column: Column
+) -> Iterator[Step]:
     """Never overrule a suggestion without opening the whole essay, and score it there."""
     agreed = []
     for answer, score in zip(answers, scores, strict=True):
@@ -126,7 +128,7 @@ def page_times(client: TestClient, work: Classwork, truth: Scores) -> Iterator[t
         work.criteria.regroup(1)
         return timed("/criteria/1")
 
-    def save(column: Column, answers: Sequence[Answer]) -> tuple[float, float]:
+    def save(column: Column, answers: Sequence[StudentAnswer]) -> tuple[float, float]:
         own = [(answer.essay.id, truth[answer.essay.key][column.id]) for answer in answers]
         edits = [{"essay": id, "column": column.id, "was": None, "score": score} for id, score in own]
         return timed("/criteria/scores", {"version": version, "edits": edits})

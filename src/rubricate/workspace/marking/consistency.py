@@ -10,7 +10,7 @@ from rubricate.grading.scorecard import Column
 from rubricate.insights.discrepancies import find_discrepancies
 from rubricate.insights.excerpts import excerpt_of, mean_vectors, sentences_of
 from rubricate.workspace.marking.class_scores import hold_on
-from rubricate.workspace.marking.criteria import Answer, answer_of, column_at, entries_of, results_of
+from rubricate.workspace.marking.criteria import StudentAnswer, answer_of, column_at, entries_of, results_of
 from rubricate.workspace.marking.score_store import ScoreStore
 from rubricate.workspace.marking.views import entry_of, joined
 from rubricate.workspace.records import ConflictError
@@ -23,8 +23,8 @@ class UnevenPair:
     """`odd` also differs from `others` more that are like it. `accepted`: the teacher says that both are right."""
 
     column: Column
-    odd: Answer
-    like: Answer
+    odd: StudentAnswer
+    like: StudentAnswer
     others: int
     accepted: bool
 
@@ -75,7 +75,9 @@ class Consistency:
                 db.add(AcceptedPairRow(**pair, scores=scores))
 
 
-def _uneven(answers: Sequence[Answer], column: Column, language: str) -> Iterator[tuple[Answer, Answer, int]]:
+def _uneven(
+    answers: Sequence[StudentAnswer], column: Column, language: str
+) -> Iterator[tuple[StudentAnswer, StudentAnswer, int]]:
     scored = [(own, score) for own in answers if (score := own.essay.scores[column.id].value) is not None]
     if not (compared := [(own, score) for own, score in scored if own.excerpt.read]):
         return

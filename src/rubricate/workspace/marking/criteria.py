@@ -24,7 +24,7 @@ EXCERPT = TypeAdapter(Excerpt)
 
 
 @dataclass(frozen=True, slots=True)
-class Answer:
+class StudentAnswer:
     """One student's work on one criterion. `score` is the teacher's."""
 
     essay: EssaySummary
@@ -41,7 +41,7 @@ class CriterionGroups:
     """
 
     column: Column
-    groups: list[list[Answer]]
+    groups: list[list[StudentAnswer]]
     held: list[tuple[EssaySummary, Hold]]
     scored: dict[str, int]
     essays: int
@@ -82,7 +82,7 @@ class Criteria:
             places = self._place(key, _arranged(answers, column), stamps, assignment.round)
         listed = {entry.id: entry for entry, _ in entries if entry.id in places and not hold_on(entry)}
 
-        def answer(place: PlacementRow) -> Answer:
+        def answer(place: PlacementRow) -> StudentAnswer:
             id = place.essay_id
             return answer_of(listed[id], texts[id], EXCERPT.validate_python(place.excerpt), column)
 
@@ -115,7 +115,7 @@ class Criteria:
             db.execute(seen.values(opened=True))
 
     def _place(
-        self, key: str, groups: list[list[Answer]], stamps: dict[str, str], round: int
+        self, key: str, groups: list[list[StudentAnswer]], stamps: dict[str, str], round: int
     ) -> dict[str, PlacementRow]:
         """Meanwhile another tab may have placed them, or deleted one."""
         with self._scope.writing() as (db, assignment):
@@ -162,11 +162,11 @@ def own_score(entry: EssaySummary, column: Column) -> float | None:
     return score.value if score.by == TEACHER else None
 
 
-def answer_of(entry: EssaySummary, text: str, excerpt: Excerpt, column: Column) -> Answer:
-    return Answer(entry, text, excerpt, own_score(entry, column))
+def answer_of(entry: EssaySummary, text: str, excerpt: Excerpt, column: Column) -> StudentAnswer:
+    return StudentAnswer(entry, text, excerpt, own_score(entry, column))
 
 
-def _arranged(answers: Sequence[Answer], column: Column) -> list[list[Answer]]:
+def _arranged(answers: Sequence[StudentAnswer], column: Column) -> list[list[StudentAnswer]]:
     """Those that have a score go by it, and not by their suggestion. Where nothing else differs, they go by name."""
     named = sorted(answers, key=lambda own: own.essay.name.casefold())
     listed = [own if own.score is None else replace(own, excerpt=replace(own.excerpt, basis="scored")) for own in named]
