@@ -11,7 +11,7 @@ from rubricate.formats.criteria.header import find_grid
 from rubricate.formats.criteria.markup import docx_page, html_page, odt_page
 from rubricate.formats.criteria.pages import rubric_of
 from rubricate.formats.criteria.plain import delimited_page, states_points, text_page
-from rubricate.formats.criteria.tables import Page, Table
+from rubricate.formats.criteria.tables import RubricSource, SourceTable
 from rubricate.formats.detection import FileKind, kind_at
 from rubricate.formats.documents.limits import within
 from rubricate.formats.workbook import read_sheets
@@ -66,7 +66,7 @@ def _left_out(problem: Problem) -> Problem:
     return replace(problem, cause=f"Left out: {problem.cause}")
 
 
-def _document(path: Path, kind: FileKind, notify: Notify) -> Page:
+def _document(path: Path, kind: FileKind, notify: Notify) -> RubricSource:
     if kind is FileKind.HTML:
         return html_page(read_text(path, notify), str(path))
     with explained(path, "read"):
@@ -74,13 +74,13 @@ def _document(path: Path, kind: FileKind, notify: Notify) -> Page:
         return (docx_page if kind is FileKind.DOCX else odt_page)(path.read_bytes(), str(path))
 
 
-def _sheet(path: Path, notify: Notify, refuse: Notify) -> Page:
-    tables = [Table(sheet.place, sheet.records) for sheet in read_sheets(path, notify)]
-    first, *more = [table for table in tables if find_grid(table)] or tables[:1] or [Table(str(path), [])]
+def _sheet(path: Path, notify: Notify, refuse: Notify) -> RubricSource:
+    tables = [SourceTable(sheet.place, sheet.records) for sheet in read_sheets(path, notify)]
+    first, *more = [table for table in tables if find_grid(table)] or tables[:1] or [SourceTable(str(path), [])]
     if more:
         cause = f"More than one sheet holds a rubric: {'; '.join(table.place for table in (first, *more))}."
         refuse(Problem("several_rubrics", cause, "Save the one you want alone.", str(path), {"read": first.place}))
     if others := [table.place.removeprefix(f"{path}, ") for table in tables if table not in (first, *more)]:
         cause = f"The rubric is read from {first.place}, and not from {', '.join(others)}."
         notify(Problem("other_sheets", cause, place=first.place))
-    return Page([first])
+    return RubricSource([first])

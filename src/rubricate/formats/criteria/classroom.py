@@ -3,13 +3,13 @@
 from dataclasses import replace
 from itertools import zip_longest
 
-from rubricate.formats.criteria.tables import NESTED, Table, cell_at
+from rubricate.formats.criteria.tables import NESTED, SourceTable, cell_at
 from rubricate.formats.table import Record
 
 VERSION = "v1.0-s"
 
 
-def unstacked(table: Table) -> Table:
+def unstacked(table: SourceTable) -> SourceTable:
     """A name and a description stand in the first column. The points, names and descriptors of the levels follow."""
     starts = [n for n, record in enumerate(table.records[:3], 1) if record.filled == [VERSION]]
     if not starts:

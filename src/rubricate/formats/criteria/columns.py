@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from rubricate.errors import InputError, Notify, Problem
-from rubricate.formats.criteria.header import BLANK, LEVEL, REPEATED, Grid, Heading
+from rubricate.formats.criteria.header import BLANK, LEVEL, REPEATED, Heading, RubricGrid
 from rubricate.formats.criteria.tables import cell_at
 from rubricate.formats.criteria.vocabulary import has_words, is_name, means, rank
 from rubricate.formats.levels import Level, parse_level
@@ -14,7 +14,7 @@ from rubricate.formats.table import Record
 OVERALL = "Overall"
 
 
-def settled(grid: Grid, notify: Notify) -> Grid:
+def settled(grid: RubricGrid, notify: Notify) -> RubricGrid:
     """With a title column, and one column for each level."""
     if "rating" not in grid.keys:
         grid = _with_own_levels(_with_titles(_single_point(_unsplit(grid))))
@@ -40,7 +40,7 @@ def stated_level(heading: Heading) -> Level | None:
     return next(filter(None, (parse_level(" ".join(lines[:n])) for n in (2, 1, len(lines)))), None)
 
 
-def levels_of(grid: Grid) -> tuple[list[Level], Problem | None]:
+def levels_of(grid: RubricGrid) -> tuple[list[Level], Problem | None]:
     """The header's levels, and what to say if some have no points and are given those that their place suggests."""
     headings = [heading for heading in grid.headings if heading.key == LEVEL]
     stated = [stated_level(heading) for heading in headings]
@@ -82,7 +82,7 @@ def _continued(stated: Sequence[Level | None], names: Sequence[str]) -> list[flo
     return points
 
 
-def _is_worded(grid: Grid, n: int) -> bool:
+def _is_worded(grid: RubricGrid, n: int) -> bool:
     return any(has_words(cell_at(row, n)) for row in grid.rows if len(row.filled) > 1)
 
 
@@ -90,7 +90,7 @@ def _is_standard(text: str) -> bool:
     return has_words(text) and not means(text, "totals") and not means(text, "blanks")
 
 
-def _unsplit(grid: Grid) -> Grid:
+def _unsplit(grid: RubricGrid) -> RubricGrid:
     """A level may head two columns, as when its points stand beside each descriptor."""
     groups: list[list[int]] = []
     headings, paired = grid.headings, grid.keys.count("max") > 1
@@ -110,7 +110,7 @@ def _unsplit(grid: Grid) -> Grid:
     return replace(grid, headings=[headings[group[0]] for group in groups], rows=list(map(gathered, grid.rows)))
 
 
-def _single_point(grid: Grid) -> Grid:
+def _single_point(grid: RubricGrid) -> RubricGrid:
     """The standard alone is described, in the middle. The columns beside it are for the teacher's remarks."""
     worded = [n for n in range(len(grid.headings)) if any(_is_standard(cell_at(row, n)) for row in grid.rows)]
     if len(worded) != 1 or not 0 < (at := worded[0]) < len(grid.headings) - 1:
@@ -131,7 +131,7 @@ def _single_point(grid: Grid) -> Grid:
     return replace(grid, headings=headings, rows=[titled(row) if cell_at(row, at) else row for row in grid.rows])
 
 
-def _with_titles(grid: Grid) -> Grid:
+def _with_titles(grid: RubricGrid) -> RubricGrid:
     """A table of one criterion has its name above it, or none."""
     headings, rows, keys = list(grid.headings), list(grid.rows), grid.keys
     first = next((n for n, key in enumerate(keys) if key == LEVEL), len(keys))
@@ -155,7 +155,7 @@ def _with_titles(grid: Grid) -> Grid:
     return replace(grid, headings=headings, rows=rows)
 
 
-def _with_own_levels(grid: Grid) -> Grid:
+def _with_own_levels(grid: RubricGrid) -> RubricGrid:
     """A column with an unknown name is a level if it has descriptors, unless it lies outside the numbered ones."""
     headings, keys = list(grid.headings), grid.keys
     levels = [n for n, key in enumerate(keys) if key == LEVEL]

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from rubricate.formats.criteria.classroom import unstacked
-from rubricate.formats.criteria.tables import NESTED, Table, cell_at
+from rubricate.formats.criteria.tables import NESTED, SourceTable, cell_at
 from rubricate.formats.criteria.vocabulary import has_words, is_name, is_sentence, means, rank
 from rubricate.formats.levels import UNNAMED, parse_descriptor, parse_level
 from rubricate.formats.names import words
@@ -55,10 +55,10 @@ class Heading:
 
 
 @dataclass(frozen=True, slots=True)
-class Grid:
+class RubricGrid:
     """A table taken apart: the rows `above` its header, a heading for each column, and the rows under them."""
 
-    table: Table
+    table: SourceTable
     above: Sequence[Record]
     headings: Sequence[Heading]
     rows: Sequence[Record]
@@ -71,7 +71,7 @@ class Grid:
         return [cell_at(row, n) for n, own in enumerate(self.keys) if own == key]
 
 
-def find_grid(table: Table) -> Grid | None:
+def find_grid(table: SourceTable) -> RubricGrid | None:
     """With criteria down the side, whichever way round the table has them."""
     upright = _headed(table := unstacked(table))
     sure = [own for own in upright.headings if _is_surely_level(own.text)] if upright else []
@@ -86,7 +86,7 @@ def find_grid(table: Table) -> Grid | None:
     return (_headed(table.turned()) if len(ladder) > max(1, len(side) / 3) else None) or upright
 
 
-def headless(table: Table) -> Grid | None:
+def headless(table: SourceTable) -> RubricGrid | None:
     """For rows that were copied without their header: each has a name, and then descriptors or ratings."""
     rows = [record for record in table.records if len(record.filled) > 1]
     if not rows or any(record.fault for record in rows):
@@ -99,7 +99,7 @@ def headless(table: Table) -> Grid | None:
         return None
     keys = ["levels" if all(map(_has_ratings, rows)) else "description"] if width == 2 else [LEVEL] * (width - 1)
     at = table.records.index(rows[0])
-    return Grid(table, table.records[:at], [Heading("", key) for key in ("title", *keys)], table.records[at:])
+    return RubricGrid(table, table.records[:at], [Heading("", key) for key in ("title", *keys)], table.records[at:])
 
 
 def read_heading(text: str) -> Heading:
@@ -144,7 +144,7 @@ def _count(headings: Iterable[Heading]) -> int:
     return len({heading.text for heading in headings if heading.text})
 
 
-def _headed(table: Table) -> Grid | None:
+def _headed(table: SourceTable) -> RubricGrid | None:
     records = table.records
     for at, record in enumerate(records[:HEADER_ROWS]):
         headings, rows = [read_heading(cell) for cell in record.cells], records[at + 1 :]
@@ -161,7 +161,7 @@ def _headed(table: Table) -> Grid | None:
         footers = [row for row in rows if means(cell_at(row, 0), "level_headings")]
         if len(footers) == 1 and len(rows) > 2 and (joined := _joined(headings, footers[0])):
             headings, repeats = joined, [*repeats, footers[0].filled]
-        return Grid(table, above, headings, [row for row in rows if row.filled not in repeats])
+        return RubricGrid(table, above, headings, [row for row in rows if row.filled not in repeats])
     return None
 
 

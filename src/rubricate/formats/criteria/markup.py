@@ -8,7 +8,7 @@ from itertools import chain
 from lxml import etree
 
 from rubricate.errors import InputError
-from rubricate.formats.criteria.tables import NESTED, Page, Table
+from rubricate.formats.criteria.tables import NESTED, RubricSource, SourceTable
 from rubricate.formats.documents import limits
 from rubricate.formats.documents.extraction import collapsed, whole
 from rubricate.formats.documents.package import Element, Package, attribute, tag
@@ -32,7 +32,7 @@ class _Cell:
     down: int
 
 
-def docx_page(data: bytes, place: str) -> Page:
+def docx_page(data: bytes, place: str) -> RubricSource:
     package = Package(data, place)
     links = package.part("_rels/.rels")
     main = (link.get("Target", "") for link in links if link.get("Type", "").endswith("/officeDocument"))
@@ -41,14 +41,14 @@ def docx_page(data: bytes, place: str) -> Page:
     return _page(body, place)
 
 
-def odt_page(data: bytes, place: str) -> Page:
+def odt_page(data: bytes, place: str) -> RubricSource:
     package = Package(data, place)
     if (body := package.part("content.xml").find("{*}body/{*}text")) is None:
         raise package.damaged()
     return _page(body, place)
 
 
-def html_page(source: str, place: str) -> Page:
+def html_page(source: str, place: str) -> RubricSource:
     limits.within(source.count("<"), limits.MOST_TAGS, "tags", place)
     # A selection that starts inside a table is copied without the table's own tag.
     if re.search(r"(?i)<tr\b", source) and not re.search(r"(?i)<table\b", source):
@@ -60,7 +60,7 @@ def html_page(source: str, place: str) -> Page:
     return _page(root, place)
 
 
-def _page(body: Element, place: str) -> Page:
+def _page(body: Element, place: str) -> RubricSource:
     grids: list[tuple[str, list[list[_Cell]]]] = []
     paragraphs: list[str] = []
     pieces: list[str] = []
@@ -75,7 +75,7 @@ def _page(body: Element, place: str) -> Page:
             grids.append(("".join(above[-1:]), [list(_cells(row)) for row in rows]))
     names = (f"{place}, table {n}" if grids[1:] else place for n in range(1, len(grids) + 1))
     tables = (_table(name, *grid) for name, grid in zip(names, grids, strict=True))
-    return Page([table for table in tables if table.records], paragraphs)
+    return RubricSource([table for table in tables if table.records], paragraphs)
 
 
 def _flow(element: Element) -> Iterator[str | Element]:
@@ -145,7 +145,7 @@ def _tidied(pieces: list[str]) -> str:
     return NESTED.join(filter(None, ("\n".join(filter(None, own)) for own in lines)))
 
 
-def _table(place: str, heading: str, rows: list[list[_Cell]]) -> Table:
+def _table(place: str, heading: str, rows: list[list[_Cell]]) -> SourceTable:
     """A cell merged across is repeated in each of its columns. One merged down is blank below its first row."""
     # Where a border was dragged in one row, Word has extra columns that no reader sees.
     counts = {len(row) for row in rows if len(row) > 1}
@@ -163,4 +163,4 @@ def _table(place: str, heading: str, rows: list[list[_Cell]]) -> Table:
         if len(texts) == 1 and row[0].across > 1:
             banners.add(number)
         records.append(Record(number, texts))
-    return Table(place, [record for record in records if record.filled], heading, frozenset(banners))
+    return SourceTable(place, [record for record in records if record.filled], heading, frozenset(banners))

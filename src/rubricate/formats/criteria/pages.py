@@ -5,11 +5,11 @@ from dataclasses import replace
 
 from rubricate.errors import InputError, Notify, Problem
 from rubricate.formats.criteria.columns import OVERALL
-from rubricate.formats.criteria.header import Grid, find_grid, headless
+from rubricate.formats.criteria.header import RubricGrid, find_grid, headless
 from rubricate.formats.criteria.plain import PROMPT, outline
 from rubricate.formats.criteria.row import Criterion
 from rubricate.formats.criteria.rows import read_criteria
-from rubricate.formats.criteria.tables import Page, Table
+from rubricate.formats.criteria.tables import RubricSource, SourceTable
 from rubricate.formats.criteria.topics import topics_of
 from rubricate.formats.criteria.vocabulary import has_words
 from rubricate.formats.names import quoted
@@ -20,7 +20,7 @@ MOST_QUOTED = 5
 LONGEST_TITLE = 8  # words; a line that is longer says something
 
 
-def rubric_of(page: Page, place: str, notify: Notify, refuse: Notify) -> Rubric:
+def rubric_of(page: RubricSource, place: str, notify: Notify, refuse: Notify) -> Rubric:
     """A document's grids make one rubric. With no table, its paragraphs are a list of criteria.
 
     `refuse` takes what cannot be read. If it returns, the rest is the rubric.
@@ -58,7 +58,7 @@ def rubric_of(page: Page, place: str, notify: Notify, refuse: Notify) -> Rubric:
     return Rubric.from_dict({"prompt": prompt, "topics": topics_of(criteria, place, notify)}, place)
 
 
-def _grids(tables: Sequence[Table]) -> list[Grid | None]:
+def _grids(tables: Sequence[SourceTable]) -> list[RubricGrid | None]:
     """Beside a grid, a table of grades and their meanings is a key, and one of the same width carries the grid on."""
     found = [find_grid(table) for table in tables]
     if not any(found):
@@ -68,11 +68,11 @@ def _grids(tables: Sequence[Table]) -> list[Grid | None]:
     return list(_carried_on(tables, found))
 
 
-def _is_ladder(grid: Grid) -> bool:
+def _is_ladder(grid: RubricGrid) -> bool:
     return grid.table.line == "column" and sum(has_words(" ".join(row.filled[1:])) for row in grid.rows) < 2
 
 
-def _carried_on(tables: Sequence[Table], grids: Sequence[Grid | None]) -> Iterator[Grid | None]:
+def _carried_on(tables: Sequence[SourceTable], grids: Sequence[RubricGrid | None]) -> Iterator[RubricGrid | None]:
     last = None
     for table, grid in zip(tables, grids, strict=True):
         if not grid and last and (rest := headless(table)) and len(rest.headings) == len(last.headings) > 2:
@@ -80,7 +80,7 @@ def _carried_on(tables: Sequence[Table], grids: Sequence[Grid | None]) -> Iterat
         yield (last := grid)
 
 
-def _new(found: list[Criterion], earlier: Sequence[Criterion], table: Table, notify: Notify) -> list[Criterion]:
+def _new(found: list[Criterion], earlier: Sequence[Criterion], table: SourceTable, notify: Notify) -> list[Criterion]:
     """A handout often has the rubric twice: for the student and for the teacher, or two to a page."""
     names = {criterion.name for criterion in earlier} - {OVERALL}
     if not all(criterion.name in names for criterion in found):

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from rubricate.errors import InputError, Notify, Problem
 from rubricate.formats.criteria.header import LEVEL, find_grid, read_heading
 from rubricate.formats.criteria.markup import html_page
-from rubricate.formats.criteria.tables import NESTED, Page, Table
+from rubricate.formats.criteria.tables import NESTED, RubricSource, SourceTable
 from rubricate.formats.criteria.vocabulary import is_name, is_sentence, rank, without_worth
 from rubricate.formats.delimited import DELIMITERS, read_records
 from rubricate.formats.levels import parse_descriptor, parse_level
@@ -19,18 +19,18 @@ MARKER = re.compile(r"(?:[-*•·▪◦]|\d+[.)])\s+")
 MARKDOWN_RULE = re.compile(r"^ *\|? *:?-+:? *\|[-:| ]*$", re.MULTILINE)
 
 
-def delimited_page(text: str, place: str) -> Page:
+def delimited_page(text: str, place: str) -> RubricSource:
     """The records under the delimiter that gives the earliest header, and then the widest."""
 
-    def rank(table: Table) -> tuple[bool, int, int]:
+    def rank(table: SourceTable) -> tuple[bool, int, int]:
         grid = find_grid(table)
         widths = (len(record.filled) for record in table.records)
         return (True, -len(grid.above), len(grid.headings)) if grid else (False, 0, min(widths, default=0))
 
-    return Page([max((Table(place, _records(text, delimiter)) for delimiter in DELIMITERS), key=rank)])
+    return RubricSource([max((SourceTable(place, _records(text, delimiter)) for delimiter in DELIMITERS), key=rank)])
 
 
-def text_page(text: str, place: str, notify: Notify) -> Page:
+def text_page(text: str, place: str, notify: Notify) -> RubricSource:
     text = re.sub(r"\r\n?", "\n", text)
     lines = [line for line in text.split("\n") if line.strip(" ")]
     if MARKDOWN_RULE.search(text):
@@ -38,16 +38,16 @@ def text_page(text: str, place: str, notify: Notify) -> Page:
 
         return html_page(MarkdownIt("commonmark").enable("table").render(text), place)
     if any("\t" in MARKER.sub("", line.strip(), 1) for line in lines):
-        return Page([Table(place, _copied(text, lines, place, notify))])
+        return RubricSource([SourceTable(place, _copied(text, lines, place, notify))])
     lines = [line.strip() for line in lines if line.strip()]
     if len(lines) > 1 and re.search("[,;]", lines[0] + lines[1]):
         page = delimited_page(text, place)
         if (grid := find_grid(page.tables[0])) and len(grid.headings) > 1 and {"title", "id"} & set(grid.keys):
             return page
-    return Page([table]) if (table := _cell_to_a_line(lines, place)) else Page([], lines)
+    return RubricSource([table]) if (table := _cell_to_a_line(lines, place)) else RubricSource([], lines)
 
 
-def outline(lines: Sequence[str], place: str, notify: Notify) -> Table:
+def outline(lines: Sequence[str], place: str, notify: Notify) -> SourceTable:
     """A criterion on each line, as in "1. Thesis (20 points): Takes a side", and perhaps its levels below."""
     rows: list[list[str]] = []
     for line in lines:
@@ -69,7 +69,7 @@ def outline(lines: Sequence[str], place: str, notify: Notify) -> Table:
     for n, row in unnamed:
         row[0] = f"Criterion {n}"
     records = (Record(n, cells) for n, cells in enumerate([["Criterion", "Description", "Levels"], *rows]))
-    return Table(place, list(records), line="item")
+    return SourceTable(place, list(records), line="item")
 
 
 def states_points(lines: Sequence[str]) -> bool:
@@ -145,7 +145,7 @@ def _runs_on(text: str) -> bool:
     )
 
 
-def _cell_to_a_line(lines: Sequence[str], place: str) -> Table | None:
+def _cell_to_a_line(lines: Sequence[str], place: str) -> SourceTable | None:
     """Google Docs, and a browser where cells hold paragraphs, copy a table's text with no sign of its columns."""
     cells = list(_with_points_joined(lines))
     keys = [read_heading(cell).key if is_name(cell) else "" for cell in cells[: 2 * MOST_COLUMNS]]
@@ -164,7 +164,7 @@ def _cell_to_a_line(lines: Sequence[str], place: str) -> Table | None:
             f"{place} looks like a table that has lost its columns. "
             "Copy the whole table again and paste it with its formatting, or import its file."
         )
-    return Table(
+    return SourceTable(
         place, [Record(n, row) for n, row in enumerate([*([cell] for cell in cells[:start]), header, *rows], 1)]
     )
 

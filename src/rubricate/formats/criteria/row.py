@@ -8,7 +8,7 @@ from typing import Any
 
 from rubricate.errors import Notify, Problem
 from rubricate.formats.criteria.cells import clear_level, described_levels, levels_in_cells, listed_levels
-from rubricate.formats.criteria.header import BLANK, LEVEL, RATING, Grid
+from rubricate.formats.criteria.header import BLANK, LEVEL, RATING, RubricGrid
 from rubricate.formats.criteria.tables import NESTED
 from rubricate.formats.criteria.vocabulary import LONGEST_TITLE, WORTH, has_words, is_name, without_worth
 from rubricate.formats.levels import NUMBER, UNIT, Level, level_keys, parse_level
@@ -41,7 +41,7 @@ class Criterion:
         return float(self.keys["scale"].max) if "scale" in self.keys else 2
 
 
-def read_criterion(grid: Grid, row: Record, header: Sequence[Level], numbered: bool, notify: Notify) -> Criterion:
+def read_criterion(grid: RubricGrid, row: Record, header: Sequence[Level], numbered: bool, notify: Notify) -> Criterion:
     """`numbered` says that the header's levels have points of their own."""
 
     def cell(key: str) -> str:
@@ -135,7 +135,7 @@ def _stated_worth(weight: str, most: str, blanks: Sequence[str]) -> dict[str, fl
     return worth
 
 
-def _ratings(grid: Grid, row: Record, ranged: bool) -> list[Level]:
+def _ratings(grid: RubricGrid, row: Record, ranged: bool) -> list[Level]:
     """Canvas's ratings go by position, and may run past the header. With ranges, each reaches down to the next."""
     first = grid.keys.index("rating")
     if tuple(grid.keys[first : first + 3]) != RATING:

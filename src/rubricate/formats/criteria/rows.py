@@ -8,7 +8,7 @@ from pydantic import ValidationError
 
 from rubricate.errors import Notify, Problem
 from rubricate.formats.criteria.columns import levels_of, settled
-from rubricate.formats.criteria.header import LEVEL, Grid, find_grid, read_heading
+from rubricate.formats.criteria.header import LEVEL, RubricGrid, find_grid, read_heading
 from rubricate.formats.criteria.row import Criterion, read_criterion
 from rubricate.formats.criteria.vocabulary import has_words, is_name, means, rank, without_worth
 from rubricate.formats.levels import parse_level
@@ -16,7 +16,7 @@ from rubricate.formats.names import listed, quoted, words
 from rubricate.formats.table import Record
 
 
-def read_criteria(grid: Grid, notify: Notify, refuse: Notify) -> list[Criterion]:
+def read_criteria(grid: RubricGrid, notify: Notify, refuse: Notify) -> list[Criterion]:
     """`refuse` takes what cannot be read."""
     if following := _next_grid(grid):
         rows = grid.rows[: len(grid.rows) - len(following.table.records)]
@@ -36,12 +36,12 @@ def read_criteria(grid: Grid, notify: Notify, refuse: Notify) -> list[Criterion]
     return criteria
 
 
-def _name(grid: Grid, row: Record) -> str:
+def _name(grid: RubricGrid, row: Record) -> str:
     names = [*reversed(grid.under(row, "title")), *grid.under(row, "id")]
     return next(filter(None, names), "").partition("\n")[0]
 
 
-def _next_grid(grid: Grid) -> Grid | None:
+def _next_grid(grid: RubricGrid) -> RubricGrid | None:
     """Another header further down, with other levels."""
     for at, row in enumerate(grid.rows):
         levels = [level for cell in row.filled[1:] if (level := parse_level(cell)) and is_name(cell)]
@@ -54,7 +54,7 @@ def _next_grid(grid: Grid) -> Grid | None:
     return None
 
 
-def _one_rubric(grid: Grid, refuse: Notify) -> Grid:
+def _one_rubric(grid: RubricGrid, refuse: Notify) -> RubricGrid:
     names = list(dict.fromkeys(cell for row in grid.rows for cell in grid.under(row, "rubric") if cell))
     if len(names) < 2:
         return grid
@@ -63,7 +63,7 @@ def _one_rubric(grid: Grid, refuse: Notify) -> Grid:
     return replace(grid, rows=[row for row in grid.rows if grid.under(row, "rubric")[0] in (names[0], "")])
 
 
-def _criterion_rows(grid: Grid, notify: Notify) -> Iterator[Record]:
+def _criterion_rows(grid: RubricGrid, notify: Notify) -> Iterator[Record]:
     rows = _gathered(grid)
     bare = [len(set(row.filled)) == 1 and len(row.filled) != 2 and not row.fault for row in rows]
     for at, row in enumerate(rows):
@@ -83,7 +83,7 @@ def _criterion_rows(grid: Grid, notify: Notify) -> Iterator[Record]:
             yield row
 
 
-def _gathered(grid: Grid) -> list[Record]:
+def _gathered(grid: RubricGrid) -> list[Record]:
     """A row with no name carries on the one above, as under a merged cell. Totals and lines to fill in are dropped."""
     rows: list[Record] = []
     for row in filter(lambda row: words("".join(row.cells)), grid.rows):
@@ -103,7 +103,7 @@ def _gathered(grid: Grid) -> list[Record]:
     return rows
 
 
-def _has_points_alone(grid: Grid, row: Record) -> bool:
+def _has_points_alone(grid: RubricGrid, row: Record) -> bool:
     cells = list(filter(None, grid.under(row, LEVEL)))
     return len(set(cells)) > 1 and all((level := parse_level(cell)) and not level.name for cell in cells)
 

@@ -12,7 +12,7 @@ NESTED = "\u2029"  # between the cells of a table that lies within a cell
 
 
 @dataclass(frozen=True, slots=True)
-class Table:
+class SourceTable:
     """`heading` is the line above it. `banners` numbers the rows that are one cell, merged across the rest."""
 
     place: str
@@ -34,10 +34,10 @@ class Table:
 
 
 @dataclass(frozen=True, slots=True)
-class Page:
+class RubricSource:
     """What a file holds: its tables, and the paragraphs outside them."""
 
-    tables: list[Table] = field(default_factory=list)
+    tables: list[SourceTable] = field(default_factory=list)
     paragraphs: list[str] = field(default_factory=list)
 
 

@@ -10,7 +10,7 @@ from rubricate.formats.documents.docx_drawings import is_figure
 from rubricate.formats.documents.equations import omml
 from rubricate.formats.documents.extraction import BULLET, PARAGRAPH_END, Extraction, Flow, is_stamp
 from rubricate.formats.documents.look import WHITE, Colour, Look, points
-from rubricate.formats.documents.rtf_groups import Group, Word, encoding, parse
+from rubricate.formats.documents.rtf_groups import RtfGroup, Word, encoding, parse
 from rubricate.formats.documents.rtf_parts import colours_of, equation_of, fonts_of, picture_of
 
 _CHARACTERS = {
@@ -43,7 +43,7 @@ def read_rtf(data: bytes, place: str) -> Extraction:
 
 
 class _RtfWalk:
-    def __init__(self, root: Group, place: str) -> None:
+    def __init__(self, root: RtfGroup, place: str) -> None:
         self._root, self._flow = root, Flow(place)
         self._page = root.words.get("ansicpg", 10000 if "mac" in root.words else 1252)
         self._colours: list[Colour | None] = []
@@ -52,8 +52,8 @@ class _RtfWalk:
         self._cell = 0
         self._skipped = 0
         self._half = ""  # of a surrogate pair
-        self._boxes: list[tuple[Group, _State]] = []
-        self._notes: list[Group] = []
+        self._boxes: list[tuple[RtfGroup, _State]] = []
+        self._notes: list[RtfGroup] = []
         self._start = _State(font=root.words.get("deff", 0))
 
     def read(self) -> Extraction:
@@ -65,10 +65,10 @@ class _RtfWalk:
             self._flow.end_paragraph()
         return self._flow.extraction()
 
-    def _items(self, group: Group, state: _State) -> None:
+    def _items(self, group: RtfGroup, state: _State) -> None:
         for is_text, items in groupby(group.items, lambda item: isinstance(item, bytes)):
             if is_text:
-                data = Group(list(items)).data[self._skipped :]
+                data = RtfGroup(list(items)).data[self._skipped :]
                 font, page = self._fonts.get(state.font, ("", self._page))
                 self._write(data.decode("latin-1" if font else encoding(page), "replace"), state)
                 self._skipped = 0
@@ -77,7 +77,7 @@ class _RtfWalk:
                 self._skipped = 0
                 if isinstance(item, Word):
                     state = self._word(item, state)
-                elif isinstance(item, Group):
+                elif isinstance(item, RtfGroup):
                     self._group(item, state)
 
     def _word(self, word: Word, state: _State) -> _State:
@@ -132,7 +132,7 @@ class _RtfWalk:
                 return replace(state, look=replace(look, raised=word.name == "super"))
         return state
 
-    def _group(self, group: Group, state: _State) -> None:
+    def _group(self, group: RtfGroup, state: _State) -> None:
         match name := group.name:
             case "colortbl":
                 self._colours = colours_of(group)
@@ -156,7 +156,7 @@ class _RtfWalk:
             case "mmath":
                 self._flow.write(omml(equation_of(group), partial(self._math_run, state=state)), state.look)
             case "upr":
-                self._items(Group(group.items[-1:]), state)
+                self._items(RtfGroup(group.items[-1:]), state)
             case "object" | "NeXTGraphic":
                 program = b"".join(own.data for own in group.groups() if own.name == "objclass").decode("latin-1")
                 if not is_figure(program):
@@ -166,7 +166,7 @@ class _RtfWalk:
             case _ if name in _SHOWN or not (group.optional or _UNSEEN.fullmatch(name)):
                 self._items(group, state)
 
-    def _shape(self, shape: Group, state: _State) -> None:
+    def _shape(self, shape: RtfGroup, state: _State) -> None:
         """Its text follows its paragraph, on the shape's own fill."""
         pairs = (
             [part.data.decode("latin-1").strip() for part in own.groups()] for own in shape.groups() if own.name == "sp"

@@ -25,10 +25,10 @@ class Word(NamedTuple):
 
 
 @dataclass(slots=True)
-class Group:
+class RtfGroup:
     """Text is still bytes, since the font in force says how it is encoded."""
 
-    items: list["Group | Word | bytes"] = field(default_factory=list)
+    items: list["RtfGroup | Word | bytes"] = field(default_factory=list)
 
     @property
     def name(self) -> str:
@@ -48,24 +48,24 @@ class Group:
     def data(self) -> bytes:
         return b"".join(own for own in self.items if isinstance(own, bytes))
 
-    def groups(self) -> Iterator["Group"]:
+    def groups(self) -> Iterator["RtfGroup"]:
         """Those inside it, at any depth."""
         for own in self.items:
-            if isinstance(own, Group):
+            if isinstance(own, RtfGroup):
                 yield own
                 yield from own.groups()
 
 
-def parse(data: bytes, place: str) -> Group:
+def parse(data: bytes, place: str) -> RtfGroup:
     within(data.count(b"\\") + data.count(b"{"), 2 * limits.MOST_TAGS, "control words", place)
-    open_groups, at = [Group()], max(0, data.find(b"{"))
+    open_groups, at = [RtfGroup()], max(0, data.find(b"{"))
     while token := _TOKEN.search(data, at):
         (name, number, code, symbol, brace, text), at = token.groups(), token.end()
         items = open_groups[-1].items
         if brace == b"{" and _UNUSED.match(data, at):
             at = _end_of_group(data, at)
         elif brace == b"{":
-            open_groups.append(group := Group())
+            open_groups.append(group := RtfGroup())
             items.append(group)
             within(len(open_groups), _MOST_DEPTH, "groups inside each other", place)
         elif brace and len(open_groups) <= 2:

@@ -5,7 +5,7 @@ from xml.etree.ElementTree import Element, SubElement
 
 from rubricate.formats.documents.look import Colour
 from rubricate.formats.documents.pictures import Picture
-from rubricate.formats.documents.rtf_groups import Group, Word
+from rubricate.formats.documents.rtf_groups import RtfGroup, Word
 from rubricate.formats.documents.symbols import symbol_font
 
 _PAGES = {77: 10000, 128: 932, 129: 949, 134: 936, 136: 950, 161: 1253, 162: 1254, 163: 1258, 177: 1255, 178: 1256}
@@ -13,7 +13,7 @@ _PAGES |= {0: 1252, 186: 1257, 204: 1251, 222: 874, 238: 1250}  # the code page 
 _TWIP = 1 / 20  # points
 
 
-def colours_of(table: Group) -> list[Colour | None]:
+def colours_of(table: RtfGroup) -> list[Colour | None]:
     """Each ends in a semicolon. One with no parts is the automatic colour."""
     colours: list[Colour | None] = []
     parts: dict[str, int] = {}
@@ -25,10 +25,10 @@ def colours_of(table: Group) -> list[Colour | None]:
     return colours
 
 
-def fonts_of(table: Group, page: int) -> dict[int, tuple[str, int]]:
+def fonts_of(table: RtfGroup, page: int) -> dict[int, tuple[str, int]]:
     """Each font's kind, if it is one of symbols, and its code page. TextEdit puts no braces around a font."""
     fonts, number, own = {}, 0, page
-    for item in (part for font in table.items for part in (font.items if isinstance(font, Group) else [font])):
+    for item in (part for font in table.items for part in (font.items if isinstance(font, RtfGroup) else [font])):
         match item:
             case Word("f", int(number)):
                 own = page
@@ -39,7 +39,7 @@ def fonts_of(table: Group, page: int) -> dict[int, tuple[str, int]]:
     return fonts
 
 
-def picture_of(group: Group) -> Picture:
+def picture_of(group: RtfGroup) -> Picture:
     words = group.words
     width, height = (
         (words.get(f"pic{side}goal", 0) * _TWIP or words.get(f"pic{side}", 0) * 0.75)
@@ -56,14 +56,14 @@ def picture_of(group: Group) -> Picture:
     return Picture(width, height, load)
 
 
-def equation_of(group: Group, parent: Element | None = None) -> Element:
+def equation_of(group: RtfGroup, parent: Element | None = None) -> Element:
     """An equation's groups are OMML's elements, each with an m before its name."""
     name = group.name[1:] if group.name.startswith("m") else "group"
     name = "r" if "mr" in group.words else "picturePr" if name == "mathPict" else name
     element = Element(name) if parent is None else parent if name == "group" else SubElement(parent, name)
     text, skipped = "", 0
     for item in group.items:
-        if isinstance(item, Group):
+        if isinstance(item, RtfGroup):
             equation_of(item, element)
         elif isinstance(item, bytes):
             text, skipped = text + item[skipped:].decode("cp1252", "replace"), 0

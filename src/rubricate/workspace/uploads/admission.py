@@ -26,7 +26,7 @@ from rubricate.workspace.storage.scope import ask_to_learn, discard_model, essay
 from rubricate.workspace.storage.tables import AssignmentRow, EssayRow, OriginalRow, SuggestionRow, UploadRow, new_id
 from rubricate.workspace.uploads.files import MOST_ESSAYS, HandedIn, UploadContents
 from rubricate.workspace.uploads.given_scores import GivenScores
-from rubricate.workspace.uploads.originals import Original
+from rubricate.workspace.uploads.originals import StagedFile
 
 NO_COINCIDENCE = 200  # characters: two students may well give the same shorter answer
 
@@ -65,7 +65,7 @@ class Admission:
         for essay_id, file in db.execute(kept):
             self._files[essay_id].add(file)
         self._taken: set[str] = set()
-        self.originals: list[tuple[str, Original]] = []
+        self.originals: list[tuple[str, StagedFile]] = []
 
     def take(self, everyone: Sequence[Newcomer], contents: UploadContents) -> UploadRow:
         enrolled = enrol(self._members, contents.listings)

@@ -20,7 +20,7 @@ from rubricate.rubric import Rubric
 from rubricate.workspace.records import File
 from rubricate.workspace.roster.lists import Listing, in_grade_sheet
 from rubricate.workspace.uploads.given_scores import unread_columns
-from rubricate.workspace.uploads.originals import Original, set_aside
+from rubricate.workspace.uploads.originals import StagedFile, set_aside
 from rubricate.workspace.uploads.staging import UploadFolder
 
 MOST_ESSAYS = 2000  # in one assignment
@@ -34,7 +34,7 @@ class HandedIn:
     """
 
     essay: Essay
-    originals: Sequence[Original] = ()
+    originals: Sequence[StagedFile] = ()
     table: str = ""
     numbered: bool = False
     spare: bool = False

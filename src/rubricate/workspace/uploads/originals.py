@@ -21,18 +21,18 @@ BYTES_IN_A_TURN = 20_000_000
 
 
 @dataclass(frozen=True, slots=True)
-class Original:
+class StagedFile:
     path: Path
     digest: str
 
 
-def set_aside(stage: UploadFolder, submission: Submission) -> list[Original]:
+def set_aside(stage: UploadFolder, submission: Submission) -> list[StagedFile]:
     """On disk, since a class's files need not fit in memory. One that cannot be unpacked has its flag already."""
     kept = []
     for part in submission.parts:
         with suppress(InputError):
             data = part.entry.read()
-            kept.append(Original(stage.put(File(part.entry.base, data)), hashlib.sha256(data).hexdigest()))
+            kept.append(StagedFile(stage.put(File(part.entry.base, data)), hashlib.sha256(data).hexdigest()))
     return kept
 
 
@@ -53,7 +53,7 @@ class Originals:
                 return File(row.name, row.data)
         raise NotFoundError("There is no such file.")
 
-    def keep(self, files: Iterable[tuple[str, Original]]) -> None:
+    def keep(self, files: Iterable[tuple[str, StagedFile]]) -> None:
         """Each with its essay's id. They go in lots, so that a teacher's save never waits long."""
         waiting = list(files)
         while waiting:
