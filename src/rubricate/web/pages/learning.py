@@ -5,6 +5,8 @@ from fastapi import APIRouter, Response
 from rubricate.web.pages.review import Here
 from rubricate.web.rendering import redirect, render
 
+NONE_LEFT = "No essay is left to draw. It must have suggestions, and be one that you have not opened or scored."
+
 router = APIRouter(prefix="/assignments/{assignment_id}")
 
 
@@ -17,4 +19,4 @@ def learning(here: Here) -> Response:
 def draw_blind(here: Here) -> Response:
     if here.work.queue.draw_blind():
         return redirect(here.request, here.path("review"))
-    return redirect(here.request, here.path("learning"), "No unscored essay with suggestions is left to draw.")
+    return redirect(here.request, here.path("learning"), NONE_LEFT)

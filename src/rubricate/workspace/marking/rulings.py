@@ -7,11 +7,13 @@ from typing import Any
 from pydantic import TypeAdapter
 
 from rubricate.essay import Essay, Ruling
+from rubricate.result import Result
 from rubricate.workspace.marking.score_store import FLAGS, ScoreStore
 from rubricate.workspace.records import Overruling
 from rubricate.workspace.storage.tables import EssayRow
 
 RULINGS = TypeAdapter(tuple[Ruling, ...])
+_SCORES = ("with_it", "without")
 
 
 def file_rulings(score_store: ScoreStore, rulings: Iterable[Ruling]) -> Any:
@@ -37,10 +39,18 @@ def overrulings_of(score_store: ScoreStore, essay: EssayRow) -> tuple[Overruling
     )
 
 
+def without_overruled(result: Result, rulings: Sequence[Ruling]) -> Result:
+    """A tab that was opened before a ruling can save the suggestion that it had."""
+    topics = dict(result.topics)
+    for ruling in rulings:
+        if ruling.topic in topics:
+            found = topics[ruling.topic]
+            left = tuple(own for own in found.misconceptions if not any(map(own.overlaps, ruling.passages)))
+            topics[ruling.topic] = replace(found, misconceptions=left)
+    return replace(result, topics=topics)
+
+
 def to_assess(score_store: ScoreStore, row: EssayRow) -> Essay:
     """Without the teacher's marks, which would take the place of the suggestions."""
     flags, overruled = FLAGS.validate_python(row.flags), rulings_in(score_store, row.overruled)
     return Essay(row.id, row.text, flags=flags, overruled=overruled)
-
-
-_SCORES = ("with_it", "without")

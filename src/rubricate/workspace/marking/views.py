@@ -14,7 +14,7 @@ from rubricate.grading.scorecard import Scorecard
 from rubricate.people import name_in
 from rubricate.result import CHECKED, TEACHER, UNCHECKED, Authorship, OrganizationResult, Result, TopicResult
 from rubricate.rubric import Rubric
-from rubricate.workspace.marking.rulings import overrulings_of, rulings_in
+from rubricate.workspace.marking.rulings import overrulings_of, rulings_in, without_overruled
 from rubricate.workspace.marking.score_store import FLAGS, RESULT, ScoreStore
 from rubricate.workspace.records import Assignment, EssaySummary, Review, ScoreSummary, Status
 from rubricate.workspace.storage.tables import (
@@ -146,7 +146,7 @@ def review_of(score_store: ScoreStore, rows: Joined) -> Review:
     extra = extra_of(essay)
     base = Result(entry.key, essay.text, {}, (), (), OrganizationResult(), None, entry.flags, (), extra)
     if suggestion:
-        found = RESULT.validate_python(suggestion.result)
+        found = without_overruled(RESULT.validate_python(suggestion.result), rulings_in(score_store, essay.overruled))
         if essay.blind:  # the sentences and paragraphs alone, with nothing of what the model made of them
             sentences = tuple(replace(s, function=None, strength=dict.fromkeys(s.strength, 0)) for s in found.sentences)
             paragraphs = tuple(replace(paragraph, function=None) for paragraph in found.paragraphs)
