@@ -105,6 +105,11 @@ def test_a_second_experiment_in_the_words_of_the_first_is_no_repetition():
         assert voided(f"{TRIAL.format('metal')}\n\n{TRIAL.format(same)}") == TRIAL.format(same)
 
 
+def test_numbered_filler_between_copies_makes_no_second_experiment():
+    copies = " ".join(f"{own}. This was my point {n}." for n, own in enumerate(ESSAY.rstrip(".").split(". ")))
+    assert voided(f"{ESSAY}\n\n{copies}")
+
+
 def test_a_repetition_names_its_passages_and_what_they_repeat():
     again = "What I feel is how fast my skin loses energy."
     text = " ".join([ESSAY, *(f"{again} Spoon {n} was next. It weighed {n}0 grams." for n in range(MOST_FLAGS + 2))])

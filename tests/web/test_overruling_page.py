@@ -11,8 +11,8 @@ RUBRIC = {
     ]
 }
 AGAIN = "The big trees on our street give us shade."
-FILLER = "\n\n".join(f"Street {n} has a park, and it is cooler there." for n in range(1, 3))
-TEXT = f"🌡 {AGAIN} Dark roads do not absorb sunlight.\n\n{FILLER}" + "".join(
+FILLER = "\n\n".join(f"Street {n} has a park 🌳, and it is cooler there." for n in range(1, 3))
+TEXT = f"{AGAIN} Dark roads do not absorb sunlight.\n\n{FILLER}" + "".join(
     f"\n\n{AGAIN} Day {n} was warm. It reached {n}0 degrees." for n in range(3)
 )
 PICTURE = Flag("partly_read", "Page <b>2</b> is a picture.")
@@ -79,7 +79,7 @@ def test_a_notice_leads_to_its_passage_and_a_badge_to_its_notice(page, work, id,
     assert not [own["id"] for own in axe.run(page).response["violations"] if own["impact"] in ("serious", "critical")]
     for key in ("Tab", "Enter"):
         page.keyboard.press(key)
-    assert pointed() == (f"🌡 {AGAIN}", "0")
+    assert pointed() == (AGAIN, "0")
     page.keyboard.press("Escape")
     assert (page.is_visible("#pointer"), page.locator(".passage:focus").count()) == (False, 1)
     page.click("#text .badge.warning >> nth=0")

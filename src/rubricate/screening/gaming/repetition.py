@@ -28,10 +28,11 @@ class Repetition:
         exact = likeness == 1
         bridged = echo.copy()
         bridged[1:-1] |= echo[:-2] & echo[2:]
-        parallel, differs = np.zeros_like(found), renumbered | self._swaps(draft, origins, likeness)
+        parallel, varies = np.zeros_like(found), np.where(self._swaps(draft, origins, likeness), origins, renumbered)
         for run in stretches(bridged):
             # A second experiment is told in the words of the first, with other terms or numbers.
-            if differs[run].sum() >= 2 and differs[run].mean() >= draft.limits.parallel:
+            differs = varies[run] < run.start
+            if differs.sum() >= 2 and differs.mean() >= draft.limits.parallel:
                 parallel[run] = True
                 continue
             copied = exact[run].sum() >= 3 and sizes[run][exact[run]].sum() >= 40 and exact[run].mean() >= 0.7
@@ -57,17 +58,17 @@ class Repetition:
             found[n] = term[list(later - earlier)].any() and term[list(earlier - later)].any()
         return found
 
-    def origins(self, draft: IndexedEssay) -> tuple[Ints, Floats, Bools]:
+    def origins(self, draft: IndexedEssay) -> tuple[Ints, Floats, Ints]:
         """For each sentence, the first that it echoes and how closely: 0 if none, and 1 only for the same words.
 
-        Then the sentences that would be echoes, but for a new number: new numbers are new results.
+        Then the one that it would echo but for a new number, or else itself. New numbers are new results.
         """
         words, reach, least = draft.document.words, draft.limits.reach, draft.limits.alike
         first: dict[tuple[str, ...], int] = {}
         origins = np.array([first.setdefault(own, n) for n, own in enumerate(words)], dtype=np.int64)
         likeness = ((origins < np.arange(len(draft))) & (draft.lengths > 0)).astype(np.float64)
         fresh = [n for own, n in first.items() if len(own) >= 4]
-        renumbered = np.zeros(len(draft), dtype=bool)
+        renumbered = np.arange(len(draft))
         ends = np.cumsum(draft.lengths).tolist()
         ids = draft.ids[np.argsort(draft.rows * len(self.size) + draft.ids)].tolist()
         bags = [ids[ends[n] - len(words[n]) : ends[n]] for n in fresh]
@@ -78,7 +79,7 @@ class Repetition:
             for row in np.flatnonzero(alike.any(axis=1)):
                 later, earlier = start + row, back + alike[row].argmax()
                 if self.number[list(set(bags[later]) - set(bags[earlier]))].any():
-                    renumbered[fresh[later]] = True
+                    renumbered[fresh[later]] = fresh[earlier]
                 else:
                     origins[fresh[later]] = origins[fresh[earlier]]
                     likeness[fresh[later]] = min(alike[row].max(), 0.99)

@@ -1,4 +1,4 @@
-"""Saying that a flag or a misconception is mistaken. The buttons send the whole review form, so nothing typed is lost."""
+"""Overruling a flag or a misconception. The buttons send the whole review form, so nothing typed is lost."""
 
 from fastapi import APIRouter, Response
 from pydantic import ValidationError

@@ -8,6 +8,7 @@ from fastapi import APIRouter, Depends, Request, Response
 
 from rubricate.grading.scorecard import columns_of
 from rubricate.web.dependencies import Fields, OwnClasswork, Text
+from rubricate.web.notices import Notices
 from rubricate.web.refusals import status_of, wants_json
 from rubricate.web.rendering import redirect, render
 from rubricate.web.review_form import ReviewForm
@@ -37,12 +38,14 @@ class QueuePass:
         work, rubric_version = self.work, self.work.get().version
         review = work.reviews.get(essay_id)
         form = ReviewForm.opened(review, work.editing.unsaved(essay_id), rubric_version)
+        work.queue.note_opened(review)
         return render(
             self.request,
             "review/page.html",
             status,
             **self.around(),
             **_essay(review, form),
+            notices=Notices.of(review),
             originals=work.originals.names(review.id),
             last_saved=work.editing.last_saved(),
             stopped=stopped,
@@ -116,6 +119,8 @@ def save(here: Here, essay_id: str, form: Sent) -> Response:
         return here.go(here.path(page, stopped=stopped))
     if missing:
         return here.go(here.path(page), f"Saved so far. To finish this essay, score {', '.join(missing)}. Or skip it.")
+    if review.blind and not work.learning().blind_waiting:
+        return here.go(here.path("learning"), "The blind test is over. From here on, Review shows suggestions again.")
     return here.go(here.path("review"))
 
 
