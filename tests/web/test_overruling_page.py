@@ -82,6 +82,9 @@ def test_a_notice_leads_to_its_passage_and_a_badge_to_its_notice(page, work, id,
     assert pointed() == (AGAIN, "0")
     page.keyboard.press("Escape")
     assert (page.is_visible("#pointer"), page.locator(".passage:focus").count()) == (False, 1)
+    page.click(".passage >> nth=1")
+    assert pointed() == (AGAIN, "7")
+    page.click("#pointer >> text=Close")
     page.click("#text .badge.warning >> nth=0")
     assert pointed() == (AGAIN, "4")
     press(page, "#pointer button:has-text('count it')")
@@ -124,7 +127,7 @@ def test_a_blind_test_keeps_flags_skips_what_was_seen_ends_and_lists_what_the_mo
     disagreement = f"trees: you gave 0, and the model had said {said:g}."
     assert disagreement in page.inner_text("#blind-essays")
     workspace.work()
-    press(page, "#blind-essays a:text('flagged')")
+    press(page, "#blind-essays a:has-text('flagged')")
     assert disagreement in page.inner_text("#was-blind")
     assert page.get_attribute("#topic-2", "data-suggested") == f"{said:g}"
     assert work.reviews.get(id).suggestion.topics["trees"].provisional
