@@ -6,8 +6,8 @@ import pytest
 
 from rubricate import Essay, Rubric
 from rubricate.workspace import ConflictError, InputError, Marks, Workspace
-from rubricate.workspace.marking.editing import Submission
-from rubricate.workspace.marking.fields import Edit
+from rubricate.workspace.marking.editing import SaveRequest
+from rubricate.workspace.marking.fields import FieldEdit
 from rubricate.workspace.marking.unsaved import BrowserTab
 from rubricate.workspace.storage.backup import back_up, restore
 
@@ -15,12 +15,12 @@ SHOWN = {"score:surfaces": "1", "score:plants": "1"}
 
 
 def new(fields):
-    return {name: Edit(None, value) for name, value in fields.items()}
+    return {name: FieldEdit(None, value) for name, value in fields.items()}
 
 
 def save(work, essay_id, fields):
     review = work.reviews.get(essay_id)
-    sent = Submission(BrowserTab("tab"), new(fields), review.version, work.get().version, (), SHOWN, review.suggestion)
+    sent = SaveRequest(BrowserTab("tab"), new(fields), review.version, work.get().version, (), SHOWN, review.suggestion)
     return work.editing.save(essay_id, sent)
 
 
@@ -45,7 +45,7 @@ def test_two_tabs_unsaved_work_is_all_kept_and_a_save_takes_only_its_own(work, i
 
 
 def test_a_page_from_before_a_new_rubric_cannot_save(work, ids, rubric):
-    sent = Submission(BrowserTab("tab"), {}, 0, work.get().version, (), SHOWN)
+    sent = SaveRequest(BrowserTab("tab"), {}, 0, work.get().version, (), SHOWN)
     wider = rubric.model_dump()
     wider["topics"][0]["scale"] = {"max": 10, "step": 1}
     work.change_rubric(Rubric.from_dict(wider), 0)

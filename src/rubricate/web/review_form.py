@@ -10,9 +10,9 @@ from pydantic import TypeAdapter, ValidationError
 from rubricate.grading.clashes import Clash
 from rubricate.result import Result
 from rubricate.workspace import Review
-from rubricate.workspace.marking.editing import Submission
+from rubricate.workspace.marking.editing import SaveRequest
 from rubricate.workspace.marking.fields import (
-    Edit,
+    FieldEdit,
     Fields,
     disputed,
     edited,
@@ -91,16 +91,16 @@ class ReviewForm:
         return BrowserTab(self.opening.tab, self.opening.adopted)
 
     @property
-    def edits(self) -> dict[str, Edit]:
+    def edits(self) -> dict[str, FieldEdit]:
         """To keep as unsaved. A dispute lasts until the teacher saves, or gives way."""
         edits = edits_between(self.opening.base, self.fields)
-        return {name: Edit(self.opening.disputed.get(name, was), now) for name, (was, now) in edits.items()}
+        return {name: FieldEdit(self.opening.disputed.get(name, was), now) for name, (was, now) in edits.items()}
 
-    def submission(self, review: Review) -> Submission:
+    def request(self, review: Review) -> SaveRequest:
         opening, seen = self.opening, self.suggestion(review) if self.seen else None
         edits = edits_between(opening.base, self.fields)
         state = opening.version, opening.rubric_version, opening.overrulings
-        return Submission(self.tab, edits, *state, self.shown, seen, self.warned)
+        return SaveRequest(self.tab, edits, *state, self.shown, seen, self.warned)
 
     def suggestion(self, review: Review) -> Result | None:
         """The one that the page opened with. The model often has another by the time that the essay is read."""

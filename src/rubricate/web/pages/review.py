@@ -108,7 +108,7 @@ def save(here: Here, essay_id: str, form: Sent) -> Response:
     work, page = here.work, f"essays/{essay_id}"
     review = work.reviews.get(essay_id)
     try:
-        missing = work.editing.save(essay_id, form.submission(review))
+        missing = work.editing.save(essay_id, form.request(review))
     except InputError as error:
         work.editing.keep(essay_id, form.tab, form.edits)
         stopped = {ConflictError: "conflict", NeedsLookError: "look"}.get(type(error), "")

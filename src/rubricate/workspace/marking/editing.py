@@ -14,8 +14,8 @@ from rubricate.result import Result
 from rubricate.rubric import Rubric
 from rubricate.workspace.marking.bank import bank_words
 from rubricate.workspace.marking.fields import (
-    Edit,
     Edits,
+    FieldEdit,
     Fields,
     disputed,
     edited,
@@ -38,7 +38,7 @@ class NeedsLookError(InputError):
 
 
 @dataclass(frozen=True, slots=True)
-class Submission:
+class SaveRequest:
     """A page's `edits`, and what it had on screen.
 
     `shown` are the suggested scores, as fields, and `seen` is the suggestion. The teacher was `warned` of some clashes.
@@ -79,7 +79,7 @@ class Editing:
         with self._scope.writing() as (db, assignment):
             keep_unsaved(db, essay_of(db, assignment, essay_id), tab, edits)
 
-    def save(self, essay_id: str, sent: Submission) -> tuple[str, ...]:
+    def save(self, essay_id: str, sent: SaveRequest) -> tuple[str, ...]:
         """Change the edited fields alone, and accept the shown scores where the teacher has given none anywhere.
 
         Gives the names of the columns that still need a score. A ConflictError if one of those fields, or the rubric,
@@ -135,8 +135,8 @@ class Editing:
             if (undo := db.get(UndoRow, essay.id)) is None or undo.rubric_version != assignment.version:
                 return False
             saved = fields_of(score_store.read(essay))
-            done = {name: Edit(was, now) for name, (was, now) in undo.edits.items() if saved.get(name) == now}
-            fields = edited(saved, {name: Edit(now, was) for name, (was, now) in done.items()})
+            done = {name: FieldEdit(was, now) for name, (was, now) in undo.edits.items() if saved.get(name) == now}
+            fields = edited(saved, {name: FieldEdit(now, was) for name, (was, now) in done.items()})
             marks = marks_of(fields, score_store.rubric, len(essay.text))
             record_marks(
                 db, assignment, score_store, essay, marks, checked=undo.was_checked, scores_alone=not undo.was_read
@@ -154,7 +154,7 @@ def new_clashes(rubric: Rubric, saved: Marks, marks: Marks, fields: Fields) -> l
     return [clash for clash in find_clashes(rubric, marks, written_at) if clash not in known]
 
 
-def _is_outdated(assignment: AssignmentRow, essay: EssayRow, sent: Submission) -> bool:
+def _is_outdated(assignment: AssignmentRow, essay: EssayRow, sent: SaveRequest) -> bool:
     """Whether the page's suggestions must not be accepted any more."""
     if essay.blind and essay.version != sent.version:
         return True

@@ -26,18 +26,18 @@ _SPAN = re.compile(r"([0-9]{1,9})-([0-9]{1,9})")
 Fields = Mapping[str, str]
 
 
-class Edit(NamedTuple):
+class FieldEdit(NamedTuple):
     """None stands for a field that is absent."""
 
     was: str | None
     now: str | None
 
 
-Edits = Mapping[str, Edit]
+Edits = Mapping[str, FieldEdit]
 
 
-def edits_between(before: Fields, after: Fields) -> dict[str, Edit]:
-    both = {name: Edit(before.get(name), after.get(name)) for name in {**before, **after}}
+def edits_between(before: Fields, after: Fields) -> dict[str, FieldEdit]:
+    both = {name: FieldEdit(before.get(name), after.get(name)) for name in {**before, **after}}
     return {name: edit for name, edit in both.items() if edit.was != edit.now}
 
 

@@ -7,7 +7,7 @@ from typing import Self
 from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
-from rubricate.workspace.marking.fields import Edit, Edits, Fields, is_mark, words_in
+from rubricate.workspace.marking.fields import Edits, FieldEdit, Fields, is_mark, words_in
 from rubricate.workspace.storage.tables import EssayRow, UnsavedRow
 
 
@@ -28,11 +28,11 @@ class Unsaved:
 
     @classmethod
     def of(cls, rows: Sequence[UnsavedRow], saved: Fields) -> Self:
-        edits: dict[str, Edit] = {}
+        edits: dict[str, FieldEdit] = {}
         for row in sorted(rows, key=lambda row: row.created):
             for name, (was, now) in row.edits.items():
                 if now != saved.get(name):
-                    edits[name] = Edit(was, _reconciled(name, edits[name].now, now) if name in edits else now)
+                    edits[name] = FieldEdit(was, _reconciled(name, edits[name].now, now) if name in edits else now)
         return cls(tuple(row.id for row in rows), edits if any(map(is_mark, edits)) else {})
 
 
