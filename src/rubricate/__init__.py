@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from rubricate.model.suggesting import suggest as suggest
     from rubricate.model.suggesting import suggest_references as suggest_references
     from rubricate.model.training import train as train
+    from rubricate.reader.settings import SecondReader as SecondReader
     from rubricate.report import write_report as write_report
     from rubricate.result import Result as Result
     from rubricate.revision.drafts import compare as compare
@@ -26,6 +27,7 @@ _HOMES = {
     "Essay": "essay",
     "InputError": "errors",
     "Model": "model",
+    "SecondReader": "reader.settings",
     "Result": "result",
     "Rubric": "rubric",
     "RubricateWarning": "errors",

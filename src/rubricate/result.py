@@ -16,6 +16,8 @@ TEACHER: Final = "teacher"
 CHECKED: Final = "checked"
 UNCHECKED: Final = "unchecked"
 
+READER: Final = "reader"  # the kind of Reason that a second reader gives
+
 # The caveats of a topic that states a claim.
 NOT_CHECKED: Final = "Not checked for correctness: a wrong statement in the right words may earn this score."
 UNSURE: Final = "Check this: a sentence on this topic may contradict the rubric."
@@ -129,6 +131,34 @@ class Feedback:
 
 
 @dataclass(frozen=True, slots=True)
+class ReaderOpinion:
+    """A second reader's `level` for one score column, as it gave it and `calibrated` to the teacher's standard.
+
+    `own` is the score without it, and `weight` its share in the score with it. The `draft_comment` is machine-written.
+    """
+
+    level: float
+    calibrated: float
+    own: float
+    differs: bool
+    weight: float
+    evidence: tuple[Span, ...]
+    draft_comment: str
+
+
+@dataclass(frozen=True, slots=True)
+class SecondReading:
+    """For the teacher alone. `caveat` says where the language `model` was not used, and why."""
+
+    model: str
+    opinions: Mapping[str, ReaderOpinion]
+    caveat: str | None = None
+
+    def counts_in(self, column: str) -> bool:
+        return column in self.opinions and self.opinions[column].weight > 0
+
+
+@dataclass(frozen=True, slots=True)
 class Result:
     """`total` is the share of the rubric's points that was earned; None while a score that counts is missing.
 
@@ -147,6 +177,7 @@ class Result:
     extra: Mapping[str, Any]
     priority: float = 0  # from 0 to 1: how much the essay needs a human
     teacher_scores: Mapping[str, float] = field(default_factory=dict)
+    second_reading: SecondReading | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -162,6 +193,16 @@ class Agreement:
     exact: float | None
     verdict: str
     advice: str
+
+
+@dataclass(frozen=True, slots=True)
+class ReaderAgreement:
+    """On the scored essays but the reader's examples. `reader` covers those of them for which it gave a level."""
+
+    own: Agreement
+    reader: Agreement
+    both: Agreement
+    weight: float
 
 
 @dataclass(frozen=True, slots=True)

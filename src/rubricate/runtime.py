@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable
 
 Progress = Callable[[str, int, int], None]  # the stage's name, the steps done, the steps in all
+ASKING = "Asking the second reader"  # the stage whose steps are requests
 
 
 def silent(stage: str, done: int, total: int) -> None:

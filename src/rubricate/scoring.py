@@ -67,6 +67,7 @@ class Corpus:
     padding: Sequence[Bools] = ()
     findings: Sequence[Mapping[str, ClaimFindings]] = ()  # by topic
     predictions: Sequence[Mapping[str, TopicPrediction]] = ()
+    held_out: Mapping[str, Floats] = field(default_factory=dict)  # from training, by topic: (score, expected) x essays
 
     def take(self, rows: Sequence[int]) -> Self:
         """Some of the essays, as they were before screening."""

@@ -18,11 +18,14 @@ from rubricate.cli.options import (
     protect_inputs,
     reading_options,
 )
+from rubricate.cli.reader import announcing, reader_options
+from rubricate.errors import ignore, warn
 from rubricate.languages import counted
 from rubricate.runtime import Progress
 
 if TYPE_CHECKING:
     from rubricate.runs.checkpoint import Checkpoint
+    from rubricate.runs.local import Dispatcher
     from rubricate.runs.parts import Part, Tally
 
 PATH_OR_URL = click.Path(readable=False)  # a Path would fold the two slashes of a URL into one
@@ -47,6 +50,7 @@ FEWEST_RESUMED = 200  # essays; a smaller run is soon repeated
 @click.option("--cluster", metavar="ADDRESS", help="A Dask scheduler, whose workers read ESSAYS and write OUT.")
 @reading_options()
 @encoder_option
+@reader_options
 @export_options
 def assess(
     essays: tuple[str, ...],
@@ -57,6 +61,7 @@ def assess(
     cluster: str | None,
     reading: Reading,
     encoder: str | None,
+    reader: "rubricate.SecondReader | None",
     exports: Exports,
 ) -> None:
     """Score essays, and show the sentences that earned each score.
@@ -66,7 +71,6 @@ def assess(
     from rubricate.cli.outputs import STANDARD_OUTPUT, check_suffixes, write_outputs
     from rubricate.formats.essays import count_essays
     from rubricate.formats.sources import essay_files
-    from rubricate.runs.local import dispatcher_for
     from rubricate.runs.parts import SINKS, Tally
 
     sources = [Path(source) for source in essays]
@@ -80,11 +84,13 @@ def assess(
         raise click.UsageError(
             "--cluster needs one -o, ending in .jsonl or .parquet, and takes no --scores, --workers or LMS options."
         )
+    if reader and (cluster or workers):
+        raise click.UsageError("--reader asks about one essay at a time, so it takes no --cluster or --workers.")
     inputs = sources if cluster else essay_files(sources)
     protect_inputs([*paths, *exports.at_risk], [*inputs, model_path, rubric_path, reading["scores"], exports.gradebook])
     exports.check(paths, sources)
     with progress_bar() as progress:
-        model = chosen_model(model_path, rubric_path, encoder, progress)
+        model = chosen_model(model_path, rubric_path, encoder, progress, ignore if reader else warn)
     if cluster:
         from rubricate import cluster as dask
 
@@ -94,10 +100,12 @@ def assess(
         say(f"Wrote {outputs[0]}.")
         return
     tally, total = Tally(), count_essays(sources, **columns)
-    resumable = files if total is None or total >= FEWEST_RESUMED else []
+    # A run with a reader resumes from its replies, so an essay that the reader missed is asked about again.
+    resumable = files if not reader and (total is None or total >= FEWEST_RESUMED) else []
     read = rubricate.iter_essays(sources, model.rubric, **reading)
     with _checkpoint(resumable, model, model_path) as checkpoint:
-        with dispatcher_for(model, total, workers) as dispatcher, progress_bar() as progress:
+        with _started(model, reader, total, workers) as (dispatcher, progress):
+            model = dispatcher.model
             parts = _watched(dispatcher.assess(read, checkpoint), tally, total or 0, progress, sources)
             kept = write_outputs(paths, parts, model, exports.consent, bool(exports.paths), checkpoint)
         _summarize(tally, model)
@@ -105,6 +113,25 @@ def assess(
             exports.write(kept, model.rubric)
     if written := [path for path in files if path.exists()]:  # a folder is not made where nobody gets a file
         say(f"Wrote {', '.join(map(str, written))}.")
+
+
+@contextmanager
+def _started(
+    model: "rubricate.Model", reader: "rubricate.SecondReader | None", total: int | None, workers: int | None
+) -> Iterator[tuple["Dispatcher", Progress]]:
+    """Workers must start before the progress bar's thread does. A reader needs the bar, and has no workers."""
+    from rubricate.runs.local import dispatcher_for
+
+    if reader is None:
+        with dispatcher_for(model, total, workers) as dispatcher, progress_bar() as progress:
+            yield dispatcher, progress
+        return
+    essays = "each essay" if total is None else f"each of {counted(total, 'essay')}"
+    say(f"The second reader needs one request for {essays}, unless its reply is already kept.")
+    with progress_bar() as progress:
+        asking = model.with_reader(reader, progress=announcing(reader, progress))
+        with dispatcher_for(asking, total) as dispatcher:
+            yield dispatcher, progress
 
 
 @contextmanager

@@ -22,6 +22,7 @@ from rubricate.cli.options import (
     rubric_option,
     wrong_call,
 )
+from rubricate.cli.reader import announcing, reader_options
 from rubricate.files import replacing
 
 if TYPE_CHECKING:
@@ -75,6 +76,7 @@ def _organization_methods(context: click.Context, option: click.Parameter, names
 @click.option("--sweep", is_flag=True, help="Try every k for the nearest-neighbour content methods.")
 @click.option("--ablation", is_flag=True, help="Run Persing et al.'s feature ablation.")
 @encoder_option
+@reader_options
 def evaluate(
     scored: tuple[Path, ...],
     rubric_path: Path,
@@ -106,6 +108,7 @@ def evaluate(
     rubric = rubricate.read_rubric(rubric_path)
     essays = rubricate.read_essays(scored, rubric, **reading)
     with progress_bar() as progress:
+        progress = announcing(options["reader"], progress)
         found = rubricate.evaluate(essays, rubric, content=methods, progress=progress, **options)
     title = f"rubricate on {', '.join(path.name for path in scored)}"
     for path in dict.fromkeys(outputs):
@@ -126,6 +129,7 @@ def _summarize(found: "Evaluation") -> None:
     compared = {name: own for name, own in found.results.items() if len({row.method for row in own}) > 1}
     for grid in (
         tables.verdict_table(found),
+        *([tables.reader_table(found.second_reader, found.names)] if found.second_reader else []),
         *tables.trick_tables(found),
         *tables.topic_tables([own for own in found.moves if "auc" in own.mean], found.names),
         *(tables.method_table(f"Methods for {name}, side by side", own) for name, own in compared.items()),

@@ -9,7 +9,10 @@ from typing import Any, TypeVar
 import click
 
 import rubricate
+from rubricate.cli.console import say
+from rubricate.cli.wording import FIXES
 from rubricate.content.methods import CHOICES, ContentSettings
+from rubricate.errors import Notify, Problem, ignore
 from rubricate.methods import find_method
 from rubricate.runtime import Progress
 
@@ -90,7 +93,7 @@ def wrong_call() -> Iterator[None]:
     try:
         yield
     except rubricate.InputError as error:
-        raise click.UsageError(str(error)) from error
+        raise click.UsageError(error.worded(FIXES)) from error
 
 
 CONTENT_HELP = "default, or one of Hellman et al.'s: knn-mil, knn-manual, knn-annotation, olr."
@@ -104,12 +107,19 @@ def known_method(context: click.Context, option: click.Parameter, name: str) -> 
     return name
 
 
-def chosen_model(model: Path | None, rubric: Path | None, encoder: str | None, progress: Progress) -> "rubricate.Model":
+def _say_cause(problem: Problem) -> None:
+    """For a command that lacks the options that would mend it."""
+    say(f"Warning: {problem.cause}")
+
+
+def chosen_model(
+    model: Path | None, rubric: Path | None, encoder: str | None, progress: Progress, notify: Notify = _say_cause
+) -> "rubricate.Model":
     """The model that --model names, or a provisional one from --rubric."""
     if model and rubric:
         inside, given = (
             {topic.id for topic in read.topics}
-            for read in (rubricate.load(model, encoder=encoder).rubric, rubricate.read_rubric(rubric))
+            for read in (rubricate.load(model, encoder=encoder, notify=ignore).rubric, rubricate.read_rubric(rubric))
         )
         only = [(model, inside - given), (rubric, given - inside)]
         raise click.UsageError(
@@ -118,7 +128,7 @@ def chosen_model(model: Path | None, rubric: Path | None, encoder: str | None, p
             + "To use a changed rubric, train again."
         )
     if model:
-        return rubricate.load(model, encoder=encoder, progress=progress)
+        return rubricate.load(model, encoder=encoder, progress=progress, notify=notify)
     if rubric:
         return rubricate.train([], rubricate.read_rubric(rubric), encoder=encoder, progress=progress)
     raise click.UsageError("Give --model for a trained model, or --rubric for provisional scores.")

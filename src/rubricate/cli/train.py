@@ -21,6 +21,7 @@ from rubricate.cli.options import (
     rubric_option,
     wrong_call,
 )
+from rubricate.cli.reader import announcing, reader_options
 from rubricate.content.methods import CHOICES, ContentSettings
 from rubricate.languages import counted
 
@@ -37,6 +38,7 @@ if TYPE_CHECKING:
 @knn_options
 @click.option("--organization", default="default", metavar="METHOD", callback=known_method, help=ORGANIZATION_HELP)
 @encoder_option
+@reader_options
 @click.option(
     "--fast", is_flag=True, help="For very large runs: no neural network when it assesses, and weaker evidence."
 )
@@ -63,10 +65,18 @@ def train(
     if scored and not essays:
         raise rubricate.InputError(f"There are no essays in {', '.join(map(str, scored))}. Check the file.")
     with progress_bar() as progress:
+        progress = announcing(options["reader"], progress)
         model = rubricate.train(essays, rubric, background=texts, progress=progress, **options)
     model.save(output)
     say(f"Read {counted(len(essays), 'essay')}, and wrote the model to {output}.")
     print_agreement(model)
+    if model.reader_agreement:
+        from rubricate.evaluation.tables import ON_READER, reader_table
+
+        grid = reader_table(model.reader_agreement, {topic.id: topic.name for topic in model.rubric.criteria})
+        say(f"\n{grid.caption}:")
+        print_table(grid.header, grid.rows)
+        say(ON_READER)
 
 
 def print_agreement(model: "Model") -> None:

@@ -6,6 +6,9 @@ FIXES = {
     "unknown_column": "Give --{name}-column one of those.",
     "guessed_column": "To choose another, use --{name}-column.",
     "cannot_choose": "Train without --content.",
+    "reader_consent": "If your school allows that, add --reader-remote.",
+    "no_reader": "To use it, add --reader URL and --reader-model NAME.",
+    "reader_unproven": "Train it again with the same --reader and --reader-model.",
     "not_a_gradebook": (
         "If Moodle words its headers otherwise, name them: --header id=HEADER --header grade=HEADER, and likewise "
         "maximum, status and comment."

@@ -53,6 +53,8 @@ def assess(
     """
     urls = [os.fspath(url) for url in ([sources] if isinstance(sources, str | os.PathLike) else sources)]
     inputs, target = [Location.of(url) for url in urls], Location.of(os.fspath(output))
+    if model.second:
+        raise InputError("A cluster cannot ask a second reader. Give it model.with_reader(None).")
     if target.suffix not in SINKS:
         raise InputError(f"A cluster cannot write {output}. End it in .jsonl or .parquet.")
     if any(source == target or (source.local and source.local == target.local) for source in inputs):

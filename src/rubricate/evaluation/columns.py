@@ -1,6 +1,6 @@
 """Each score column by itself: how it was scored, and the evidence on its held-out scores."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -46,11 +46,16 @@ class ScoreColumn:
 
 
 def judge_columns(
-    corpus: Corpus, validation: CrossValidation, parts: Sequence[HeldOut], by: Sequence[str]
+    corpus: Corpus,
+    validation: CrossValidation,
+    parts: Sequence[HeldOut],
+    by: Sequence[str],
+    joined: Mapping[str, Floats],
 ) -> Iterator[tuple[str, Validity]]:
     """An essay that was held out several times counts once, the first: a mean would be better than any one model.
 
-    A column that the model never scores is left out.
+    A column that the model never scores is left out. Scores that are `joined` with a second reader's levels, as
+    (score, expected) x essays, take the place of the model's own.
     """
     topics, pooled = corpus.rubric.kinds[validation.kind], Predictions.pool([part.given for part in parts])
     essays, rows = np.unique(pooled.essays, return_index=True)
@@ -62,14 +67,15 @@ def judge_columns(
     for n, topic in enumerate(topics):
         if np.isnan(pooled.expected[:, n]).all():
             continue
-        known = ~np.isnan(first[essays, n])
+        given = joined[topic.id][:, essays] if joined else np.array([pooled.score[rows, n], pooled.expected[rows, n]])
+        known = ~np.isnan(first[essays, n] + (given[1] if joined else 0))
         chosen, own = essays[known], rows[known]
         tricks = judge_tricks({trick: gain[:, n] for trick, gain in gains.items()}, topic.scale, topic.nature.aspects)
         validity = judge(
             first[chosen, n],
-            pooled.expected[own, n],
+            given[1, known],
             topic.scale,
-            scores=pooled.score[own, n],
+            scores=given[0, known],
             others=[second[chosen, n]],
             groups={name: values[chosen].tolist() for name, values in groups.items()},
             lengths=lengths[chosen],

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from os import PathLike
+from typing import TYPE_CHECKING
 
 import numpy as np
 from threadpoolctl import threadpool_limits
@@ -27,9 +28,13 @@ from rubricate.methods import DEFAULT, ORGANIZATION, find_method
 from rubricate.model.learning import TopicFit, why_unscored
 from rubricate.model.model import BY_HAND
 from rubricate.model.training import read_corpus
+from rubricate.numeric import Floats
 from rubricate.rubric import Rubric, Topic
 from rubricate.runtime import Progress, silent
 from rubricate.scoring import Config, Corpus, Method
+
+if TYPE_CHECKING:
+    from rubricate.reader.settings import SecondReader
 
 TAMPERED = 40  # about this many essays have each trick played on them
 
@@ -52,6 +57,7 @@ def evaluate(
     sweep: bool = False,
     ablation: bool = False,
     encoder: str | PathLike[str] | None = None,
+    reader: "SecondReader | None" = None,
     progress: Progress = silent,
     notify: Notify = warn,
 ) -> Evaluation:
@@ -60,6 +66,7 @@ def evaluate(
     A content method may carry options, as in "knn-mil:space=tfidf,k=50". An empty list skips the content topics, or
     organization. Moves and skills have one method each. `tricks` are tried on every kind but content.
     The default content method learns from marked spans only when it stands alone, unless `learn_spans` is given.
+    A `reader` is asked once about each scored essay, and joined to each kind's first method.
     """
     if any(isinstance(names, str) for names in (content, organization, fairness_by)):
         raise TypeError('Give lists of methods and columns, even for one: content=["knn-mil"].')
@@ -89,10 +96,20 @@ def evaluate(
     learn_spans = len(asked[CONTENT]) == 1 if learn_spans is None else learn_spans
     unmarked = corpus if learn_spans else replace(corpus, essays=[replace(e, spans=None) for e in corpus.essays])
     with threadpool_limits(1):  # sums in another order would give other figures
-        for validation in validations:
+        candidates = {
+            kind: {name: (unmarked if m.optional_spans else corpus, m) for name, m in own.items()}
+            for kind, own in methods.items()
+        }
+        parts, joined = [_hold_out(own, candidates[own.kind], tricks) for own in validations], dict[str, Floats]()
+        if reader:
+            from rubricate.evaluation.second_reading import join_held_out, read_once
+
+            firsts = Config([next(iter(own.values())) for own in methods.values()])
+            calibration, joined = join_held_out(read_once(reader, corpus, firsts), validations, parts)
+            found = replace(found, second_reader=calibration.agreement)
+        for validation, held_out in zip(validations, parts, strict=True):
             kind, own = validation.kind, methods[validation.kind]
-            candidates = {name: (unmarked if m.optional_spans else corpus, m) for name, m in own.items()}
-            found = _examine(found, validation, candidates, fairness_by, curve, tricks and kind != CONTENT)
+            found = _examine(found, validation, candidates[kind], held_out, joined, fairness_by, curve)
             if validation.annotators[0].has_marks and any(method.optional_spans for method in own.values()):
                 found = replace(found, learned_spans=learn_spans)
             if kind == CONTENT and sweep:
@@ -103,25 +120,35 @@ def evaluate(
     judged = [topic for topic in rubric.topics if topic.id in found.validity and found.validity[topic.id].n]
     found = replace(found, topic_pairs=correlate_topics([topic.id for topic in judged], corpus.score_table(judged)))
     idle = {kind: names for kind in asked.keys() - methods if (names := [n for n in asked[kind] if n != DEFAULT])}
-    by_kind = {problem.kind: str(problem) for problem in noted if problem.kind != "not_learned"}
+    by_kind = {(own.kind, own.facts.get("fault")): str(own) for own in noted if own.kind != "not_learned"}
     return replace(found, notes=[*explain(found, len(validations[0].splits), idle), *by_kind.values()])
+
+
+def _hold_out(
+    validation: CrossValidation, candidates: Mapping[str, tuple[Corpus, Method]], tricks: bool
+) -> list[HeldOut]:
+    """With the first method."""
+    name, (corpus, method) = next(iter(candidates.items()))
+    tampered = (tricks and validation.kind != CONTENT) * math.ceil(TAMPERED / len(validation.splits))
+    return validation.run(f"Testing {RESULTS[validation.kind]}: {name}", partial(HeldOut.of, corpus, method, tampered))
 
 
 def _examine(
     found: Evaluation,
     validation: CrossValidation,
     candidates: Mapping[str, tuple[Corpus, Method]],
+    parts: Sequence[HeldOut],
+    joined: Mapping[str, Floats],
     fairness_by: Sequence[str],
     curve: bool,
-    tricks: bool,
 ) -> Evaluation:
     """`found`, with one more kind of topic."""
     (first, (corpus, method)), *others = candidates.items()
-    label, tampered = f"Testing {RESULTS[validation.kind]}", tricks * math.ceil(TAMPERED / len(validation.splits))
-    parts = validation.run(f"{label}: {first}", partial(HeldOut.of, corpus, method, tampered))
+    label = f"Testing {RESULTS[validation.kind]}"
     predictions = {first: [part.own for part in parts]}
     predictions |= {name: validation.run(f"{label}: {name}", partial(predict_alone, *own)) for name, own in others}
-    validity, given = dict(judge_columns(corpus, validation, parts, fairness_by)), [part.given for part in parts]
+    validity = dict(judge_columns(corpus, validation, parts, fairness_by, joined))
+    given = [part.given for part in parts]
     curves = validation.learning_curves(partial(predict_held_out, corpus, method), given) if curve else []
     columns = [
         ScoreColumn.of(topic, parts, None if topic.id in validity else _why_unscored(topic, method))

@@ -16,6 +16,7 @@ from rubricate.evaluation.validity import Validity
 from rubricate.insights import ENTANGLED
 from rubricate.kinds import CONTENT, MOVE, SKILL, Nature
 from rubricate.methods import ORGANIZATION
+from rubricate.result import ReaderAgreement
 
 RESULTS = {CONTENT: "content", MOVE: "moves", SKILL: "skills", ORGANIZATION: "organization"}  # each kind's field
 
@@ -41,6 +42,7 @@ class Evaluation:
     ablation: Sequence[Ablation] = ()
     topic_pairs: Sequence[TopicPair] = ()
     annotators: Sequence[AnnotatorAgreement] = ()
+    second_reader: Mapping[str, ReaderAgreement] = field(default_factory=dict)  # with one, `validity` is of both
 
     @property
     def results(self) -> dict[str, Sequence[MethodResult]]:
@@ -62,6 +64,11 @@ def explain(found: Evaluation, splits: int, idle: Mapping[str, Sequence[str]]) -
     """`idle` are the methods that were asked for and had nothing to score, by kind."""
     yield from _on_splits(found.splitting, found.essays)
     yield from _on_methods(found, idle)
+    if found.second_reader:
+        yield (
+            "The verdicts are on rubricate and the second reader together, and leave out the reader's examples. The "
+            "methods' figures, and any tricks and learning curves, are rubricate's alone."
+        )
     names, content = found.names, {column.id for column in found.columns if column.kind == CONTENT}
     for column in found.columns:
         if column.switched_to:

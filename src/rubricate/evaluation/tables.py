@@ -13,6 +13,7 @@ from rubricate.evaluation.sweep import Sweep
 from rubricate.evaluation.validity.tricks import TRICKS, Trick
 from rubricate.evaluation.validity.verdict import Conclusion
 from rubricate.methods import ORGANIZATION
+from rubricate.result import ReaderAgreement
 
 NAMES = {name: name for name in MEASURES} | {"qwk": "QWK", "auc": "AUC"}
 
@@ -30,6 +31,10 @@ ON_SWEEPS = (
     "These figures are from the test essays, as in the paper, so the best of them flatters the method. Without a k "
     "of its own, a method chooses one inside training. A k above half the training sentences is left out. "
     "AUC is undefined without marked spans."
+)
+ON_READER = (
+    "The reader's levels were first moved to your standard. Its figure covers the essays for which it gave a level "
+    "with evidence. The essays that it was shown as examples are left out. Its weight is its share in the score."
 )
 ON_ABLATION = "Each round drops each remaining feature group in turn, and keeps what has the least squared error (S3)."
 ON_TOPICS = (
@@ -66,6 +71,21 @@ def verdict_table(found: Evaluation) -> TextTable:
         rows.append([found.names[column.id], column.label, *cells, advice.get(column.id, "")])
     header = ["Topic", "Kind", "Scored", "QWK, rounded", "Length alone", "Verdict", "More essays?" if advice else ""]
     return TextTable("How well it agrees with you, on essays that it had not learned from", header, rows)
+
+
+def reader_table(measured: Mapping[str, ReaderAgreement], names: Mapping[str, str]) -> TextTable:
+    rows = [
+        [
+            name,
+            f"{found.reader.scored} of {found.both.scored}",
+            *("-" if own.qwk is None else number(own.qwk) for own in (found.own, found.reader, found.both)),
+            f"{found.weight:.0%}",
+        ]
+        for id, name in names.items()
+        if (found := measured.get(id))
+    ]
+    header = ["Topic", "Levels given", "rubricate alone", "Reader alone", "Both", "Reader's weight"]
+    return TextTable("What the second reader adds, in QWK", header, rows)
 
 
 def trick_tables(found: Evaluation) -> list[TextTable]:

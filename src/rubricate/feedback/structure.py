@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from rubricate.feedback.gaps import find_gaps
 from rubricate.feedback.remarks import STRENGTH, Remark
 from rubricate.languages import phrases_for
-from rubricate.result import DECIMALS, Feedback, OrganizationResult, Reason
+from rubricate.result import DECIMALS, READER, Feedback, OrganizationResult, Reason
 from rubricate.rubric import ORGANIZATION, Organization, Rubric
 from rubricate.scale import Scale
 from rubricate.scoring import TopicPrediction
@@ -58,7 +58,8 @@ def structure_remarks(asked: Organization, found: OrganizationResult, phrases: M
         if not changes and found.score is not None:
             changes.append(Feedback("weak_structure", phrases["improve.structure"]))
     elif share >= STRONG and not changes:
-        yield from [Remark(Feedback(STRENGTH, reason.message)) for reason in found.reasons if reason.points > 0][:1]
+        praised = [reason for reason in found.reasons if reason.points > 0 and reason.kind != READER]
+        yield from [Remark(Feedback(STRENGTH, reason.message)) for reason in praised[:1]]
     left = asked.weight * (1 - share) * asked.scale.width if asked.scale else 0
     for n, change in enumerate(changes, 1):
         yield Remark(change, round(left / n, 6), share)

@@ -60,8 +60,11 @@ def held_back(result: Result, rubric: Rubric, consent: Consent, *, total: bool =
 
 
 def for_student(result: Result, rubric: Rubric, consent: Consent) -> Result:
-    """One who was scored by the teacher gets only what the teacher has seen, unless the rest is asked for."""
-    result = as_it_counts(result, rubric)
+    """One who was scored by the teacher gets only what the teacher has seen, unless the rest is asked for.
+
+    A second reader's comments never go, whatever is asked for. One that the teacher accepts is the teacher's feedback.
+    """
+    result = replace(as_it_counts(result, rubric), second_reading=None)
     if consent.unseen or not _vouched(result, Scorecard.of(result, columns_of(rubric))):
         return result
     feedback = tuple(item for item in result.feedback if item.source != UNCHECKED)

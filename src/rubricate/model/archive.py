@@ -104,10 +104,16 @@ def _record(name: str) -> Any:
     """A file can ask only for what a stage or a method is made of. Methods are imported until the name is found."""
     offered = (part for _, method in all_methods() for part in (method.scorer, method.labeller))
     seen: set[object] = set()
-    for root in chain((Rubric, EncoderId, *STAGES, RuleLabeller, Coherence), offered):
+    for root in chain((Rubric, EncoderId, *STAGES, RuleLabeller, Coherence), offered, _reader_records()):
         if found := next((own for own in _made_of(root, seen) if own.__name__ == name), None):
             return found
     raise TypeError(f"no method is made of a {name}")
+
+
+def _reader_records() -> Iterator[type]:
+    from rubricate.reader.calibration import ReaderCalibration
+
+    yield ReaderCalibration
 
 
 def _made_of(hint: Any, seen: set[object]) -> Iterator[type]:

@@ -5,13 +5,13 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
-from typing import cast
+from typing import TYPE_CHECKING, cast
 
 import numpy as np
 
 from rubricate.encoders.encoder import Encoder, NeuralEncoder, reopen_encoder
 from rubricate.encoders.static import StaticEncoder
-from rubricate.errors import InputError
+from rubricate.errors import InputError, Notify, Problem, warn
 from rubricate.essay import LONGEST_ESSAY, Correction, Essay, Flag, LabelledSpan, standing_flags
 from rubricate.feedback.advice import advise
 from rubricate.feedback.craft import share_corrections
@@ -30,7 +30,9 @@ from rubricate.result import (
     Neighbour,
     OrganizationResult,
     Paragraph,
+    ReaderAgreement,
     Result,
+    SecondReading,
     Sentence,
     TopicResult,
 )
@@ -39,6 +41,11 @@ from rubricate.runtime import Progress, silent
 from rubricate.scale import Scale
 from rubricate.scoring import Corpus, TopicPrediction
 from rubricate.text.document import Document, read_documents, tidy
+
+if TYPE_CHECKING:
+    from rubricate.model.second_reading import AttachedReader
+    from rubricate.reader.calibration import ReaderCalibration
+    from rubricate.reader.settings import SecondReader
 
 # Essays and characters. Small batches share out evenly among workers; a network's threads need large ones.
 SMALL_BATCH, LARGE_BATCH = (50, 200_000), (500, 400_000)
@@ -52,6 +59,8 @@ class Model:
     rubric: Rubric
     encoder: Encoder = field(repr=False)
     stages: tuple[Stage, ...] = field(repr=False)
+    calibration: "ReaderCalibration | None" = field(default=None, repr=False)  # of the reader that it learned with
+    second: "AttachedReader | None" = field(default=None, repr=False)  # never saved
 
     @property
     def scoring(self) -> Scoring:
@@ -59,8 +68,26 @@ class Model:
 
     @property
     def agreement(self) -> Mapping[str, Agreement]:
-        """Cross-validated, by score column."""
-        return self.scoring.agreement
+        """Cross-validated, by score column: together with its reader, where one is set up and has any weight."""
+        measured = self.second.calibration.agreement if self.second else {}
+        return {**self.scoring.agreement, **{id: found.both for id, found in measured.items() if found.weight}}
+
+    @property
+    def reader_agreement(self) -> Mapping[str, ReaderAgreement]:
+        """Empty unless it learned from scores with a second reader."""
+        return self.calibration.agreement if self.calibration else {}
+
+    def with_reader(
+        self, reader: "SecondReader | None", *, progress: Progress = silent, notify: Notify = warn
+    ) -> "Model":
+        """The same model, asking this reader about each essay or, with None, asking none."""
+        if reader is None or not self.scoring.routes:
+            return replace(self, second=None)
+        from rubricate.model.second_reading import AttachedReader
+
+        if self.calibration and self.calibration.model == reader.model:
+            return replace(self, second=AttachedReader(reader, self.calibration, progress, notify))
+        return replace(self, second=AttachedReader.unproven(reader, self.rubric, self.scoring, progress, notify))
 
     @property
     def provisional(self) -> tuple[str, ...]:
@@ -88,7 +115,7 @@ class Model:
 
     def batches(self, essays: Iterable[Essay]) -> Iterator[list[Essay]]:
         """The essays in lots of the size that this model handles best."""
-        most_essays, most_characters = LARGE_BATCH if self.runs_a_network else SMALL_BATCH
+        most_essays, most_characters = LARGE_BATCH if self.runs_a_network or self.second else SMALL_BATCH
         batch, size = [], 0
         for essay in essays:
             batch.append(essay)
@@ -109,22 +136,26 @@ class Model:
         return route.scorer.neighbours(sentence, route.columns.index(topic), count, self.encoder)
 
     def save(self, path: str | PathLike[str]) -> None:
-        write_archive(Path(path), {"rubric": self.rubric, "encoder": self.encoder.id, "stages": self.stages})
+        parts = {"rubric": self.rubric, "encoder": self.encoder.id, "stages": self.stages}
+        write_archive(Path(path), parts | ({"calibration": self.calibration} if self.calibration else {}))
 
     def _assess(self, essays: Sequence[Essay]) -> list[Result]:
         if not essays:
             return []
         documents = read_documents([essay.text for essay in essays], self.rubric.language, self.encoder)
         corpus = run_stages(self.stages, Corpus(self.rubric, self.encoder, essays, documents))
-        return list(map(self._result, corpus.essays, corpus.documents, corpus.predictions))
+        corpus, readings = self.second.apply(corpus) if self.second else (corpus, [None] * len(essays))
+        return list(map(self._result, corpus.essays, corpus.documents, corpus.predictions, readings))
 
-    def _result(self, essay: Essay, document: Document, found: Mapping[str, TopicPrediction]) -> Result:
+    def _result(
+        self, essay: Essay, document: Document, found: Mapping[str, TopicPrediction], reading: SecondReading | None
+    ) -> Result:
         rubric, spans, structure = self.rubric, document.spans, document.structure
         ids = [topic.id for topic in rubric.topics if topic.id in found]
-        bare = self._bare(essay)
+        bare = replace(self._bare(essay), second_reading=reading)
         corrections = share_corrections(document.corrections, {id: bare.topics[id].aspects for id in ids})
         topics = {**bare.topics} | {
-            id: self._topic(id, bare.topics[id], document, found[id], corrections[id]) for id in ids
+            id: self._topic(id, bare.topics[id], document, found[id], corrections[id], reading) for id in ids
         }
         strengths = np.reshape([found[id].strength for id in ids], (len(ids), len(spans))).T.round(DECIMALS).tolist()
         sentences = tuple(
@@ -140,7 +171,7 @@ class Model:
         organization = replace(
             organization,
             gaps=tuple(gap for gap in organization.gaps if gap.kind not in credited),
-            verdict=self._verdict(ORGANIZATION),
+            verdict=self._verdict(ORGANIZATION, reading),
             provisional=ORGANIZATION in self.provisional,
         )
         result = replace(bare, topics=topics, sentences=sentences, paragraphs=paragraphs, organization=organization)
@@ -159,6 +190,7 @@ class Model:
         document: Document,
         found: TopicPrediction,
         corrections: tuple[Correction, ...],
+        reading: SecondReading | None,
     ) -> TopicResult:
         spans, claims = document.spans, found.findings.wrong.items()
         return replace(
@@ -169,14 +201,16 @@ class Model:
             evidence=tuple(spans[row] for row in np.flatnonzero(found.evidence)),
             confidence=found.confidence and round(found.confidence, DECIMALS),
             misconceptions=tuple(LabelledSpan(spans[row].start, spans[row].end, text) for row, text in claims),
-            verdict=self._verdict(id),
+            verdict=self._verdict(id, reading),
             reasons=main_reasons(found.reasons, self._scales[id], self.rubric.language),
             corrections=corrections,
             caveat=found.findings.caveat or bare.caveat,
         )
 
-    def _verdict(self, id: str) -> str | None:
-        return self.agreement[id].verdict if id in self.agreement else None
+    def _verdict(self, id: str, reading: SecondReading | None) -> str | None:
+        """An essay that the reader missed does not get the verdict that the two earned together."""
+        agreement = self.agreement if reading and reading.counts_in(id) else self.scoring.agreement
+        return agreement[id].verdict if id in agreement else None
 
     def _unscored(self, essay: Essay, flag: Flag) -> Result:
         result = replace(self._bare(replace(essay, flags=tuple(dict.fromkeys((*essay.flags, flag))))), priority=1.0)
@@ -224,17 +258,28 @@ def obstacle(essay: Essay) -> Flag | None:
 
 
 def load(
-    path: str | PathLike[str], *, encoder: str | PathLike[str] | None = None, progress: Progress = silent
+    path: str | PathLike[str],
+    *,
+    encoder: str | PathLike[str] | None = None,
+    reader: "SecondReader | None" = None,
+    progress: Progress = silent,
+    notify: Notify = warn,
 ) -> Model:
-    """Open a model file. `encoder` says where to find the encoder that it was trained with, where that is needed."""
+    """Open a model file. `encoder` says where to find the encoder that it was trained with, where that is needed.
+
+    It asks a second reader only if it is given one here.
+    """
     parts = read_archive(Path(path))
     try:
         fast = parts["encoder"] == StaticEncoder.id
         parts["encoder"] = StaticEncoder.open(encoder) if fast else reopen_encoder(parts["encoder"], encoder)
-        model = Model(**parts)
+        model = Model(**parts, second=None)
         model.encoder.prepare(progress)
         prepare_stages(model.stages, progress)
         model.assess(["A trial."])  # parts that do not fit together fail here, and not in the middle of a class
+        if model.calibration and not reader:
+            cause = f"{path} learned with a second reader, {model.calibration.model}, and is scoring without it."
+            notify(Problem("no_reader", cause, "To use it, give the reader to `load`.", str(path)))
     except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError) as error:
         raise damaged(Path(path), error) from error
-    return model
+    return model.with_reader(reader, progress=progress, notify=notify)

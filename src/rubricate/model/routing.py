@@ -88,6 +88,7 @@ class Scoring:
         corpus = replace(corpus, rubric=corpus.rubric.model_copy(update={"topics": topics}).pinned())
         if config.scores_only:
             return cls(routes), corpus
+        corpus = replace(corpus, held_out={fit.topic.id: fit.held_out for fit in fits if fit.scorer})
         for problem in notes_on(fits, bool(corpus.essays)):
             corpus.notify(problem)
         return cls(

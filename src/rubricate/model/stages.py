@@ -105,12 +105,17 @@ STAGES: tuple[type[Stage], ...] = (SettingAside, Screening, ClaimCheck, Labellin
 
 def fit_stages(corpus: Corpus, config: Config) -> tuple[tuple[Stage, ...], Rubric]:
     """The stages, and the rubric to run them with."""
+    stages, learned = learn_stages(corpus, config)
+    return stages, learned.rubric
+
+
+def learn_stages(corpus: Corpus, config: Config) -> tuple[tuple[Stage, ...], Corpus]:
     stages = []
     with threadpool_limits(1):  # sums in another order would give another model
         for kind in STAGES:
             stage, corpus = kind.fit(corpus, config)
             stages.append(stage)
-    return tuple(filter(None, stages)), corpus.rubric
+    return tuple(filter(None, stages)), corpus
 
 
 def prepare_stages(stages: Sequence[Stage], progress: Progress) -> None:

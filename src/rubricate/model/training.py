@@ -2,7 +2,9 @@
 
 import unicodedata
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from os import PathLike
+from typing import TYPE_CHECKING
 
 from rubricate.content.methods import ContentSettings
 from rubricate.encoders.encoder import NONE, Encoder, open_encoder
@@ -12,11 +14,14 @@ from rubricate.essay import Essay
 from rubricate.kinds import CONTENT
 from rubricate.methods import DEFAULT, ORGANIZATION, find_method
 from rubricate.model.model import Model, obstacle
-from rubricate.model.stages import fit_stages
+from rubricate.model.stages import learn_stages, run_stages
 from rubricate.rubric import Rubric
 from rubricate.runtime import Progress, silent
 from rubricate.scoring import Config, Corpus
 from rubricate.text.document import read_documents
+
+if TYPE_CHECKING:
+    from rubricate.reader.settings import SecondReader
 
 
 def train(
@@ -32,6 +37,7 @@ def train(
     organization: str = DEFAULT,
     encoder: str | PathLike[str] | None = None,
     fast: bool = False,
+    reader: "SecondReader | None" = None,
     progress: Progress = silent,
     notify: Notify = warn,
 ) -> Model:
@@ -40,6 +46,7 @@ def train(
     `content` and `organization` name methods. The options between them are for the nearest-neighbour content methods.
     `encoder` is a sentence encoder's folder or OWNER/NAME on Hugging Face, or "none".
     A `fast` model needs no neural network when it assesses, and finds evidence less well.
+    A `reader` is asked about each scored essay, and weighted by how well it did. The model goes on asking it.
     `notify` takes each problem that does not stop the training; left out, they become warnings.
     """
     settings = ContentSettings(content, space, k, aggregate, references, background)
@@ -47,8 +54,14 @@ def train(
     config = Config([*chosen.values(), *(find_method(kind) for kind in rubric.kinds if kind not in chosen)])
     source = encoder or config.default_encoder(rubric)
     corpus = read_corpus(essays, rubric, StaticEncoder.open(source) if fast else source, progress, notify)
-    stages, learned = fit_stages(corpus, config)
-    return Model(learned, corpus.encoder, stages)
+    stages, learned = learn_stages(corpus, config)
+    model = Model(learned.rubric, corpus.encoder, stages)
+    if reader is None:
+        return model
+    from rubricate.model.second_reading import learn_with
+
+    screened = run_stages(stages[:-1], replace(corpus, rubric=learned.rubric)) if corpus.essays else learned
+    return replace(model, calibration=learn_with(reader, screened, learned.held_out)).with_reader(reader)
 
 
 def read_corpus(

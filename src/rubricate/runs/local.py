@@ -55,7 +55,7 @@ class Dispatcher:
 def dispatcher_for(model: Model, essays: int | None, workers: int | None = None) -> Iterator[Dispatcher]:
     """`essays` is None where there are too many to count. A network has threads of its own, and gets no workers."""
     workers = workers or min(cores(), cores() if essays is None else essays // ESSAYS_PER_WORKER)
-    if workers < 2 or model.runs_a_network:
+    if workers < 2 or model.runs_a_network or model.second:
         yield Dispatcher(model, lambda batch: partial(assess_batch, model, batch))
         return
     from rubricate.runs.pool import process_pool

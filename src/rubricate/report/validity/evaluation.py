@@ -24,6 +24,9 @@ def write_evaluation_report(path: Path, found: Evaluation, *, title: str) -> Non
 
 def evaluation_sections(found: Evaluation) -> Iterator[Section]:
     names = found.names
+    if found.second_reader:
+        grid = tables.reader_table(found.second_reader, names)
+        yield Section("Does the second reader help?", tables.ON_READER, [Table(*grid)])
     if curves := found.learning_curves:
         by_sizes: dict[tuple[int, ...], dict[str, list[float | None]]] = {}  # topics with gaps have sizes of their own
         for curve in curves:
