@@ -70,6 +70,11 @@ def resemblance(written: str, name: str) -> int:
     return PARTLY * any(len(part) > 2 for part in fewer & more)
 
 
+def may_be(name: str, other: str) -> bool:
+    """Whether two names can be one student's. One that is not known can be anyone's."""
+    return not name or not other or max(resemblance(name, other), resemblance(other, name)) >= NEARLY
+
+
 class Directory(Generic[Named]):
     """Finds who may be meant without comparing every pair of names."""
 

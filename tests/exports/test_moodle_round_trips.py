@@ -108,6 +108,15 @@ def test_another_assignments_worksheet_gets_nothing(tmp_path, upload, scored, wo
     assert (moodle.grades, moodle.files) == (Moodle(worksheet).grades, {})
 
 
+def test_a_member_with_work_of_their_own_gets_that_grade(rubric, scored, result):
+    book = exports.read_gradebook(SAMPLES / "groups" / "Grades.csv")
+    member = next(student for student in book.students if student.group == "Team A")
+    own = result(member.id, extra={"lms": "moodle", "student": member.name, "group": member.group})
+    grades = exports.release([*scored("groups"), own], rubric, book, Consent(unproven=True)).grades
+    assert [grade.result.id for grade in grades if grade.id == member.id] == [member.id]
+    assert "group-6" in [grade.result.id for grade in grades]
+
+
 def test_a_groups_file_waits_for_all_its_members(tmp_path, upload, scored):
     moodle = Moodle(FILES / "groups" / "Grades.csv", GROUPS["groups"])
     moodle.grades["16"] = "1.00"

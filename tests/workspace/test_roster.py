@@ -1,4 +1,5 @@
 import random
+from contextlib import suppress
 
 import pytest
 
@@ -153,6 +154,9 @@ WORKSHEET = "Identifier,Full name,Status,Grade,Maximum Grade,Last modified (grad
         ),
         ("Last name\tFirst name\tID\tHouse\nExample\tAda\t1001\tRed", [("Ada Example", "1001")]),
         ("1\tAda\tExample\n2\tBen\tSample", [("Ada Example", ""), ("Ben Sample", "")]),
+        ("Class 9\nFirst name,Last name,Email\nAda,Example,a@example.org", [("Ada Example", "a@example.org")]),
+        ("Sam Lee, lee@example.org\nJo Lee, lee@example.org", [("Sam Lee", ""), ("Jo Lee", "")]),
+        ("Ada Example 9B-2026\nBen Sample 9B-2026", [("Ada Example", ""), ("Ben Sample", "")]),
         ("Student One\nStudent Two", [("Student One", ""), ("Student Two", "")]),
     ],
 )
@@ -174,7 +178,7 @@ def test_scores_by_name_and_under_other_headers_wait_for_the_teacher(empty):
     )
     assert not any(review.marks.scores for review in empty.reviews.all())
     (sheet,) = empty.sheets.all()
-    owners = {row.who: row.offer for row in sheet.unmatched}
+    owners = {row.number: row.offer for row in sheet.unmatched}
     with pytest.raises(InputError, match="Ada Example has '7'"):
         empty.sheets.apply(sheet.id, {"Roads": "surfaces"}, owners)
     assert list(sheet.headers) == ["Roads"]
@@ -220,7 +224,8 @@ def test_whatever_the_order_each_student_has_one_attempt_that_counts_and_no_text
                 file = File(f"Person {number}.txt", text.encode())
                 empty.intake.upload([draw.choice([file, moodle_zip((f"Person {number}_{number}", "a.txt", text))])] * 2)
             case 2:
-                empty.roster.answer({draw.choice(students).id: draw.choice([None, *(own.id for own in students)])})
+                with suppress(ConflictError):
+                    empty.roster.answer({draw.choice(students).id: draw.choice([None, *(own.id for own in students)])})
             case 3:
                 empty.roster.move(draw.choice(essays).id, draw.choice(students).id)
             case 4:
@@ -251,3 +256,57 @@ def test_a_worksheets_typed_essays_are_used_only_where_the_zip_has_none(empty):
     assert counting(empty) == {("11", "Ada Example"): "Roads get hot.", ("13", "Cy Test"): "Trees cool us."}
     assert [review.marks.scores for review in empty.reviews.all()] == [{"plants": 2}, {"plants": 1}]
     assert ([len(own.attempts) for own in empty.roster.all()], empty.get().questions) == ([1, 0, 1], 0)
+
+
+def test_a_file_of_the_same_name_does_not_fill_anothers_unreadable_essay(empty):
+    empty.roster.paste("Ada Example\nBen Sample")
+    empty.intake.upload([File("essay.pdf", b"%PDF-1.4 broken"), File("Ben Sample.txt", b"Roads.")])
+    empty.roster.answer({member(empty, "essay").id: member(empty, "Ada Example").id})
+    empty.intake.upload([File("essay.txt", b"Trees.")])
+    assert counting(empty)["Ada Example", ""] == ""
+
+
+def test_another_assignments_numbers_are_not_trusted_and_its_upload_can_be_taken_back(empty):
+    empty.intake.upload([FIRST, File("Grades.csv", WORKSHEET.encode())])
+    before = counting(empty)
+    wrong = empty.intake.upload([moodle_zip(("Yan Else_12", "a.txt", "Other."), ("Ada Example_11", "a.txt", "Again."))])
+    assert ("Yan Else" in wrong.problems[0].cause, counting(empty)["12", "Ben Sample"]) == (True, "")
+    assert [empty.take_back(wrong.id) for _ in range(2)] == [(2, 0), (0, 0)]
+    assert (counting(empty), len(empty.roster.all()), empty.get().questions) == (before, 3, 0)
+    assert (empty.roster.drop_absent(), len(empty.roster.all())) == (1, 2)
+
+
+def test_a_wrong_confirmation_is_mended_by_a_move_and_two_lms_students_stay_two(empty):
+    empty.roster.paste("Ada Example\nBen Sample\nCy Test")
+    ada, ben, cy = empty.roster.all()
+    empty.intake.upload([FIRST])
+    first, second = (doubt.student for doubt in empty.roster.doubts())
+    assert [empty.roster.answer({first.id: cy.id, second.id: ben.id}) for _ in range(2)] == [2, 0]
+    empty.roster.move(first.attempts[0].essay_id, ada.id)
+    empty.intake.upload([File("Grades.csv", WORKSHEET.encode())])
+    confirm(empty)
+    with pytest.raises(ConflictError, match="two students"):
+        empty.roster.answer({ada.id: ben.id})
+    empty.roster.rename(ben.id, "Benjamin Else")
+    assert empty.roster.paste("Ben Sample") == 0
+    assert [(own.key, own.handed_in) for own in empty.roster.all()] == [("11", True), ("12", True), ("13", False)]
+
+
+def test_an_unreadable_attempt_does_not_displace_one_that_was_read(empty):
+    empty.intake.upload([FIRST])
+    empty.intake.upload([moodle_zip((ADA, "a.pdf", "%PDF-1.4 broken"))])
+    assert (counting(empty)["11", "Ada Example"], empty.get().questions) == ("Roads get hot.", 1)
+
+
+def test_rows_that_are_early_misnamed_or_namesakes_wait(empty):
+    empty.intake.upload([File("early.csv", b"id,plants\nParticipant 11,2")])
+    empty.intake.upload([FIRST, File("marks.csv", b"id,Name,surfaces\n12,Ada Example,1\n7,Sam Lee,0\n7,Sam Lee,2")])
+    ada = empty.reviews.entries()[0].id
+    early, marks = empty.sheets.all()
+    assert [row.offer for row in (*early.unmatched, *marks.unmatched)] == [ada, ada, None, None]
+    with pytest.raises(InputError, match="no scores"):
+        empty.sheets.apply(early.id, {}, {})
+    empty.intake.upload([SECOND])
+    empty.sheets.apply(early.id, {}, {0: ada})
+    assert empty.reviews.all()[0].marks.scores == {"plants": 2}
+    assert member(empty, "Ada Example").undecided

@@ -139,10 +139,11 @@ def _checkpoint(outputs: Sequence[Path], model: "rubricate.Model", file: Path | 
     if not outputs:
         yield None
         return
+    from rubricate.model.claims import is_checking
     from rubricate.runs.checkpoint import Checkpoint
 
     source = file.read_bytes() if file else model.rubric.model_dump_json()
-    checkpoint = Checkpoint(outputs[0].absolute(), source, model.encoder.id)
+    checkpoint = Checkpoint(outputs[0].absolute(), source, model.encoder.id, is_checking(model.stages))
     try:
         yield checkpoint
     except BaseException:

@@ -32,6 +32,7 @@ class RowMatch:
     students: Sequence[StudentRow] = ()
     doubt: Problem | None = None
     note: Problem | None = None
+    shared: bool = False
 
 
 def match_rows(results: Sequence[Result], book: Gradebook) -> list[RowMatch]:
@@ -46,7 +47,13 @@ def match_rows(results: Sequence[Result], book: Gradebook) -> list[RowMatch]:
                 matches[n] = RowMatch(named, BY_NAME)
         if matches[n].doubt and any(student.id in taken for student in matches[n].students):
             matches[n] = RowMatch()
-    return matches
+    # A member whom the class list gives work of their own is graded on that.
+    members = (match for result, match in zip(results, matches, strict=True) if result.extra.get("group"))
+    own = {student.id for match in members if not match.shared for student in match.students}
+    others = ([student for student in match.students if student.id not in own] for match in matches)
+    return [
+        replace(match, students=rest) if match.shared else match for match, rest in zip(matches, others, strict=True)
+    ]
 
 
 class RowIndex:
@@ -92,7 +99,7 @@ class RowIndex:
             if len(groups) > 1:
                 cause = f"Moodle's download gives these groups one name: {', '.join(groups)}."
                 return RowMatch(note=Problem("same_groups", cause, "Rename one, and download both files again."))
-            return RowMatch(self.groups[groups[0]])
+            return RowMatch(self.groups[groups[0]], shared=True)
         other = students and not _may_be(name, students[0].name)
         if folder and (self.groups or other):
             return RowMatch()
@@ -106,7 +113,7 @@ class RowIndex:
         if not name or name == _letters(student.name):
             return RowMatch(students)
         if name == _letters(student.group):
-            return RowMatch(self.groups[student.group])
+            return RowMatch(self.groups[student.group], shared=True)
         given = not filed and (file or result.extra.get("sheet_id"))  # to this student, by the teacher
         return RowMatch(students, note=None if given else GROUP_ALONE)
 

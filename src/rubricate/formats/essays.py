@@ -57,7 +57,7 @@ def iter_essays(
         if rubric is None:
             raise InputError(f"{scores} cannot be read without a rubric to name its score columns. Give one.")
         path, columns = Path(scores), Columns(rubric, needed="id", id_column=id_column, notify=notify)
-        sheet = ScoreSheet(path, read_table(path, columns), columns).require_scores()
+        sheet = ScoreSheet(path, read_table(path, columns), columns).checked()
         files = [file for file in files if file.folder is None or file.path.resolve() != path.resolve()]
     columns = Columns(rubric, id_column=id_column, text_column=text_column, notify=notify)
     return _checked(_essays(files, columns, sheet), sheet, strict, notify)

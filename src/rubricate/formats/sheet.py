@@ -11,7 +11,7 @@ from rubricate.essay import Essay, Flag
 from rubricate.formats.names import distinct, listed, quoted
 from rubricate.formats.rows import BAD_SCORE, Columns, Row
 from rubricate.formats.submissions.moodle import participant_number
-from rubricate.people import SAME, Directory, name_in
+from rubricate.people import SAME, Directory, name_in, resemblance
 
 
 class ScoreSheet:
@@ -23,17 +23,22 @@ class ScoreSheet:
         self._overruled: list[str] = []
         self._by_name: list[str] = []
         self._headers: dict[str, object] = {}
+        self.entries: list[Essay] = []
+        self._repeated: dict[str, str] = {}
         for row in rows:
             self._headers |= row.cells
-            entry = columns.essay(row)
+            self.entries.append(entry := columns.essay(row))
             if self._entries.setdefault(_key(entry.id), entry) is not entry:
-                cause = f"{quoted(entry.id)} is in the sheet twice."
-                raise InputError(Problem("repeated_row", cause, "Keep one row for each essay.").at(row.place))
-        self.entries = list(self._entries.values())
+                self._repeated.setdefault(_key(entry.id), f"{row.place}: {quoted(entry.id)}")
         self._participants = {number: key for key in self._entries if (number := participant_number(key))}
         self._directory = Directory((name_in(entry.extra) or entry.id, entry) for entry in self.entries)
 
-    def require_scores(self) -> Self:
+    def checked(self) -> Self:
+        """For where there is nobody to ask which row or column is meant."""
+        if self._repeated:
+            raise InputError(
+                f"{next(iter(self._repeated.values()))} is in the sheet twice. Keep one row for each essay."
+            )
         if self._headers and not self._headers.keys() & self._columns.scales:
             raise InputError(
                 f"{self._path}: there is no score column. The columns found are: {listed(self._headers)}. "
@@ -42,10 +47,14 @@ class ScoreSheet:
         return self
 
     def find(self, essay: Essay, *aliases: str) -> Essay | None:
-        """The essay's row, by id. `aliases` are tried first."""
+        """The essay's row, by id, unless it has quite another name. `aliases` are tried first."""
         if essay.extra.get("lms") == "moodle" and essay.id in self._participants:
             aliases = (self._participants[essay.id],)
-        return next((self._entries[key] for key in map(_key, (*aliases, essay.id)) if key in self._entries), None)
+        keys = (key for key in map(_key, (*aliases, essay.id)) if key in self._entries and key not in self._repeated)
+        rows, name = (self._entries[key] for key in keys), name_in(essay.extra)
+        return next(
+            (row for row in rows if not name or not (theirs := name_in(row.extra)) or resemblance(name, theirs)), None
+        )
 
     def _namesake(self, essay: Essay) -> Essay | None:
         same = [entry for degree, entry in self._directory.find(name_in(essay.extra) or essay.id) if degree == SAME]

@@ -20,6 +20,10 @@ FIXES = {
     "by_name": "If each pair is one student, tick “Students matched by name” above.",
     "canvas_group": "Under “If the sheet needs explaining”, add Canvas’s list of groups.",
     "not_the_sum": "If it does not, tick “My Canvas rubric is not used for grading” above.",
+    "other_class": (
+        "If the zip is another assignment’s, take this upload back. If the grade sheet is, go to the Class list page, "
+        "take off those who have not handed in, and add the right one."
+    ),
     "no_total": "Score it on the Review page.",
     "flagged": _TICK,
     "draft": _TICK,

@@ -82,7 +82,6 @@ class Assignment:
     assessed: int
     checked: int
     released: int
-    notes: tuple[Worded, ...]  # from reading the rubric
     questions: int
 
 
@@ -112,6 +111,7 @@ class Upload:
     arrivals: tuple[Arrival, ...]
     problems: tuple[Worded, ...]
     notes: tuple[Worded, ...]
+    added: tuple[str, ...]  # the ids of the essays that were not here before
 
 
 @dataclass(frozen=True, slots=True)

@@ -70,15 +70,22 @@ def add_students(
 @router.post("/matches")
 def confirm_matches(request: Request, classwork: OwnClasswork, fields: Fields) -> Response:
     answers = {id: None if answer == NEW else answer for id, answer in fields.under("who").items()}
-    classwork.roster.answer(answers)
-    return _back(request, classwork, f"Confirmed {counted(len(answers), 'student')}.")
+    taken = classwork.roster.answer(answers)
+    late = f" {len(answers) - taken:,} had been answered already, and stayed as they were." * (taken < len(answers))
+    return _back(request, classwork, f"Confirmed {counted(taken, 'student')}.{late}")
+
+
+@router.post("/absent/delete")
+def drop_absent(request: Request, classwork: OwnClasswork) -> Response:
+    return _back(request, classwork, f"Took {counted(classwork.roster.drop_absent(), 'student')} off the list.")
 
 
 @router.post("/sheets/{sheet_id}")
 def take_scores(
     request: Request, classwork: OwnClasswork, sheet_id: str, fields: Fields, overrule: Ticked = False
 ) -> Response:
-    taken, kept = classwork.sheets.apply(sheet_id, fields.under("column"), fields.under("row"), overrule=overrule)
+    owners = {int(number): id for number, id in fields.under("row").items() if number.isdecimal() and len(number) < 9}
+    taken, kept = classwork.sheets.apply(sheet_id, fields.under("column"), owners, overrule=overrule)
     more = f" For {counted(kept, 'essay')}, the scores that you gave before are kept." if kept else ""
     return _back(request, classwork, f"Scores were taken for {counted(taken, 'essay')}.{more}")
 
@@ -99,7 +106,12 @@ def count(request: Request, classwork: OwnClasswork, essay_id: str) -> Response:
 def move(request: Request, classwork: OwnClasswork, essay_id: str, other: Text = "", name: Text = "") -> Response:
     if bool(other) == bool(name.strip()):
         raise InputError("Choose a student from the list, or write a new name, but not both.")
-    return _back(request, classwork, "The essay is moved.", classwork.roster.move(essay_id, other, name))
+    return _back(
+        request,
+        classwork,
+        "The essay is moved, and its feedback is not released.",
+        classwork.roster.move(essay_id, other, name),
+    )
 
 
 @router.get("/students/{student_id}")

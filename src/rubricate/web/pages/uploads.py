@@ -5,6 +5,7 @@ from typing import Annotated
 from fastapi import APIRouter, File, Request, Response, UploadFile
 
 from rubricate.formats.detection import suffix_of
+from rubricate.languages import counted
 from rubricate.web.dependencies import OwnClasswork, Text
 from rubricate.web.limits import Turn
 from rubricate.web.refusals import status_of
@@ -47,6 +48,13 @@ def upload(
     except InputError as error:
         return _page(request, classwork, error, text_column)
     return redirect(request, f"/assignments/{classwork.id}/uploads")
+
+
+@router.post("/uploads/{upload_id}/delete")
+def take_back(request: Request, classwork: OwnClasswork, upload_id: str) -> Response:
+    gone, kept = classwork.take_back(upload_id)
+    notice = f"Deleted {counted(gone, 'essay')}." + (f" Kept {kept:,} that you have scored or marked." if kept else "")
+    return redirect(request, f"/assignments/{classwork.id}/uploads", notice)
 
 
 @router.get("/essays/{essay_id}/originals/{original_id}")

@@ -10,7 +10,7 @@ from sqlalchemy.orm import Session
 from rubricate.claims.entailment import forget_answers
 from rubricate.encoders.cache import VectorCache
 from rubricate.encoders.encoder import open_encoder
-from rubricate.people import SAME, resemblance
+from rubricate.people import name_key
 from rubricate.rubric import Rubric
 from rubricate.text.document import segment, tidy
 from rubricate.text.sentences import without_mark
@@ -22,29 +22,31 @@ from rubricate.workspace.storage.scope import Scope, discard_model, essay_of, le
 from rubricate.workspace.storage.tables import AssignmentRow, DraftRow, EssayRow, MemberRow, SheetRow, UploadRow
 
 
-def delete_essay(scope: Scope, essay_id: str) -> None:
-    """One attempt, with its files and drafts. A student who was known by it alone goes too."""
-    with scope.reading() as (db, assignment):
-        student = essay_of(db, assignment, essay_id).student
-        alone = len(student.attempts) == 1 and not student.listed
-    if alone:
-        delete_student(scope, student.id)
-        return
-    with _erasing(scope, EssayRow.id == essay_id) as (db, assignment):
-        leave(essay_of(db, assignment, essay_id))
-        _redact(db, assignment, {essay_id}, ())
+def delete_essays(scope: Scope, essay_ids: Collection[str]) -> None:
+    """Attempts, with their files and drafts. A student who was known by them alone goes too."""
+    with _erasing(scope, EssayRow.id.in_(essay_ids)) as (db, assignment):
+        _remove(db, assignment, [essay_of(db, assignment, id) for id in essay_ids])
 
 
 def delete_student(scope: Scope, student_id: str) -> None:
     with _erasing(scope, EssayRow.student_id == student_id) as (db, assignment):
         student = Members(db, assignment).get(student_id)
-        essays = student.attempts
-        _redact(db, assignment, {own.id for own in essays}, {student.name, student.key, *(own.key for own in essays)})
+        _remove(db, assignment, list(student.attempts), student)
+
+
+def _remove(db: Session, assignment: AssignmentRow, essays: Sequence[EssayRow], *students: MemberRow) -> None:
+    owners, ids = {essay.student for essay in essays}, {essay.id for essay in essays}
+    gone = {*students, *(own for own in owners if not own.listed and all(one.id in ids for one in own.attempts))}
+    names = {name for own in gone for name in (own.name, own.key, *own.aliases, *(one.key for one in own.attempts))}
+    _redact(db, assignment, ids, names)
+    for essay in essays:
+        leave(essay)
+        essay.student.attempts.remove(essay)
         db.flush()
-        db.execute(delete(EssayRow).filter_by(student_id=student_id))
-        db.execute(delete(MemberRow).filter_by(id=student_id))
-        db.expire_all()
-        Members(db, assignment).raise_doubts()
+    db.execute(delete(EssayRow).where(EssayRow.id.in_(ids)))
+    db.execute(delete(MemberRow).where(MemberRow.id.in_([own.id for own in gone])))
+    db.expire_all()
+    Members(db, assignment).raise_doubts()
 
 
 def delete_assignment(scope: Scope) -> None:
@@ -122,13 +124,15 @@ def _forget(sentences: Collection[str]) -> None:
 
 def _redact(db: Session, assignment: AssignmentRow, essay_ids: Collection[str], names: Collection[str]) -> None:
     """From the accounts of uploads, and from sheets that wait."""
-    mentions = [re.compile(rf"(?<![^\W_]){re.escape(name)}(?![^\W_])") for name in names]
+    mention = re.compile(rf"(?<![^\W_])(?:{'|'.join(map(re.escape, names))})(?![^\W_])")
+    keys = set(map(name_key, names))
 
     def clean(words: str) -> bool:
-        return not any(own.search(words) for own in mentions) and all(resemblance(words, own) < SAME for own in names)
+        return not names or not (mention.search(words) or name_key(words) in keys)
 
     for upload in db.scalars(select(UploadRow).filter_by(assignment_id=assignment.id)):
         upload.arrivals = [arrival for arrival in upload.arrivals if arrival["essay_id"] not in essay_ids]
+        upload.added = [id for id in upload.added if id not in essay_ids]
         upload.files = list(filter(clean, upload.files))
         upload.problems = [problem for problem in upload.problems if clean(problem.cause)]
         upload.notes = [note for note in upload.notes if clean(note.cause)]

@@ -68,7 +68,6 @@ class RubricMigration:
 
     def apply(self) -> None:
         assignment, old, new = self._assignment, self._old, self._new
-        assignment.notes = []
         if (old.rubric, old.keys) == (new.rubric, new.keys):
             return
         fresh = {new.slots[column] for column in (*self.change.added, *self.change.rescaled)}

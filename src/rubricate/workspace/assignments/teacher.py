@@ -4,12 +4,12 @@ from collections.abc import Iterable, Mapping
 
 from sqlalchemy import select
 
-from rubricate.errors import InputError, Problem
+from rubricate.errors import InputError
 from rubricate.essay import Essay
 from rubricate.model import Model
 from rubricate.result import Agreement, Result
 from rubricate.rubric import Rubric
-from rubricate.workspace.assignments.deletion import delete_assignment, delete_essay, delete_student, forget_vectors
+from rubricate.workspace.assignments.deletion import delete_assignment, delete_essays, delete_student, forget_vectors
 from rubricate.workspace.assignments.rubric_changes import RubricMigration
 from rubricate.workspace.assignments.rubrics import rubric_to_data
 from rubricate.workspace.marking.agreement import blind_essays, track
@@ -32,6 +32,7 @@ from rubricate.workspace.records import (
     Status,
     Teacher,
 )
+from rubricate.workspace.roster.attempts import is_marked
 from rubricate.workspace.roster.roster import Roster
 from rubricate.workspace.storage.columns import checked_name
 from rubricate.workspace.storage.scope import Scope, essay_of, essays_of, learners_from
@@ -58,11 +59,9 @@ class Assignments:
             own = select(AssignmentRow).filter_by(teacher_id=self.teacher.id).order_by(AssignmentRow.created.desc())
             return [assignment_of(db, row) for row in db.scalars(own).all()]
 
-    def create(self, title: str, rubric: Rubric, notes: Iterable[Problem] = ()) -> Assignment:
-        """`notes` are from reading the rubric. They are shown until it is next saved."""
+    def create(self, title: str, rubric: Rubric) -> Assignment:
         with self._store.writing() as db:
             db.add(row := self._row(title, rubric_to_data(rubric), ScoreStore(rubric, {}).keys))
-            row.notes = list(notes)
             db.flush()
             return assignment_of(db, row)
 
@@ -198,8 +197,18 @@ class Classwork:
             return [row.title for row in learners_from(db, assignment) if row is not assignment]
 
     def delete_essay(self, essay_id: str) -> None:
-        delete_essay(self._scope, essay_id)
+        delete_essays(self._scope, [essay_id])
         self._models.clear()
+
+    def take_back(self, upload_id: str) -> tuple[int, int]:
+        """Delete the essays that an upload added, but none that the teacher has marked. Says how many went and stay."""
+        added = self.intake.get(upload_id).added
+        with self._scope.reading() as (db, assignment):
+            unmarked = [own.id for own in essays_of(db, assignment.id) if own.id in added and not is_marked(own)]
+        if unmarked:
+            delete_essays(self._scope, unmarked)
+            self._models.clear()
+        return len(unmarked), len(added) - len(unmarked)
 
     def delete_student(self, student_id: str) -> None:
         """With all their attempts."""

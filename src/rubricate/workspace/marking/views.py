@@ -56,7 +56,6 @@ def assignment_of(db: Session, row: AssignmentRow) -> Assignment:
         row.draft_limit,
         status_of(row),
         *found.one(),
-        tuple(row.notes),
         _questions(db, row),
     )
 

@@ -4,11 +4,12 @@ from collections.abc import Sequence
 
 from sqlalchemy.orm import object_session
 
+from rubricate.workspace.storage.columns import NO_TEXT
 from rubricate.workspace.storage.tables import EssayRow, MemberRow
 
 
 def is_marked(essay: EssayRow) -> bool:
-    return bool(essay.checked or essay.scores or essay.highlights or essay.feedback or essay.comment)
+    return any((essay.checked, essay.scores, essay.highlights, essay.feedback, essay.comment, essay.passages))
 
 
 def count(student: MemberRow, chosen: EssayRow) -> None:
@@ -20,13 +21,13 @@ def count(student: MemberRow, chosen: EssayRow) -> None:
 
 
 def settle(student: MemberRow, rivals: Sequence[EssayRow]) -> None:
-    """The latest counts, but it never displaces the teacher's work unasked."""
+    """The latest counts, but it never displaces the teacher's work unasked, nor an unreadable one a readable one."""
     if rivals:
         dated = all(essay.extra.get("submitted") for essay in rivals)
         ordered = sorted(rivals, key=lambda essay: (str(essay.extra["submitted"]) if dated else "", essay.position))
         marked, waiting = list(filter(is_marked, ordered)), student.undecided
-        count(student, (marked or ordered)[-1])
-        student.undecided = waiting or (bool(marked) and marked[0] is not ordered[-1])
+        count(student, chosen := (marked or [essay for essay in ordered if essay.digest != NO_TEXT] or ordered)[-1])
+        student.undecided = waiting or chosen is not ordered[-1] or len(marked) > 1
 
 
 def join(student: MemberRow, essay: EssayRow) -> None:

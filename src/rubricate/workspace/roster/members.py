@@ -1,5 +1,6 @@
-"""Who is who. An id from an LMS or from the teacher's list is sure. A name is only ever a question for the teacher."""
+"""Who is who. An id is sure unless a name contradicts it. A name alone is only ever a question for the teacher."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import count
 from typing import Any
@@ -7,15 +8,15 @@ from typing import Any
 from sqlalchemy import select
 from sqlalchemy.orm import Session, selectinload
 
-from rubricate.people import NEARLY, PARTLY, SAME, WITHIN, Directory, name_parts
+from rubricate.people import NEARLY, PARTLY, SAME, WITHIN, Directory, may_be, name_in, name_parts, resemblance
 from rubricate.report.authors import plain_id
-from rubricate.workspace.records import LimitError, NotFoundError
+from rubricate.workspace.records import ConflictError, LimitError, NotFoundError
 from rubricate.workspace.roster.attempts import join
 from rubricate.workspace.storage.columns import LONGEST_NAME, storable
-from rubricate.workspace.storage.tables import AssignmentRow, MemberRow, new_id
+from rubricate.workspace.storage.tables import AssignmentRow, EssayRow, MemberRow, new_id
 
 MOST_STUDENTS = 4000  # room for a full assignment, and its list, before they are matched
-MOODLE = "moodle"
+MOODLE, OWN_IDS = "moodle", "id"  # the second are those of the teacher's own list
 BARE, NAMED, IN_LMS, LISTED = range(4)
 
 Candidates = list[tuple[int, MemberRow]]  # with their resemblance, the surest first
@@ -26,6 +27,10 @@ def standing(student: MemberRow) -> int:
     if student.listed or student.ids:
         return LISTED if student.listed else IN_LMS
     return NAMED if student.name != student.key else BARE
+
+
+def answers_to(student: MemberRow, name: str) -> bool:
+    return not student.aliases or any(may_be(own, name) for own in (*student.aliases, student.name))
 
 
 def group_key(name: str) -> str:
@@ -42,8 +47,8 @@ class Members:
     def __init__(self, db: Session, assignment: AssignmentRow) -> None:
         self._db, self._assignment = db, assignment
         query = select(MemberRow).filter_by(assignment_id=assignment.id).order_by(MemberRow.position)
-        self._rows = {row.id: row for row in db.scalars(query.options(selectinload(MemberRow.attempts)))}
-        self._by_id = {id: row for row in reversed(self._rows.values()) for id in row.ids}
+        self._rows = {row.id: row for row in db.scalars(query.options(selectinload(MemberRow.attempts).selectinload(EssayRow.unsaved)))}
+        self._index()
         self._groups = {group_key(name): name for row in self if row.listed and (name := row.extra.get("group"))}
         self._positions = count(max((row.position for row in self), default=0) + 1)
 
@@ -55,8 +60,17 @@ class Members:
             return row
         raise NotFoundError("There is no such student. They may have been merged with another, or deleted.")
 
-    def known_as(self, id: str) -> MemberRow | None:
-        return self._by_id.get(id)
+    def known_as(self, id: str, name: str) -> MemberRow | None:
+        """A teacher's list and Moodle both number each class afresh, so another name there is another student."""
+        lasting = id.partition(":")[0] not in (MOODLE, OWN_IDS)
+        return next((row for row in self._by_id.get(id, ()) if lasting or answers_to(row, name)), None)
+
+    def strangers(self) -> list[MemberRow]:
+        """Those with work from Moodle whom the class's worksheet does not have, or whose number is another's."""
+        numbered = [row for row in self if _ids_in(row, MOODLE)]
+        unlisted = [row for row in numbered if not row.listed and not row.extra.get("group") and not row.unsure]
+        has_sheet = any(row.listed and not row.attempts for row in numbered)
+        return [row for row in unlisted if has_sheet or any(self._by_id[id][1:] for id in row.ids)]
 
     def group_named(self, filed: str) -> str | None:
         return self._groups.get(group_key(filed))
@@ -74,7 +88,7 @@ class Members:
             if not row.listed and (id := f"{MOODLE}:{row.key}") in row.ids and (group := self.group_named(row.name)):
                 row.key, row.name, row.extra = as_group(row.key), group, row.extra | {"group": group}
                 row.ids = [f"{MOODLE}:{row.key}" if own == id else own for own in row.ids]
-        self._by_id = {id: row for row in reversed(self._rows.values()) for id in row.ids}
+        self._index()
 
     def add(
         self, key: str, name: str, ids: Sequence[str] = (), extra: Mapping[str, Any] = {}, *, listed: bool = False
@@ -85,13 +99,26 @@ class Members:
         row.key, row.name = (storable(own)[:LONGEST_NAME] for own in (key, name or key))
         row.ids, row.extra, row.listed, row.undecided = list(ids), dict(extra), listed, False
         self._rows[row.id] = row
-        self._by_id |= dict.fromkeys(ids, row)
+        row.aliases = [row.name] if name else []
+        for id in ids:
+            self._by_id[id].append(row)
         self._db.add(row)
         return row
 
     def merge(self, one: MemberRow, other: MemberRow) -> MemberRow:
         """The better known stays, and takes any LMS id that it lacks."""
         goes, stays = sorted((one, other), key=_rank)
+        if (
+            (lms := stays.extra.get("lms"))
+            and _ids_in(goes, lms)
+            and _ids_in(stays, lms)
+            and not _share_id(goes, stays)
+        ):
+            raise ConflictError(
+                f"{lms.title()} has {stays.name} ({stays.key}) and {goes.name} ({goes.key}) as two students, "
+                "so nothing was changed. If an essay is under the wrong one, open that student and move it."
+            )
+        stays.aliases = list(dict.fromkeys(stays.aliases + goes.aliases))
         if _in_lms(goes) > _in_lms(stays):
             stays.key = goes.key
         stays.extra, stays.ids = goes.extra | stays.extra, list(dict.fromkeys(stays.ids + goes.ids))
@@ -104,13 +131,34 @@ class Members:
             else:
                 essay.student = stays
         self.discard(goes)
-        self._by_id |= dict.fromkeys(stays.ids, stays)
+        self._index()
         return stays
+
+    def pass_id(self, essay: EssayRow, before: MemberRow) -> None:
+        """If an essay was given to the wrong name, the id that it came with goes on with it."""
+        student, name, lms = essay.student, name_in(essay.extra), str(essay.extra.get("lms"))
+        id = f"{lms}:{(key := plain_id(essay.key))}"
+        if id in before.ids and resemblance(name, student.name) > resemblance(name, before.name):
+            before.ids, before.aliases = (
+                [own for own in had if own not in (id, name)] for had in (before.ids, before.aliases)
+            )
+            if not _ids_in(before, lms):
+                before.key = before.extra.get("sheet_id") or before.name
+                before.extra = before.extra if "sheet_id" in before.extra else {}
+            if not _ids_in(student, lms):
+                student.key, student.extra = key, student.extra | {"lms": lms}
+                student.ids, student.aliases = [*student.ids, id], [*student.aliases, name]
 
     def discard(self, student: MemberRow) -> None:
         """One who has no attempts."""
         self._db.flush()
         self._db.delete(self._rows.pop(student.id))
+
+    def _index(self) -> None:
+        self._by_id: dict[str, list[MemberRow]] = defaultdict(list)
+        for row in self:
+            for id in row.ids:
+                self._by_id[id].append(row)
 
     def doubts(self) -> list[tuple[MemberRow, Candidates]]:
         """Those who resemble someone better known, and work with no name in a class where the names are known."""
@@ -138,11 +186,20 @@ def _rank(student: MemberRow) -> tuple[int, int]:
 
 
 def _in_lms(student: MemberRow) -> tuple[bool, bool]:
-    return any(id.startswith(f"{student.extra.get('lms')}:") for id in student.ids), bool(student.ids)
+    return bool(_ids_in(student, student.extra.get("lms", ""))), bool(student.ids)
+
+
+def _ids_in(student: MemberRow, lms: str) -> set[str]:
+    return {id for id in student.ids if id.startswith(f"{lms}:")}
+
+
+def _share_id(one: MemberRow, other: MemberRow) -> bool:
+    return not set(one.ids).isdisjoint(other.ids) and answers_to(other, next(iter(one.aliases), ""))
 
 
 def _candidates(student: MemberRow, directory: Directory[MemberRow]) -> Candidates:
-    by_key = [pair for pair in directory.find(plain_id(student.key)) if pair[0] == SAME]
+    name, same_key = next(iter(student.aliases), ""), directory.find(plain_id(student.key))
+    by_key = [(degree, other) for degree, other in same_key if degree == SAME and answers_to(other, name)]
     found = sorted([*by_key, *directory.find(student.name)], key=lambda pair: -pair[0])
     return [
         (degree, other)
@@ -155,7 +212,7 @@ def _told_apart(one: MemberRow, other: MemberRow) -> bool:
     """Two whom the same list or LMS knows by different ids are two people, whatever their names."""
     ours, theirs = ({id.partition(":")[0] for id in own.ids} for own in (one, other))
     listed_apart = one.listed and other.listed and not ours and not theirs
-    return listed_apart or (bool(ours & theirs) and not set(one.ids) & set(other.ids))
+    return listed_apart or (bool(ours & theirs) and not _share_id(one, other))
 
 
 def _needed(student: MemberRow, other: MemberRow) -> int:

@@ -64,19 +64,28 @@ class Roster:
         with self._changing() as (_, _, members):
             members.get(student_id).name = checked_name(name, "the student a name")
 
-    def answer(self, answers: Mapping[str, str | None]) -> None:
+    def answer(self, answers: Mapping[str, str | None]) -> int:
         """For each student in doubt, who they are: another on the list, or None for someone new.
 
-        An answer about a student who has since been merged is passed over, so that a second click does nothing.
+        An answer about a student who has since been merged is passed over. Says how many were taken.
         """
         with self._changing() as (_, _, members):
             now = {row.id: row for row in members}
-            for id, other_id in answers.items():
-                if (student := now.get(id)) and other_id is None:
+            for id in (taken := [id for id in answers if id in now]):
+                student, other_id = now[id], answers[id]
+                if other_id is None:
                     student.unsure, student.key = False, _own_key(student, members)
-                elif student and other_id and (other := now.get(other_id) or members.get(other_id)) is not student:
+                elif (other := now.get(other_id) or members.get(other_id)) is not student:
                     stays = members.merge(student, other)
                     now |= {own: stays for own, row in now.items() if row in (student, other)}
+            return len(taken)
+
+    def drop_absent(self) -> int:
+        """Take those who have not handed in off the list, as after the wrong sheet. Says how many."""
+        with self._changing() as (_, _, members):
+            for row in (absent := [row for row in members if not members.has_work(row)]):
+                members.discard(row)
+            return len(absent)
 
     def count(self, essay_id: str) -> None:
         with self._scope.writing() as (db, assignment):
@@ -95,6 +104,7 @@ class Roster:
             if (before := essay.student) is not student:
                 _take_back(db, essay)
                 attempts.join(student, essay)
+                members.pass_id(essay, before)
                 if not before.attempts and standing(before) <= NAMED:
                     members.discard(before)
             return student.id
@@ -142,5 +152,6 @@ def _doubt(row: MemberRow, candidates: Candidates, best: Mapping[str, str]) -> D
     degrees = [degree for degree, other in candidates if best.get(other.id) != candidates[0][1].id]
     likely = bool(degrees) and degrees[0] >= WITHIN and degrees[1:2] != degrees[:1]
     # Two essays under one name may well be two students', unless one of them is known and the other is not.
-    likely = likely and not (row.attempts and candidates[0][1].attempts and standing(row) == standing(candidates[0][1]))
+    if likely and row.attempts and (other := candidates[0][1]).attempts and standing(row) == standing(other):
+        likely = bool(row.ids)
     return Doubt(_member(row), tuple(_member(other) for _, other in candidates[:MOST_OFFERED]), likely)

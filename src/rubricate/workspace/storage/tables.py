@@ -79,7 +79,6 @@ class AssignmentRow(Base):
     progress: Mapped[Items]
     error: Mapped[str | None]
     attempts: Mapped[Count]  # rounds in a row that were begun and never ended
-    notes: Mapped[Notes]  # from reading the rubric
 
 
 class ModelRow(Base):
@@ -103,6 +102,7 @@ class MemberRow(Base):
     name: Mapped[str]
     extra: Mapped[Data]
     ids: Mapped[Items]  # such as "canvas:7001": work that comes under one is surely theirs
+    aliases: Mapped[Items]  # the names that they have come under
     listed: Mapped[bool]  # the teacher named them, so they stay when they have no essay
     unsure: Mapped[bool | None]  # whether they may be another on the list; false once the teacher has said no
     undecided: Mapped[bool]  # a later attempt waits beside one that the teacher has marked
@@ -264,6 +264,7 @@ class UploadRow(Base):
     assignment_id: Mapped[str] = _child_of("assignments")
     files: Mapped[Items]
     arrivals: Mapped[Items]
+    added: Mapped[Items]  # the ids of the essays that it made
     problems: Mapped[Notes]
     notes: Mapped[Notes]
     created: Mapped[Created]

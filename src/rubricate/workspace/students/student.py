@@ -41,7 +41,7 @@ class Student:
             if (release := db.get(ReleaseRow, essay.id)) is None:
                 return StudentPage(assignment.title, essay.student.name, None, None, None, (), 0)
             student, rubric, drafts = essay.student, Rubric.stored(release.rubric), drafts_of(db, assignment, essay)
-            result = replace(RESULT.validate_python(release.result), id=student.key, extra={"student": student.name})
+            result = replace(RESULT.validate_python(release.result), id=student.name, extra={"student": student.name})
             left = max(assignment.draft_limit - len(drafts), 0)
             return StudentPage(
                 assignment.title, student.name, rubric, result, release.created, drafts, left, student.typed

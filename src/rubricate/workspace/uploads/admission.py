@@ -11,16 +11,17 @@ from sqlalchemy.orm import Session
 
 from rubricate.errors import Problem
 from rubricate.essay import Essay
+from rubricate.formats.names import listed
 from rubricate.formats.rows import BAD_SCORE
 from rubricate.languages import counted
-from rubricate.people import name_in, name_key
+from rubricate.people import may_be, name_in, name_key
 from rubricate.report.authors import plain_id
 from rubricate.text.document import tidy
 from rubricate.workspace.marking.score_store import ScoreStore
 from rubricate.workspace.records import Arrival, LimitError, Outcome
 from rubricate.workspace.roster.attempts import join
-from rubricate.workspace.roster.lists import OWN_IDS, agrees, enrol
-from rubricate.workspace.roster.members import MOODLE, Members, as_group
+from rubricate.workspace.roster.lists import enrol
+from rubricate.workspace.roster.members import MOODLE, OWN_IDS, Members, as_group
 from rubricate.workspace.storage.columns import LONGEST_NAME, NO_TEXT, digest, storable
 from rubricate.workspace.storage.scope import ask_to_learn, discard_model, essays_of
 from rubricate.workspace.storage.tables import AssignmentRow, EssayRow, OriginalRow, SuggestionRow, UploadRow, new_id
@@ -65,6 +66,7 @@ class Admission:
         for essay_id, file in db.execute(kept):
             self._files[essay_id].add(file)
         self._taken: set[str] = set()
+        self._added: list[str] = []
         self.originals: list[tuple[str, StagedFile]] = []
 
     def take(self, everyone: Sequence[Newcomer], contents: UploadContents) -> UploadRow:
@@ -85,17 +87,22 @@ class Admission:
         self._members.raise_doubts()
         if admitted:
             ask_to_learn(self._db, self._assignment)
-        listed = Problem(
+        note = Problem(
             "enrolled", f"The sheet lists {counted(len(contents.listings), 'student')}, {enrolled} of them new."
         )
-        upload = UploadRow(assignment_id=self._assignment.id, notes=[listed] if contents.listings else [])
+        upload = UploadRow(assignment_id=self._assignment.id, notes=[note] if contents.listings else [])
         upload.arrivals = [_arrival(row, outcome, given.score_store) for row, outcome in admitted]
         upload.problems = contents.problems + given.problems
+        if (contents.listings or any(new.lms for new in newcomers)) and (strangers := self._members.strangers()):
+            names = listed([row.name for row in strangers])
+            cause = f"These students' numbers in Moodle do not agree with the class list: {names}."
+            upload.problems.append(Problem("other_class", cause, "Check that each file is this assignment's."))
+        upload.added = self._added
         self._db.add(upload)
         return upload
 
     def _is_needed(self, spare: Newcomer) -> bool:
-        student = self._members.known_as(f"{spare.lms}:{spare.stem}")
+        student = self._members.known_as(f"{spare.lms}:{spare.stem}", spare.name)
         return not (student and self._members.has_work(student))
 
     def _admit(self, new: Newcomer) -> tuple[EssayRow, Outcome]:
@@ -129,10 +136,17 @@ class Admission:
         if new.work.numbered and row.id in self._taken:
             return False
         same_id = row.key.startswith(new.stem) and new.stem in (row.key, plain_id(row.key))
-        return same_id and str(row.extra.get("lms") or "") == new.lms
+        return (
+            same_id
+            and str(row.extra.get("lms") or "") == new.lms
+            and may_be(name_in(row.extra), name_in(new.work.essay.extra))
+        )
 
     def _unread(self, new: Newcomer) -> EssayRow | None:
-        return next((row for row in self._by_text[NO_TEXT] if row.counts and self._came_as(row, new)), None)
+        """The student's essay that had no text. A file's name does not say whose it is."""
+        owner = self._members.known_as(f"{new.lms}:{new.stem}", new.name)
+        unread = (row for row in self._by_text[NO_TEXT] if row.counts and self._came_as(row, new))
+        return next((row for row in unread if (row.student is owner if new.lms else not new.work.originals)), None)
 
     def _repair(self, row: EssayRow, new: Newcomer) -> None:
         self._by_text[NO_TEXT].remove(row)
@@ -153,12 +167,13 @@ class Admission:
         self._fill(row, new)
         self._db.add(row)
         self._rows[key] = row
+        self._added.append(row.id)
         stem, name = new.stem, new.name
         extra = {role: cell for role, cell in row.extra.items() if new.lms and role in ("lms", "group")}
         if new.lms == MOODLE and (group := self._members.group_named(name)):
             stem, name, extra = as_group(stem), group, extra | {"group": group}
-        student = self._members.known_as(id := f"{new.lms}:{stem}" if new.lms else f"{OWN_IDS}:{stem.casefold()}")
-        if not student or not (new.lms or agrees(student, name)):
+        id = f"{new.lms}:{stem}" if new.lms else f"{OWN_IDS}:{stem.casefold()}"
+        if not (student := self._members.known_as(id, name)):
             student = self._members.add(stem if new.lms else key, name, [id] if new.lms else [], extra)
         student.extra = extra | student.extra
         join(student, row)

@@ -94,9 +94,8 @@ def _without_essays(stage: UploadFolder, path: Path, rubric: Rubric, contents: U
     columns = Columns(rubric, needed="id", notify=notes.append)
     try:
         sheet = ScoreSheet(path, read_table(path, columns), columns)
-    except InputError as error:
-        contents.problems += (twice := [problem for problem in error.problems if problem.kind == "repeated_row"])
-        return bool(twice)
+    except InputError:
+        return False
     entries = sheet.entries
     scored = any(entry.scores or any(flag.kind == BAD_SCORE for flag in entry.flags) for entry in entries)
     plain = not listed and all(len(str(cell)) <= 2 * PROSE for entry in entries for cell in entry.extra.values())

@@ -1,5 +1,6 @@
 """Scores that come in a sheet. What is sure is taken at once, and the rest waits for the teacher."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -17,6 +18,7 @@ from rubricate.people import name_in
 from rubricate.report.authors import plain_id
 from rubricate.rubric import Rubric
 from rubricate.workspace.marking.score_store import ScoreStore
+from rubricate.workspace.roster.members import answers_to
 from rubricate.workspace.storage.columns import now
 from rubricate.workspace.storage.tables import AssignmentRow, EssayRow, SheetRow
 
@@ -24,6 +26,7 @@ from rubricate.workspace.storage.tables import AssignmentRow, EssayRow, SheetRow
 class SheetLine(TypedDict):
     """`scores` are filed, as an essay's are. `cells` are those that may be scores under another header."""
 
+    number: int
     who: str
     essay_id: str | None
     scores: dict[str, float]
@@ -42,12 +45,13 @@ class GivenScores:
         self.problems: list[Problem] = []
 
     def join(self, name: str, sheet: ScoreSheet, essays: Sequence[EssayRow]) -> list[EssayRow]:
-        """By id. A row that fits two essays is given to neither. Returns those that it scored."""
-        owners: dict[str, list[EssayRow]] = {entry.id: [] for entry in sheet.entries}
+        """By id. A row that fits two essays, or names someone else, waits. Returns those that it scored."""
+        owners = defaultdict[int, list[EssayRow]](list)
         for row in essays:
-            if entry := sheet.find(Essay(row.student.key, "", extra=row.student.extra), *_aliases(row)):
-                owners[entry.id].append(row)
-        pairs = [(entry, owners[entry.id][0] if len(owners[entry.id]) == 1 else None) for entry in sheet.entries]
+            entry = sheet.find(Essay(row.student.key, "", extra=row.student.extra), *_aliases(row))
+            if entry and answers_to(row.student, name_in(entry.extra)):
+                owners[id(entry)].append(row)
+        pairs = [(entry, own[0] if len(own := owners[id(entry)]) == 1 else None) for entry in sheet.entries]
         self.take(name, pairs)
         return [row for entry, row in pairs if row and entry.scores]
 
@@ -55,7 +59,7 @@ class GivenScores:
         """The rows of the table of that `name`, each with its essay if that is known."""
         unread = unread_columns([entry for entry, _ in pairs], self.score_store.rubric) if name else []
         lines = []
-        for entry, row in pairs:
+        for number, (entry, row) in enumerate(pairs):
             self.problems += [
                 Problem(flag.kind, flag.message) for flag in entry.flags if flag.kind == BAD_SCORE or not row
             ]
@@ -63,7 +67,9 @@ class GivenScores:
             left = self.give(row, entry) if row else entry.scores
             if left or cells:
                 who, scores = name_in(entry.extra) or entry.id, self.score_store.filed(left)
-                lines.append(SheetLine(who=who, essay_id=row.id if row else None, scores=scores, cells=cells))
+                lines.append(
+                    SheetLine(number=number, who=who, essay_id=row.id if row else None, scores=scores, cells=cells)
+                )
         if name:  # a corrected sheet takes the place of the one that waited
             self._db.execute(delete(SheetRow).filter_by(assignment_id=self._assignment.id, name=name))
             self._db.add_all([SheetRow(assignment_id=self._assignment.id, name=name, lines=lines)] if lines else [])

@@ -66,4 +66,6 @@ class Intake:
 
 def _upload(row: UploadRow) -> Upload:
     arrivals = ARRIVALS.validate_python(row.arrivals)
-    return Upload(row.id, row.created, tuple(row.files), arrivals, tuple(row.problems), tuple(row.notes))
+    return Upload(
+        row.id, row.created, tuple(row.files), arrivals, tuple(row.problems), tuple(row.notes), tuple(row.added)
+    )

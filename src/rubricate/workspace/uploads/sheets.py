@@ -10,11 +10,13 @@ from rubricate.errors import InputError
 from rubricate.essay import Essay
 from rubricate.formats.names import quoted
 from rubricate.formats.rows import Columns
+from rubricate.formats.submissions.moodle import participant_number
 from rubricate.people import NEARLY, Directory
 from rubricate.workspace.marking.score_store import ScoreStore
 from rubricate.workspace.records import NotFoundError
+from rubricate.workspace.roster.attempts import settle
 from rubricate.workspace.storage.scope import Scope, ask_to_learn, essays_of
-from rubricate.workspace.storage.tables import AssignmentRow, SheetRow
+from rubricate.workspace.storage.tables import AssignmentRow, EssayRow, SheetRow
 from rubricate.workspace.uploads.given_scores import GivenScores, SheetLine
 
 SAMPLES = 5
@@ -24,6 +26,7 @@ SAMPLES = 5
 class Unmatched:
     """A row, and the id of the essay that it most likely belongs to."""
 
+    number: int
     who: str
     offer: str | None
 
@@ -49,13 +52,13 @@ class WaitingSheets:
                 select(SheetRow).filter_by(assignment_id=assignment.id).order_by(SheetRow.created)
             ).all()
             essays = [essay for essay in essays_of(db, assignment.id) if essay.counts] if sheets else []
-            directory = Directory((essay.student.name, essay.id) for essay in essays)
+            directory = Directory((name, own) for own in essays for name in {own.student.name, own.student.key})
             return [_waiting(sheet, directory) for sheet in sheets]
 
     def apply(
-        self, sheet_id: str, columns: Mapping[str, str], owners: Mapping[str, str], *, overrule: bool = False
+        self, sheet_id: str, columns: Mapping[str, str], owners: Mapping[int, str], *, overrule: bool = False
     ) -> tuple[int, int]:
-        """`columns` leads from headers to criteria, and `owners` from the unmatched rows' names to essays.
+        """`columns` leads from headers to criteria, and `owners` from the unmatched rows' numbers to essays.
 
         All of it is taken, or none. Returns how many essays were given scores, and how many kept others.
         """
@@ -70,10 +73,14 @@ class WaitingSheets:
             essays = {essay.id: essay for essay in essays_of(db, assignment.id, texts=True)}
             taken = kept = 0
             for line in sheet.lines:
-                essay = essays.get(line["essay_id"] or owners.get(line["who"], ""))
+                essay = essays.get(line["essay_id"] or owners.get(line["number"], ""))
                 if essay and (scores := _scores(line, columns, given.score_store)):
                     refused = given.give(essay, Essay(essay.id, "", scores), overrule=overrule)
                     taken, kept = taken + (len(refused) < len(scores)), kept + bool(refused)
+                    if not essay.counts:  # another attempt has come since
+                        settle(essay.student, [own for own in essay.student.attempts if own.counts or own is essay])
+            if not taken and not kept:
+                raise InputError("That would take no scores. Choose a criterion for a column, and a student for a row.")
             db.delete(sheet)
             if taken:
                 ask_to_learn(db, assignment)
@@ -105,15 +112,19 @@ def _scores(line: SheetLine, columns: Mapping[str, str], score_store: ScoreStore
     return scores
 
 
-def _waiting(sheet: SheetRow, directory: Directory[str]) -> WaitingSheet:
+def _waiting(sheet: SheetRow, directory: Directory[EssayRow]) -> WaitingSheet:
     headers: dict[str, list[str]] = {}
     unmatched = []
     for line in sheet.lines:
         for header, cell in line["cells"].items():
             headers[header] = [*headers.get(header, ()), str(cell)][:SAMPLES]
         if line["essay_id"] is None:
-            found = directory.find(line["who"])
-            clear = bool(found) and found[0][0] >= NEARLY and all(degree < found[0][0] for degree, _ in found[1:])
-            unmatched.append(Unmatched(line["who"], found[0][1] if clear else None))
+            unmatched.append(Unmatched(line["number"], line["who"], _offer(line, directory)))
     differing = [line["who"] for line in sheet.lines if line["essay_id"] and line["scores"]]
     return WaitingSheet(sheet.id, sheet.name, headers, unmatched, differing)
+
+
+def _offer(line: SheetLine, directory: Directory[EssayRow]) -> str | None:
+    found = directory.find(participant_number(line["who"]) or line["who"])
+    best = {essay.id for degree, essay in found if degree == found[0][0] >= NEARLY}
+    return best.pop() if len(best) == 1 else None

@@ -12,7 +12,6 @@ down_revision = "0001"
 
 def upgrade() -> None:
     op.add_column("assignments", sa.Column("attempts", sa.Integer(), nullable=False, server_default="0"))
-    op.add_column("assignments", sa.Column("notes", sa.Text(), nullable=False, server_default="[]"))
     op.add_column("models", sa.Column("notes", sa.Text(), nullable=False, server_default="[]"))
     for id, *lists in _run("SELECT id, problems, notes FROM uploads").all():
         problems, notes = ([{"kind": "input", "cause": line} for line in json.loads(own)] for own in lists)

@@ -18,7 +18,7 @@ def upgrade() -> None:
         "students",
         "assignment",
         position=sa.Integer,
-        **dict.fromkeys(("key", "name", "extra", "ids", "typed"), sa.Text),
+        **dict.fromkeys(("key", "name", "extra", "ids", "aliases", "typed"), sa.Text),
         **dict.fromkeys(("listed", "unsure", "undecided"), sa.Boolean),
     )
     _table("originals", "essay", name=sa.Text, digest=sa.Text, data=sa.LargeBinary)
@@ -26,6 +26,7 @@ def upgrade() -> None:
     op.execute("ALTER TABLE essays ADD COLUMN student_id TEXT CONSTRAINT fk_essays_student_id REFERENCES students (id)")
     op.create_index("ix_essays_student_id", "essays", ["student_id"])
     op.add_column("essays", sa.Column("counts", sa.Boolean(), nullable=False, server_default=sa.true()))
+    op.add_column("uploads", sa.Column("added", sa.Text(), nullable=False, server_default="[]"))
     essays = op.get_bind().execute(sa.text("SELECT id, assignment_id, position, key, name, extra FROM essays")).all()
     keys = {(essay.assignment_id, essay.key) for essay in essays}
     op.bulk_insert(students, [_student(essay, keys) for essay in essays])
@@ -45,6 +46,7 @@ def _student(essay: sa.Row[Any], keys: set[tuple[str, str]]) -> dict[str, Any]:
         "name": name_in(extra)[:200] or essay.name,
         "extra": json.dumps({name: extra[name] for name in ("lms", "group") if lms and name in extra}),
         "ids": json.dumps([f"{lms}:{id}"] if lms else []),
+        "aliases": json.dumps(list(filter(None, [name_in(extra)]))),
         "typed": "",
         "listed": False,
         "unsure": second or None,
