@@ -109,10 +109,12 @@ def test_another_assignments_worksheet_gets_nothing(tmp_path, upload, scored, wo
 
 
 def test_a_member_with_work_of_their_own_gets_that_grade(rubric, scored, result):
-    book = exports.read_gradebook(SAMPLES / "groups" / "Grades.csv")
+    book = exports.read_gradebook(FILES / "groups" / "Grades.csv")
     member = next(student for student in book.students if student.group == "Team A")
     own = result(member.id, extra={"lms": "moodle", "student": member.name, "group": member.group})
-    grades = exports.release([*scored("groups"), own], rubric, book, Consent(unproven=True)).grades
+    grades = exports.release(
+        [*scored(FILES / "groups" / "submissions.zip"), own], rubric, book, Consent(unproven=True)
+    ).grades
     assert [grade.result.id for grade in grades if grade.id == member.id] == [member.id]
     assert "group-6" in [grade.result.id for grade in grades]
 

@@ -4,6 +4,8 @@ import pytest
 
 from rubricate import Essay, Rubric
 from rubricate.workspace import Marks, NotFoundError
+from rubricate.workspace.marking.fields import FieldEdit
+from rubricate.workspace.marking.unsaved import BrowserTab
 
 ANSWER = "Trees give shade and cool the air around them."
 RUBRIC = Rubric.from_dict(
@@ -94,3 +96,12 @@ def test_a_draft_is_kept_as_it_is_typed_and_its_page_stands_by_the_teacher(works
     assert ("Think of tar." in said, "give shade" in said, "absorb" in said) == (True, False, False)
     assert ["Point 1" in item for item in page.locator("#standing li").all_inner_texts()] == [True]
     assert (len(work.drafts(entry.id)), asked) == (1, [])
+
+
+def test_unsaved_marks_are_named_before_they_would_be_left_behind(client, work):
+    entry = work.reviews.entries()[0]
+    work.editing.keep(entry.id, BrowserTab("tab"), {"comment": FieldEdit(None, "Half a tho")})
+    assert all(
+        "not saved, and will" in client.get(f"/assignments/{work.id}/{page}").text for page in ("students", "export")
+    )
+    assert work.roster.get(entry.student_id).attempts[0].marked

@@ -35,10 +35,8 @@ def set_scores(work: TokenWork, essay_id: str, body: ScoreChange) -> EssaySummar
     """Changes only the scores that are named. The essay counts as checked once every score is the teacher's."""
     review = work.reviews.get(essay_id)
     scores = given({**review.marks.scores, **body.scores})
-    complete = scores.keys() >= review.rubric.scales.keys()
-    checked = complete or (review.checked and scores.keys() >= review.marks.scores.keys())
     return work.reviews.save(
-        essay_id, body.version, replace(review.marks, scores=scores), checked=checked, scores_alone=True
+        essay_id, body.version, replace(review.marks, scores=scores), checked=None, scores_alone=True
     )
 
 

@@ -42,7 +42,9 @@ class Download:
 
 
 def _page(request: Request, classwork: Classwork, choices: Choices, status: int = 200, **shown: object) -> Response:
-    outdated = [entry for entry in classwork.reviews.entries() if entry.outdated]
+    entries = classwork.reviews.entries()
+    outdated = [entry for entry in entries if entry.outdated]
+    shown |= {"entries": entries, "unfinished": classwork.editing.unfinished()}
     shown = {"assignment": classwork.get(), "choices": choices, "outdated": outdated, "graded": None} | shown
     return render(request, "export.html", status, **shown)
 

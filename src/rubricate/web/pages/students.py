@@ -26,7 +26,14 @@ def _back(request: Request, classwork: Classwork, notice: str) -> Response:
 @router.get("")
 def students(request: Request, classwork: OwnClasswork) -> Response:
     entries = classwork.reviews.entries()
-    return render(request, "students.html", assignment=classwork.get(), entries=entries, most_drafts=MOST_DRAFTS)
+    return render(
+        request,
+        "students.html",
+        assignment=classwork.get(),
+        entries=entries,
+        unfinished=classwork.editing.unfinished(),
+        most_drafts=MOST_DRAFTS,
+    )
 
 
 @router.post("/release")

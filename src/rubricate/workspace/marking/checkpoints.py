@@ -4,7 +4,7 @@ from typing import Any
 
 from sqlalchemy.orm import Session
 
-from rubricate.workspace.marking.score_store import CHECKPOINT, ScoreStore
+from rubricate.workspace.marking.score_store import ScoreStore
 from rubricate.workspace.storage.tables import EssayRow, SuggestionRow
 
 SUGGESTED = [column.key for column in SuggestionRow.__table__.columns if column.key != "essay_id"]
@@ -12,8 +12,7 @@ SUGGESTED = [column.key for column in SuggestionRow.__table__.columns if column.
 
 def carry_check(db: Session, essay: EssayRow, old: ScoreStore, new: ScoreStore) -> SuggestionRow | None:
     """Set whether the essay is checked under the new rubric. Gives the suggestion that was read under it, if any."""
-    saved = essay.feedback.get(CHECKPOINT, {})
-    saved = saved if saved.get("digest") == essay.digest else {}
+    saved = essay.checkpoint if essay.checkpoint.get("digest") == essay.digest else {}
     returned = saved.get("slots") == new.slots
     read = saved.get("suggestion") if returned else None
     if essay.checked and not read and old.slots != new.slots:
@@ -23,8 +22,7 @@ def carry_check(db: Session, essay: EssayRow, old: ScoreStore, new: ScoreStore) 
     unscored = set(new.slots.values()) - essay.scores.keys()
     still = essay.checked and unscored <= set(old.slots.values())
     essay.checked = still or bool(saved and unscored <= set(saved["unscored"]))
-    rest = {key: value for key, value in essay.feedback.items() if key != CHECKPOINT}
-    essay.feedback = rest | ({CHECKPOINT: saved} if saved and not returned else {})
+    essay.checkpoint = {} if returned else saved
     if not (read and essay.checked):
         return None
     return SuggestionRow(essay_id=essay.id, **read | {"result": read["result"] | {"text": essay.text}})

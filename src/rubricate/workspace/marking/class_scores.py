@@ -75,9 +75,7 @@ def _edit(
     if edit.score is not None and (hold := hold_on(entry_of(score_store, rows))):
         return EditOutcome(hold, now)
     scores = {id: score for id, score in {**marks.scores, edit.column: edit.score}.items() if score is not None}
-    lacking = [column for column in score_store.columns if column.id not in scores]
-    checked = not lacking or (essay.checked and not any(own.weight for own in lacking if own.id == edit.column))
-    was_read = bool(suggestion and suggestion.kept)
+    checked, was_read = score_store.is_finished(essay, scores), bool(suggestion and suggestion.kept)
     record_marks(db, assignment, score_store, essay, replace(marks, scores=scores), checked=checked, scores_alone=True)
     if now is None and edit.suggested is not None and (slot := score_store.slots[edit.column]) in essay.baseline:
         essay.baseline = essay.baseline | {slot: edit.suggested}  # the list keeps its suggestions as the model moves on

@@ -12,7 +12,7 @@ from rubricate.grading.marks import scores_in
 from rubricate.model.training import train
 from rubricate.result import Result, TopicResult
 from rubricate.workspace.marking.rulings import file_rulings, rulings_in, to_assess
-from rubricate.workspace.marking.score_store import CHECKPOINT, RESULT, ScoreStore
+from rubricate.workspace.marking.score_store import RESULT, ScoreStore
 from rubricate.workspace.marking.suggestions import filled, suggestion_of
 from rubricate.workspace.records import ConflictError
 from rubricate.workspace.storage.scope import Scope, ask_to_learn, essay_of
@@ -67,8 +67,7 @@ class Overrulings:
                 without = counted | {c: s for c, s in scores_in(before).items() if s != fresh.scores.get(c)}
                 filed[-1] |= {"with_it": score_store.filed(counted), "without": score_store.filed(without)}
             row.overruled, row.version = filed, row.version + 1
-            if saved := row.feedback.get(CHECKPOINT):
-                row.feedback = row.feedback | {CHECKPOINT: saved | {"suggestion": None}}
+            row.checkpoint = row.checkpoint and row.checkpoint | {"suggestion": None}
             ask_to_learn(db, assignment)
 
 

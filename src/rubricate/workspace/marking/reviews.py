@@ -41,7 +41,7 @@ class Reviews:
         version: int,
         marks: Marks,
         *,
-        checked: bool = True,
+        checked: bool | None = True,
         seen: Result | None = None,
         scores_alone: bool = False,
     ) -> Review:
@@ -49,7 +49,8 @@ class Reviews:
 
         To accept a suggestion, put it in `marks`. Checking a blind essay reveals its suggestions. Checking any
         other keeps its highlights and feedback as they are: as in `seen`, if the teacher had an earlier suggestion.
-        `scores_alone` says that they had no highlights or feedback before them.
+        `scores_alone` says that they had no highlights or feedback before them. If `checked` is None, the scores
+        decide it.
         """
         with self._scope.writing() as (db, assignment):
             essay, score_store = essay_of(db, assignment, essay_id), ScoreStore.of(assignment)
@@ -57,6 +58,7 @@ class Reviews:
                 raise ConflictError(
                     "This essay or its rubric was changed elsewhere, perhaps in another tab, so this was not saved."
                 )
+            checked = score_store.is_finished(essay, marks.scores) if checked is None else checked
             record_marks(
                 db, assignment, score_store, essay, marks, checked=checked, seen=seen, scores_alone=scores_alone
             )

@@ -2,7 +2,7 @@
 
 Each column has a key that survives a rename, and that an assignment shares with those that reuse its model. Highlights
 and feedback are filed under the key; a score under the key and its scale. What the present rubric has no place for
-stays in the row, unseen. So does a checkpoint, among the feedback: see `checkpoints`.
+stays in the row, unseen.
 """
 
 from collections.abc import Mapping
@@ -23,7 +23,6 @@ from rubricate.workspace.storage.tables import AssignmentRow, EssayRow, new_id
 
 LONGEST_FEEDBACK = 10_000
 MOST_HIGHLIGHTS = 1000
-CHECKPOINT = "checkpoint"
 EQUIVALENT = "equivalent "  # before a slot, marks its score as one end of a conversion
 FLAGS, RESULT = TypeAdapter(tuple[Flag, ...]), TypeAdapter(Result)
 
@@ -77,13 +76,18 @@ class ScoreStore:
         row.highlights = _filed(row.highlights, highlights, self.keys)
         row.feedback = _filed(row.feedback, marks.feedback, self.keys)
         # What the teacher read went with their earlier marks. On a checked essay, so did the check.
-        if (saved := row.feedback.pop(CHECKPOINT, None)) and not row.checked:
-            row.feedback[CHECKPOINT] = saved | {"suggestion": None}
+        if row.checkpoint:
+            row.checkpoint = {} if row.checked else row.checkpoint | {"suggestion": None}
         row.comment = marks.comment
         # A score that was given on another page may contradict words that the teacher could not see there.
         was, now = (set(find_clashes(self.rubric, own, before.scores)) for own in (before, marks))
         if now - was and replace(before, scores=marks.scores) == marks:
             row.reopened, row.checked = True, False
+
+    def is_finished(self, row: EssayRow, scores: Mapping[str, float]) -> bool:
+        """Whether the essay is checked once it has these scores, given away from its own page. Ask before writing."""
+        lacking = {column.id for column in self.columns if column.weight and column.id not in scores}
+        return lacking.isdisjoint(self.scores(row.scores)) if row.checked else not lacking and not row.flags
 
     def training_essay(self, row: EssayRow) -> Essay:
         """The essay as a model learns from it, under its row's id."""

@@ -9,7 +9,9 @@ from rubricate.workspace.storage.tables import EssayRow, MemberRow
 
 
 def is_marked(essay: EssayRow) -> bool:
-    return any((essay.checked, essay.scores, essay.highlights, essay.feedback, essay.comment, essay.passages))
+    return any(
+        (essay.checked, essay.scores, essay.highlights, essay.feedback, essay.comment, essay.passages, essay.unsaved)
+    )
 
 
 def count(student: MemberRow, chosen: EssayRow) -> None:

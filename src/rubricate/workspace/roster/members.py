@@ -47,7 +47,10 @@ class Members:
     def __init__(self, db: Session, assignment: AssignmentRow) -> None:
         self._db, self._assignment = db, assignment
         query = select(MemberRow).filter_by(assignment_id=assignment.id).order_by(MemberRow.position)
-        self._rows = {row.id: row for row in db.scalars(query.options(selectinload(MemberRow.attempts).selectinload(EssayRow.unsaved)))}
+        self._rows = {
+            row.id: row
+            for row in db.scalars(query.options(selectinload(MemberRow.attempts).selectinload(EssayRow.unsaved)))
+        }
         self._index()
         self._groups = {group_key(name): name for row in self if row.listed and (name := row.extra.get("group"))}
         self._positions = count(max((row.position for row in self), default=0) + 1)

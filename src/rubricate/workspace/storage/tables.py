@@ -137,6 +137,8 @@ class EssayRow(Base):
     comment: Mapped[str] = mapped_column(default="")
     passages: Mapped[Data]
     checked: Mapped[bool] = mapped_column(default=False)
+    unsaved: Mapped[list["UnsavedRow"]] = relationship(viewonly=True)
+    checkpoint: Mapped[Data] = mapped_column(deferred=True)  # see checkpoints
     reopened: Mapped[bool] = mapped_column(default=False)  # back in the queue, until it is saved on its own page
     taught: Mapped[datetime | None]  # when a model could first learn from it
     baseline: Mapped[Data]  # what was suggested when each score was given

@@ -79,6 +79,8 @@ class GivenScores:
         if not given.scores and given.spans is None:
             return {}
         score_store = self.score_store
+        if given.scores:  # the first release kept a sheet's fault as the essay's flag
+            row.flags = [flag for flag in row.flags if flag["kind"] != BAD_SCORE]
         own = score_store.read(row)
         scores = {**own.scores, **given.scores} if overrule else {**given.scores, **own.scores}
         refused = {column: score for column, score in given.scores.items() if scores[column] != score}
@@ -89,6 +91,7 @@ class GivenScores:
         highlights = {topic: tuple(span for span in given.spans or () if span.label == topic) for topic in topics}
         marks = replace(own, scores=scores, highlights={**highlights, **own.highlights})
         if marks != own:
+            checked = score_store.is_finished(row, scores)
             try:
                 score_store.write(row, marks)
             except InputError as error:
@@ -97,10 +100,8 @@ class GivenScores:
                 seen = score_store.filed(own.scores)
                 row.baseline = {slot: score for slot, score in row.baseline.items() if slot in seen}
             row.taught, row.blind = row.taught or now(), False
-            row.checked = row.checked or (not row.flags and marks.scores.keys() >= score_store.slots.keys())
+            row.checked = checked
             row.version += 1
-        if given.scores:  # the first release kept a sheet's fault as the essay's flag
-            row.flags = [flag for flag in row.flags if flag["kind"] != BAD_SCORE]
         return refused
 
 

@@ -1,4 +1,4 @@
-"""Comments on passages and their bank, work that is not saved yet, and what undoes a save."""
+"""Comments on passages and their bank, work that is not saved yet, and what undoes a save or a change of rubric."""
 
 from typing import Any
 
@@ -11,6 +11,7 @@ down_revision = "0004"
 
 def upgrade() -> None:
     op.add_column("essays", sa.Column("passages", sa.Text(), nullable=False, server_default="{}"))
+    op.add_column("essays", sa.Column("checkpoint", sa.Text(), nullable=False, server_default="{}"))
     op.add_column("essays", sa.Column("reopened", sa.Boolean(), nullable=False, server_default=sa.false()))
     op.create_table(
         "unsaved",
