@@ -142,4 +142,4 @@ def test_enter_on_half_the_class_leaves_the_rest_as_it_was(page, workspace, clas
     workspace.work()
     assert {entry.id: entry.total for entry in classwork.reviews.entries()} == first
     page.reload()
-    assert "You accepted every suggestion in the last 5 essays" in page.inner_text("#learning")
+    assert "Your latest scores, in 5 essays, all agree with it" in page.inner_text("#learning")

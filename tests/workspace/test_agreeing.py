@@ -1,6 +1,7 @@
 import pytest
 
 from rubricate.workspace import Marks, example_essays, example_rubric
+from rubricate.workspace.marking.class_scores import ScoreEdit
 
 
 @pytest.fixture
@@ -32,3 +33,16 @@ def test_agreeing_moves_nothing_and_one_correction_moves_little(workspace, assig
     for id in ("surfaces", "machines", "buildings", "action"):
         before, after = sum(own[id] for own in first.values()), sum(own.topics[id].score for own in later.values())
         assert abs(after - before) <= 1, id
+
+
+def test_agreeing_with_one_criterion_after_correcting_another_moves_nothing(workspace, work, ids):
+    def score(column, scores):
+        work.criteria.score(0, [ScoreEdit(id, column, None, own) for id, own in zip(ids, scores, strict=False)])
+        workspace.work()
+        return [review.suggestion for review in work.reviews.all()]
+
+    workspace.work()
+    before = score("surfaces", [2, 2, 0, 1])
+    assert not before[0].topics["surfaces"].provisional
+    assert score("plants", [own.topics["plants"].score for own in before[:3]]) == before
+    assert work.learning().agreed == 3

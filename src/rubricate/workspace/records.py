@@ -218,7 +218,7 @@ class Learning:
     """`blind` and `sighted` compare with suggestions made before the model learned from the essay.
 
     `taught` counts the essays that the present model learned from, those of earlier classes included.
-    `agreed` counts those that wait for a correction, since the teacher took every suggestion in them as it stood.
+    `agreed` counts those in which the teacher has accepted suggestions since the last correction. These wait.
     """
 
     status: Status

@@ -40,7 +40,7 @@ from rubricate.workspace.storage.store import Store
 from rubricate.workspace.storage.tables import AssignmentRow, ModelRow, new_id
 from rubricate.workspace.students.releases import Releases
 from rubricate.workspace.students.student import drafts_of
-from rubricate.workspace.training.lessons import divide
+from rubricate.workspace.training.lessons import Lessons
 from rubricate.workspace.training.models import Models
 from rubricate.workspace.uploads.intake import Intake
 from rubricate.workspace.uploads.originals import Originals
@@ -166,7 +166,7 @@ class Classwork:
                 cross_validated={column: Agreement(**own) for column, own in model.agreement.items()} if model else {},
                 notes=tuple(model.notes) if model else (),
                 blind_essays=blind_essays(score_store, essays),
-                agreed=len(divide(score_store, essays)[1]),
+                agreed=Lessons(score_store, essays).waiting(),
             )
 
     def retrain(self) -> Status:

@@ -1,6 +1,6 @@
 """How often the model's suggestions have matched this teacher's scores."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from itertools import pairwise
 
 from sqlalchemy import select
@@ -18,8 +18,10 @@ STEPS_OF_CONTINUOUS = 10
 Gaps = Mapping[str, int]  # for one essay: the steps between suggestion and score, by column
 
 
-def note_baseline(db: Session, assignment: AssignmentRow, essay: EssayRow, slots: Collection[str]) -> None:
-    """Record what is suggested for the scores just given, unless the model may have learned from a copy of the essay.
+def note_baseline(
+    db: Session, assignment: AssignmentRow, score_store: ScoreStore, essay: EssayRow, before: Mapping[str, float]
+) -> None:
+    """Record when the new scores were given, and what was suggested, unless the model may have learned from a copy.
 
     A blind essay's whole suggestion stays as it is, since a later one would only repeat the teacher's scores.
     """
@@ -29,11 +31,14 @@ def note_baseline(db: Session, assignment: AssignmentRow, essay: EssayRow, slots
         EssayRow.id != essay.id,
         EssayRow.taught.is_not(None),
     )
-    if slots and (suggestion := db.get(SuggestionRow, essay.id)) and not db.scalar(copies):
-        suggested = ScoreStore.of(assignment).filed(suggestion.scores)
-        essay.baseline = essay.baseline | {slot: suggested[slot] for slot in slots if slot in suggested}
+    time, given = now(), score_store.scores(essay.scores).items() - before.items()
+    essay.scored_at = essay.scored_at | score_store.filed({column: time.timestamp() for column, _ in given})
+    first = [column for column, _ in given if column not in before]
+    if first and (suggestion := db.get(SuggestionRow, essay.id)) and not db.scalar(copies):
+        suggested = {column: score for column, score in suggestion.scores.items() if column in first}
+        essay.baseline = essay.baseline | score_store.filed(suggested)
         suggestion.sealed = suggestion.sealed or essay.blind
-    essay.taught = essay.taught or now()
+    essay.taught = essay.taught or time
 
 
 def blind_essays(score_store: ScoreStore, essays: Sequence[EssayRow]) -> tuple[BlindEssay, ...]:

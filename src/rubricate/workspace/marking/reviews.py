@@ -89,7 +89,7 @@ def record_marks(
         if seen and not scores_alone:
             filled(suggestion, seen)
     if (after.scores, after.highlights) != (before.scores, before.highlights):
-        note_baseline(db, assignment, essay, [score_store.slots[c] for c in after.scores if c not in before.scores])
+        note_baseline(db, assignment, score_store, essay, before.scores)
         ask_to_learn(db, assignment)
     if essay.blind and checked:
         essay.blind, essay.blind_scores = False, essay.scores

@@ -142,6 +142,7 @@ class EssayRow(Base):
     reopened: Mapped[bool] = mapped_column(default=False)  # back in the queue, until it is saved on its own page
     taught: Mapped[datetime | None]  # when a model could first learn from it
     baseline: Mapped[Data]  # what was suggested when each score was given
+    scored_at: Mapped[Data]  # when each was last changed, in seconds
     blind: Mapped[bool] = mapped_column(default=False)
     blind_scores: Mapped[Data]  # the teacher's, when the suggestions were revealed
     opened: Mapped[bool] = mapped_column(default=False)  # its page has shown the teacher its suggestions

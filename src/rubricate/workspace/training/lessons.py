@@ -1,6 +1,7 @@
 """Which of the teacher's scores the model learns from."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from rubricate.essay import Essay
@@ -9,24 +10,42 @@ from rubricate.workspace.marking.score_store import ScoreStore
 from rubricate.workspace.storage.tables import EssayRow
 
 
-def divide(score_store: ScoreStore, rows: Sequence[EssayRow]) -> tuple[list[EssayRow], list[EssayRow]]:
-    """The marked essays that teach, in the order of their scoring, and those that wait.
+class Lessons:
+    """While the teacher agrees with everything, the model has nothing to mend, and stays as it is.
 
-    While the teacher agrees with everything, the model has nothing to mend, and stays as it is. Those scores wait for
-    the next correction, and are learned with it: corrections alone would teach that the model is always wrong.
+    Those scores wait for the next correction, and are learned with it: corrections alone would teach that the model is
+    always wrong.
     """
-    marked = [row for row in rows if score_store.scores(row.scores) or any(score_store.read(row).highlights.values())]
-    marked.sort(key=lambda row: (row.taught is not None, row.taught, row.position))
-    end = max((n for n, row in enumerate(marked, 1) if _is_news(score_store, row)), default=0)
-    return marked[:end], marked[end:]
+
+    def __init__(self, score_store: ScoreStore, rows: Sequence[EssayRow]) -> None:
+        self._score_store = score_store
+        self._rows = sorted(rows, key=lambda row: (_first_marked(row), row.position))
+        self._last_news = max((time for row in rows for time, news in self._times(row) if news), default=-math.inf)
+
+    def essays(self) -> list[Essay]:
+        """In the order of their scoring."""
+        return [essay for essay in map(self._essay, self._rows) if essay.scores or essay.spans]
+
+    def waiting(self) -> int:
+        """The number of essays with a score that waits."""
+        return sum(any(time > self._last_news for time, _ in self._times(row)) for row in self._rows)
+
+    def _times(self, row: EssayRow) -> Iterator[tuple[float, bool]]:
+        """When each score was given, and whether it is news. A blind one is even where it agrees."""
+        for slot in row.scores.keys() & self._score_store.slots.values():
+            news = row.scores[slot] != row.baseline.get(slot) or row.blind_scores or row.highlights
+            yield _given(row, slot), bool(news)
+
+    def _essay(self, row: EssayRow) -> Essay:
+        store = self._score_store
+        scores = {slot: score for slot, score in row.scores.items() if _given(row, slot) <= self._last_news}
+        suggested, overruled = store.scores(row.baseline), rulings_in(store, row.overruled)
+        return replace(store.training_essay(row), scores=store.scores(scores), suggested=suggested, overruled=overruled)
 
 
-def lesson(score_store: ScoreStore, row: EssayRow) -> Essay:
-    suggested, overruled = score_store.scores(row.baseline), rulings_in(score_store, row.overruled)
-    return replace(score_store.training_essay(row), suggested=suggested, overruled=overruled)
+def _first_marked(row: EssayRow) -> float:
+    return row.taught.timestamp() if row.taught else 0
 
 
-def _is_news(score_store: ScoreStore, row: EssayRow) -> bool:
-    """A blind score is, even where it agrees: no suggestion swayed it."""
-    corrected = score_store.scores(row.scores).items() - score_store.scores(row.baseline).items()
-    return bool(corrected or row.highlights or row.blind_scores)
+def _given(row: EssayRow, slot: str) -> float:
+    return float(row.scored_at.get(slot) or _first_marked(row))

@@ -23,7 +23,7 @@ from rubricate.workspace.records import ConflictError, NotFoundError
 from rubricate.workspace.storage.scope import Scope, essays_of
 from rubricate.workspace.storage.store import Store, in_turns
 from rubricate.workspace.storage.tables import AssignmentRow, EssayRow, ModelRow, SuggestionRow, new_id
-from rubricate.workspace.training.lessons import divide, lesson
+from rubricate.workspace.training.lessons import Lessons
 from rubricate.workspace.training.models import Models, to_bytes
 
 FIRST_PASS_BATCH = 15
@@ -74,8 +74,7 @@ class Round:
             self._own = [to_assess(score_store, row) for row in rows]
             self._marked = [score_store.training_essay(row) for row in rows]
             self._overruled = {row.id: row.overruled for row in rows}
-            teaching, _ = divide(score_store, [*essays_of(db, *assignment.ancestors, texts=True), *rows])
-            self._scored = [lesson(score_store, row) for row in teaching]
+            self._scored = Lessons(score_store, [*essays_of(db, *assignment.ancestors, texts=True), *rows]).essays()
             self._names = {row.id: row.student.name for row in essays_of(db, assignment.id, *assignment.ancestors)}
             known = select(SuggestionRow.essay_id).join(EssayRow).where(EssayRow.assignment_id == assignment.id)
             self._assessed = set(db.scalars(known))
