@@ -13,7 +13,7 @@ from rubricate.workspace.records import Overruling
 
 
 @dataclass(frozen=True, slots=True)
-class Excerpt:
+class QuotedPassages:
     """Some passages: the words of the first, and the positions of all their sentences."""
 
     words: str
@@ -32,14 +32,14 @@ class Notice:
     """`ruling` is what would clear it, or has. A misconception has a `column`."""
 
     ruling: Ruling
-    passage: Excerpt | None
-    repeats: Excerpt | None
+    passage: QuotedPassages | None
+    repeats: QuotedPassages | None
     column: Column | None
 
     @classmethod
     def of(cls, review: Review, ruling: Ruling, repeats: Sequence[Span] = ()) -> Self:
         column = next((own for own in columns_of(review.rubric) if own.id == ruling.topic), None)
-        return cls(ruling, Excerpt.of(review, ruling.passages), Excerpt.of(review, repeats), column)
+        return cls(ruling, QuotedPassages.of(review, ruling.passages), QuotedPassages.of(review, repeats), column)
 
     @property
     def withholds(self) -> bool:
