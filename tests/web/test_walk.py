@@ -87,14 +87,17 @@ def test_from_a_moodle_zip_to_the_filled_worksheet(page, browser, workspace, exa
     tab("Learning")
     press("Score a few essays blind")
     audit(page, "text=Blind scoring")
-    for _ in range(BLIND):
+    for _ in range(BLIND - 1):  # not the essay that came up next, with its suggestions
         assert not page.locator("mark, .suggested").count()
         page.keyboard.type("212123")
         key("Enter")
-    audit(page, "text=Every essay is checked")
-    tab("Learning")
-    audit(page, "#blind .figure")
+    audit(page, "text=The blind test is over")
     assert "too few to judge" in page.inner_text("#blind")
+    with page.expect_navigation():
+        page.click("text=Go on reviewing")
+    page.keyboard.type("212123")
+    key("Enter")
+    audit(page, "text=Every essay is checked")
 
     tab("Release")
     page.fill("[name=limit]", "1")
