@@ -66,6 +66,23 @@ def test_pictures(suffix, text, picture, expected):
     assert outcome(WITH_A_PICTURE[suffix](text, *picture), suffix) == ([text.strip()], expected)
 
 
+@pytest.mark.parametrize(
+    ("repeats", "caption", "sizes", "expected"),
+    [
+        pytest.param(3, "Figure 1. The label on the flask", [(5, 3.3)], [], id="figure"),
+        pytest.param(3, "Figure 1. My handwritten conclusion", [(5, 3.3)], UNREAD, id="said to be writing"),
+        pytest.param(3, "Figure 1 shows the rest.", [(5, 3.3)], UNREAD, id="no caption"),
+        pytest.param(3, "Figure 1. The flask", [(5, 3.3)] * 2, UNREAD, id="one has none"),
+        pytest.param(3, "Figure 1. The flask", [(5.5, 7.3)], UNREAD, id="a whole page"),
+        pytest.param(1, "Figure 1. The flask", [(5, 3.3)], UNREAD, id="little is typed"),
+    ],
+)
+def test_a_caption_vouches_for_a_figure_in_a_long_report(repeats, caption, sizes, expected):
+    pictures = "".join(f"<w:p>{drawing(*size)}</w:p>" for size in sizes)
+    data = docx(paragraph(ESSAY) * repeats + pictures + paragraph(caption), {"a": WRITING})
+    assert outcome(data, ".docx")[1] == expected
+
+
 @pytest.mark.parametrize("suffix", WITH_A_PICTURE)
 def test_a_picture_with_no_text_cannot_be_read(suffix):
     with pytest.raises(InputError, match="may be a scan"):

@@ -1,5 +1,6 @@
 """The one rule for whether a document's pictures are figures beside the work, or may be the work itself."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,6 +9,7 @@ from typing import Any
 from rubricate.errors import InputError
 from rubricate.essay import Flag
 from rubricate.formats.documents.look import WHITE, Colour, Paper, contrast
+from rubricate.languages import CODES, word_lists
 
 PARTLY_READ = "partly_read"
 ASK_FOR_TEXT = "Ask for the document that it was made from, or run text recognition (OCR) on it."
@@ -17,6 +19,8 @@ _SHEET = 0.36  # of a page, as an upright photo of one fills between the margins
 _HANDWRITTEN = 200  # words that would fill a page
 INTRODUCTION = 80  # words; more are work of their own, and not a heading or a question
 _FEWEST_PICTURED = 30  # words
+_REPORT = 300  # words; beside so many, pictures that have captions are figures, and need not be decoded
+_LONGEST_CAPTION = 300  # characters
 MOST_EXAMINED = 40
 
 
@@ -81,7 +85,8 @@ def unread_pictures(pictures: Sequence[Picture], text: str, place: str) -> tuple
         raise InputError(f"{place} has no text to read: it may be a scan or a photo. {ASK_FOR_TEXT}")
     room = _HANDWRITTEN * sum(own.share / (10 if own.behind else 1) for own in large if not own.recognized)
     if typed >= min(INTRODUCTION, room):
-        written = [(own, own.words) for own in large]
+        are_figures = typed >= _REPORT and _captions(text) >= len(large)
+        written = [(own, 0 if are_figures else own.words) for own in large]
         enough = sum(words for _, words in written) >= max(_FEWEST_PICTURED, typed / 8)
         large = [own for own, words in written if (words and enough) or own.is_sheet]
     pages = sorted({own.page for own in large if own.page})
@@ -90,6 +95,17 @@ def unread_pictures(pictures: Sequence[Picture], text: str, place: str) -> tuple
     return (Flag(PARTLY_READ, f"{cause} Open the file, and check it."),) if large else ()
 
 
+def _captions(text: str) -> int:
+    """How many figures have one, as in "Figure 2. The apparatus", that does not speak of writing."""
+    lists = [own for code in CODES if (own := word_lists(code, "captions"))]
+    label, writing = ("|".join(own[key] for own in lists) for key in ("label", "writing"))
+    found = re.findall(rf"(?m)^((?i:{label}) ?\d+(?:\.\d+)?)(?:[.:]| [–—-]| (?=[A-Z])) ?(\w.*)", text)
+    plain = (
+        own for own in found if len(own[1]) < _LONGEST_CAPTION and not re.search(rf"(?i)\b(?:{writing})\b", own[1])
+    )
+    return len({number for number, _ in plain})
+
+
 def words_of(text: str) -> int:
     """In a script without spaces, a word is about two characters."""
-    return len(text.split()) + sum("\u3040" <= letter <= "\u9fff" for letter in text if not letter.isascii()) // 2
+    return len(text.split()) + len(re.findall("[\u3040-\u9fff]", text)) // 2

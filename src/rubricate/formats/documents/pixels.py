@@ -7,7 +7,7 @@ from statistics import median_low
 from typing import Any
 
 import numpy as np
-from PIL import Image, ImageChops, ImageFilter, ImageStat
+from PIL import Image, ImageFilter, ImageStat
 
 _SIDE = 1200  # pixels at most; writing on a whole page is distinct at half of it
 _MOST_PIXELS = 60_000_000
@@ -25,9 +25,12 @@ def decoded(data: bytes) -> Image.Image | None:
         image.draft("RGB", (_SIDE // 2, _SIDE // 2))
         if image.width * image.height <= _MOST_PIXELS:
             image = image.convert("RGBA") if image.mode not in ("RGB", "RGBA") else image
-            small = Image.new("RGB", image.size, "white")
-            small.paste(image, mask=image if image.mode == "RGBA" else None)
-            return small.reduce(-(-max(small.size) // _SIDE))
+            image.load()
+            if image.mode == "RGBA" and image.getchannel("A").getextrema() != (255, 255):
+                paper = Image.new("RGB", image.size, "white")
+                paper.paste(image, mask=image)
+                image = paper
+            return image.reduce(times) if (times := -(-max(image.size) // _SIDE)) > 1 else image
     return None
 
 
@@ -45,15 +48,17 @@ def words_in(image: Image.Image) -> int:
     """About how many words of handwriting or print it shows, upright or on its side. Scattered labels are none."""
     grey = image.convert("L")
     around = grey.reduce(4).filter(ImageFilter.BoxBlur(2))
-    paper = around.resize(grey.size, Image.Resampling.NEAREST)
-    lighter, darker = (paper, grey) if ImageStat.Stat(around).median[0] > 90 else (grey, paper)
-    ink = np.asarray(ImageChops.subtract(lighter, darker)) > _INK
+    # The threshold is found at the small size, so that one comparison is all that is done at the full one.
+    is_pale = ImageStat.Stat(around).median[0] > 90
+    edge = around.point([min(max(tone + (-_INK if is_pale else _INK), 0), 255) for tone in range(256)])
+    tones, limits = np.asarray(grey), np.asarray(edge).repeat(4, axis=1).repeat(4, axis=0)[: grey.height, : grey.width]
+    ink = tones < limits if is_pale else tones > limits
     return max(_words(ink), _words(ink.T))
 
 
 def _words(ink: Any) -> int:
     """Writing is rows of pixels that cross many strokes, between rows that cross few, over most of its width."""
-    starts = ink[:, 1:] & ~ink[:, :-1]
+    starts = (ink[:, 1:] > ink[:, :-1]).view(np.uint8)
     strips = [
         _lines(strip.sum(axis=1, dtype=np.int16), strip.shape[1]) for strip in np.array_split(starts, _STRIPS, axis=1)
     ]
