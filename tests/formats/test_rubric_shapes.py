@@ -119,7 +119,7 @@ PLAIN = [
 BODY = "Thesis|Clear.|Vague.|No claim.\nStyle|Lively.|Plain.|Flat."
 HEAD = "Criteria|Good (3)|Fair (2)|Poor (1)"
 WEIGHTED = [PLAIN[0].replace("=3", "=18"), PLAIN[1].replace("=3", "=6")]
-SHARED = [PLAIN[0].replace("=3", "=225"), PLAIN[1].replace("=3", "=75")]
+SHARED = [PLAIN[0].replace("=3", "=75"), PLAIN[1].replace("=3", "=25")]
 
 
 def with_column(heading, first, second):
@@ -262,7 +262,7 @@ SHAPES = {
     ),
     "turned, with weights": (
         "Score|Focus (40%)|Facts (60%)\n2|Sharp.|Rich.\n1|Vague.|Thin.",
-        ["Focus (40%) =80: 2 Sharp., 1 Vague.", "Facts (60%) =120: 2 Rich., 1 Thin."],
+        ["Focus (40%) =40: 2 Sharp., 1 Vague.", "Facts (60%) =60: 2 Rich., 1 Thin."],
         "",
     ),
     "points in the last row": (f"Criteria|Good|Fair|Poor\n{BODY}\nPoints|3|2|1", PLAIN, ""),

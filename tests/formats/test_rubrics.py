@@ -72,10 +72,10 @@ def test_canvas(save):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        ("id,text\na,Ice.\n", "no row that heads a rubric"),
-        ("id,text,claim\na,Ice melts when it is warm.,2\nb,The sea rises each year.,1\n", "no row that heads a rubric"),
-        ("Name,Essay,Reflection\nAda,Ice melts when warm.,I liked it.\n", "no row that heads a rubric"),
-        ("Student,Thesis (4),Style (2)\nAda,3,2\nBo,4,1\n", "no row that heads a rubric"),
+        ("id,text\na,Ice.\n", "a table of essays"),
+        ("id,text,claim\na,Ice melts when it is warm.,2\nb,The sea rises each year.,1\n", "a table of essays"),
+        ("Name,Essay,Reflection\nAda,Ice melts when warm.,I liked it.\n", "a table of essays"),
+        ("Student,Thesis (4),Style (2)\nAda,3,2\nBo,4,1\n", "a grade sheet"),
         ("Topic,Description\nClaim,Clear, and early.\n", "'Claim' in row 2: it has more cells"),
         (CANVAS + "R,Voice,,,None,,0\n", "row 2: the levels need at least two"),
         (CANVAS + "R,Voice,,,Full,,many\n", "row 2: the score of the rating 'Full' is 'many'"),

@@ -212,3 +212,19 @@ def test_a_new_grid_keeps_what_the_teacher_added_to_a_criterion():
     before = rubric_with(**extras)
     form = RubricFields.of(before).opened(rubric_from_text("Spelling: Is right."))
     assert RubricFields.sent(fields(shown(form))).rubric(before) == rubric_with(**extras, description="Is right.")
+
+
+def test_points_alone_show_alike_and_say_what_can_be_given():
+    rubric = rubric_from_text("Requirement\tPossible\nHas a title\t5\nThesis is clear\t20")
+    form = RubricFields.of(rubric)
+    assert [[level.points for level in grid.scale.levels] for grid in form.grids] == [["5", "0"], ["20", "0"]]
+    assert all(f"Any whole score from 0 to {top} can be given." in shown(form) for top in (5, 20))
+    assert_unchanged(rubric)
+
+
+def test_plain_text_stands_in_for_a_pasted_table_only_if_it_is_a_rubric_and_with_a_note():
+    html, notes = b"<table><tr><td>Mon<td>Tue<tr><td>Art<td>Gym</table>", []
+    with pytest.raises(InputError, match="no row that heads a rubric"):
+        rubric_from_text("Mon Tue\nArt Gym", notes.append, html)
+    rubric = rubric_from_text("Criterion\tDescription\nHeat\tIt rises.", notes.append, html)
+    assert (rubric.topics[0].name, ["plain text" in str(note) for note in notes]) == ("Heat", [True])

@@ -15,12 +15,14 @@ UNIT = r"(?:points?|pts?|marks?|punkte?|puntos?)\b\.?"
 RANGE = rf"(?P<a>-?{NUMBER})%?(?:\s*(?:[-–—]|to|a)\s*>?\s*(?P<b>-?{NUMBER}))?"
 POINTS = rf"{RANGE}\s*(?:{UNIT}|%)?"
 NAME = r"(?P<name>[^\W\d].*?)"
+DEGREE_CLASS = r"(?:1st|2nd|3rd)(?: class)?|2[:.](?:[12]|ii?)"
 FORMS = [
     re.compile(form, re.IGNORECASE)
     for form in (
         rf"(?P<name>)\(?{POINTS}\)?",
         rf"(?P<name>.+?) ?[(\[]{POINTS}[)\]]",
         rf"{POINTS} ?\({NAME}\)",
+        rf"(?P<name>{DEGREE_CLASS})[ :]+{POINTS}",
         rf"(?:(?:level|score|band|nivel) )?\(?{POINTS}\)?[ :=.–—-]+(?!{UNIT}$|to \d){NAME}",
         rf"{NAME}(?: [–—-] |[ :=]+|[–—-]){POINTS}",
     )

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from rubricate.errors import InputError, Notify, Problem, warn
 from rubricate.files import explained, read_text
-from rubricate.formats.criteria.header import find_grid
+from rubricate.formats.criteria.layouts import find_grids
 from rubricate.formats.criteria.markup import docx_page, html_page, odt_page
 from rubricate.formats.criteria.pages import rubric_of
 from rubricate.formats.criteria.plain import delimited_page, states_points, text_page
@@ -76,7 +76,7 @@ def _document(path: Path, kind: FileKind, notify: Notify) -> RubricSource:
 
 def _sheet(path: Path, notify: Notify, refuse: Notify) -> RubricSource:
     tables = [SourceTable(sheet.place, sheet.records) for sheet in read_sheets(path, notify)]
-    first, *more = [table for table in tables if find_grid(table)] or tables[:1] or [SourceTable(str(path), [])]
+    first, *more = [table for table in tables if find_grids(table)] or tables[:1] or [SourceTable(str(path), [])]
     if more:
         cause = f"More than one sheet holds a rubric: {'; '.join(table.place for table in (first, *more))}."
         refuse(Problem("several_rubrics", cause, "Save the one you want alone.", str(path), {"read": first.place}))

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from rubricate.errors import Notify, Problem
 from rubricate.formats.criteria.tables import NESTED
-from rubricate.formats.criteria.vocabulary import is_name, rank
+from rubricate.formats.criteria.vocabulary import TO_CIRCLE, is_name, rank
 from rubricate.formats.levels import UNIT, Level, parse_descriptor, parse_level
 from rubricate.formats.names import quoted, words
 
@@ -55,6 +55,8 @@ def _named(level: Level, name: str) -> Level:
 
 def listed_levels(text: str) -> list[Level]:
     """Several levels in one cell: as Canvas and Moodle show them, one to a line, or as "Good (3); Weak (1)"."""
+    if TO_CIRCLE.fullmatch(text):
+        return [clear_level(part) for part in text.split()]
     for parts in (text.split(NESTED), text.splitlines()):
         found = [level for part in parts if (level := parse_descriptor(part))]
         if len(found) == len(parts) > 1 and (NESTED in text or not all(is_name(own.description) for own in found)):

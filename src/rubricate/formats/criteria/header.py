@@ -6,18 +6,19 @@ from dataclasses import dataclass
 
 from rubricate.formats.criteria.classroom import unstacked
 from rubricate.formats.criteria.tables import NESTED, SourceTable, cell_at
-from rubricate.formats.criteria.vocabulary import has_words, is_name, is_sentence, means, rank
+from rubricate.formats.criteria.vocabulary import TO_CIRCLE, has_words, is_name, is_sentence, means, rank
 from rubricate.formats.levels import UNNAMED, parse_descriptor, parse_level
 from rubricate.formats.names import words
 from rubricate.formats.table import HEADER_ROWS, Record
 
 HEADERS = {
     "id": r"(topic )?id",
-    "title": r"((assessment|grading|scoring|evaluation|success|writing) )?"
+    "title": r"((assessment|grading|scoring|evaluation|success|writing|reporting) )?"
     r"(topic|criteri(on|a)|categor(y|ies)|traits?|dimensions?|skills?|aspects?|elements?|components?|domains?)"
     r"( name| title| levels?| criteria| standards for.*)?"
-    r"|topics|title|name|kriterium|critères?|criterios?|categoría|aspectos?",
-    "description": r"(topic |criteri(on|a) )?descriptions?|beschreibung|descripción|requirements?|expectations?",
+    r"|topics|title|name|questions?|kriterium|critères?|criterios?|categoría|aspectos?",
+    "description": r"(topic |criteri(on|a) )?descriptions?|beschreibung|descripción|requirements?|expectations?"
+    r"|(expected |correct )?answers?|mark(ing)? (scheme|points)",
     "min": r"min(imum)?( points| score)?",
     "max": r"max(imum)?( points| pts| score| marks?)?|(points|pts|marks)( possible| available)?|possible( points)?"
     r"|out of|point value|value|worth|puntos",
@@ -62,6 +63,7 @@ class RubricGrid:
     above: Sequence[Record]
     headings: Sequence[Heading]
     rows: Sequence[Record]
+    is_scheme: bool = False
 
     @property
     def keys(self) -> list[str]:
@@ -82,13 +84,18 @@ def find_grid(table: SourceTable) -> RubricGrid | None:
     # Rows may be numbered or lettered, which does not make them levels.
     levels = [cell for cell in side if _is_level(cell) and (is_headed or not re.match(r"\d+[.)]|\D$", cell))]
     named = [cell for cell in levels if rank(getattr(parse_level(cell), "name", cell)) is not None]
-    ladder = levels if is_headed or not upright or upright.keys[0] == LEVEL else named
+    is_unheaded = not upright or upright.keys[0] == LEVEL
+    if is_unheaded and not (is_headed or named) and sum(map(_has_own_points, table.records)) > len(side) / 2:
+        return None
+    ladder = levels if is_headed or is_unheaded else named
     return (_headed(table.turned()) if len(ladder) > max(1, len(side) / 3) else None) or upright
 
 
 def headless(table: SourceTable) -> RubricGrid | None:
     """For rows that were copied without their header: each has a name, and then descriptors or ratings."""
     rows = [record for record in table.records if len(record.filled) > 1]
+    if rows and read_heading(rows[0].filled[0]).key == "title" and any(map(_has_own_points, rows[1:2])):
+        del rows[0]
     if not rows or any(record.fault for record in rows):
         return None
     width = max(len(record.cells) for record in rows)
@@ -148,6 +155,9 @@ def _headed(table: SourceTable) -> RubricGrid | None:
     records = table.records
     for at, record in enumerate(records[:HEADER_ROWS]):
         headings, rows = [read_heading(cell) for cell in record.cells], records[at + 1 :]
+        for n, heading in enumerate(headings):
+            if heading.key != LEVEL and any(TO_CIRCLE.fullmatch(cell_at(row, n)) for row in rows[:1]):
+                headings[n] = Heading(heading.text, "levels")
         if record.fault or not _is_header(headings, rows):
             continue
         above = records[:at]
@@ -179,14 +189,13 @@ def _is_header(headings: Sequence[Heading], rows: Sequence[Record]) -> bool:
         return True
     if stated > 1:
         cells = [cell for row in rows for cell in row.filled[1:]]
-        is_score_sheet = bool(cells) and not any(map(has_words, cells)) and keys[0] in ("", BLANK)
+        is_score_sheet = re.search(r"\d", "".join(cells)) and not any(map(has_words, cells)) and keys[0] in ("", BLANK)
         is_criterion = not keys[0] and all(map(_has_own_points, (Record(0, [own.text for own in headings]), *rows[:1])))
         is_mostly_levels = _count(headings) <= 2 * stated
         is_prose = any(is_sentence(heading.text) and heading.key != LEVEL for heading in headings)
         is_body = is_prose or (headings[0].text and (is_score_sheet or is_criterion))
         return bool(rows) and is_mostly_levels and not is_body
-    is_class_list = "id" in keys or any(means(heading.text, "students") for heading in headings)
-    if not rows or is_class_list or _is_more_header(rows[0]) or any(is_sentence(own.text) for own in headings):
+    if not rows or "id" in keys or _is_more_header(rows[0]) or any(is_sentence(own.text) for own in headings):
         return False
     if {"max", "weight"} & set(keys) and (named or (keys[0] in ("", "description") and has_words(cell_at(rows[0], 0)))):
         return True

@@ -9,6 +9,7 @@ from lxml import etree
 
 from rubricate.errors import InputError
 from rubricate.formats.criteria.tables import NESTED, RubricSource, SourceTable
+from rubricate.formats.criteria.vocabulary import is_sentence
 from rubricate.formats.documents import limits
 from rubricate.formats.documents.extraction import collapsed, whole
 from rubricate.formats.documents.package import Element, Package, attribute, tag
@@ -22,6 +23,7 @@ _UNSEEN = {"del", "moveFrom", "instrText", "pPr", "rPr", "sdtPr", "Fallback", "t
 _UNSEEN |= {"covered-table-cell", "desc", "binary-data", "head", "title", "style", "script", "template", "xml"}
 _UNSEEN |= {"button", "select", "textarea", "posOffset", "align", "pctWidth", "pctHeight"}
 _HIDDEN = re.compile(r"(?i)display: ?none|visibility: ?hidden|mso-list: ?ignore")
+_NO_HEADING = re.compile(r"[a-z•]|(?i:max(imum)?|total)\b|\W*\d+ \w+\W*$|(\S+ ){3,}\S+:$|.*__")
 _FOR_SCREEN_READERS = re.compile(r"screenreader-only|sr-only|visually-hidden|accesshide")
 
 
@@ -72,10 +74,16 @@ def _page(body: Element, place: str) -> RubricSource:
         pieces = []
         if piece is not None:
             limits.within(len(rows := list(_within(piece, ROWS))), MOST_ROWS, "rows in a table", place)
-            grids.append(("".join(above[-1:]), [list(_cells(row)) for row in rows]))
+            grids.append((_heading(above), [list(_cells(row)) for row in rows]))
     names = (f"{place}, table {n}" if grids[1:] else place for n in range(1, len(grids) + 1))
     tables = (_table(name, *grid) for name, grid in zip(names, grids, strict=True))
     return RubricSource([table for table in tables if table.records], paragraphs)
+
+
+def _heading(above: list[str]) -> str:
+    """The nearest line that reads as one. A scheme may put the top mark and its aims between that and the table."""
+    short = (line for line in reversed(above) if len(line.split()) <= 8 and not is_sentence(line))
+    return next((line for line in short if not _NO_HEADING.match(line)), "")
 
 
 def _flow(element: Element) -> Iterator[str | Element]:

@@ -5,7 +5,8 @@ from dataclasses import replace
 
 from rubricate.errors import InputError, Notify, Problem
 from rubricate.formats.criteria.columns import OVERALL
-from rubricate.formats.criteria.header import RubricGrid, find_grid, headless
+from rubricate.formats.criteria.header import RubricGrid, headless
+from rubricate.formats.criteria.layouts import find_grids, mistaken_for_rubric
 from rubricate.formats.criteria.plain import PROMPT, outline
 from rubricate.formats.criteria.row import Criterion
 from rubricate.formats.criteria.rows import read_criteria
@@ -30,17 +31,23 @@ def rubric_of(page: RubricSource, place: str, notify: Notify, refuse: Notify) ->
         tables = [outline([line for line in lines if not PROMPT.fullmatch(line)], place, notify)]
         lines = [line for line in lines if PROMPT.fullmatch(line)]
     if not any(grids := _grids(tables)):
+        if noun := next(filter(None, map(mistaken_for_rubric, tables)), None):
+            raise InputError(f"{place} looks like {noun}. Give the rubric, which lists the criteria that you mark by.")
         raise InputError(
             f"{place} has no row that heads a rubric. Name the columns 'Criterion' and 'Description', "
             "or give a column to each level, with its points in the header, as in 'Good (3)'."
         )
-    if sum(len(grid.rows) for grid in grids if grid) > MOST_CRITERIA:
+    if sum(len(grid.rows) for own in grids for grid in own) > MOST_CRITERIA:
         raise InputError(f"{place} has over {MOST_CRITERIA} criteria. Check that it is the right file.")
     criteria: list[Criterion] = []
     faults: list[Problem] = []
-    for table, grid in zip(tables, grids, strict=True):
-        lines += ("\n".join(dict.fromkeys(record.filled)) for record in (grid.above if grid else ()))
-        if grid and (found := read_criteria(grid, notify, faults.append)):
+    for table, own in zip(tables, grids, strict=True):
+        lines += ("\n".join(dict.fromkeys(record.filled)) for grid in own for record in grid.above)
+        notes: list[Problem] = []
+        found = [criterion for grid in own for criterion in read_criteria(grid, notes.append, faults.append)]
+        for note in {str(note): note for note in notes}.values():
+            notify(note)
+        if found:
             criteria += _new(found, criteria, table, notify)
         elif tables[1:]:
             lines += filter(PROMPT.fullmatch, ("\n".join(record.filled) for record in table.records))
@@ -58,26 +65,31 @@ def rubric_of(page: RubricSource, place: str, notify: Notify, refuse: Notify) ->
     return Rubric.from_dict({"prompt": prompt, "topics": topics_of(criteria, place, notify)}, place)
 
 
-def _grids(tables: Sequence[SourceTable]) -> list[RubricGrid | None]:
+def _grids(tables: Sequence[SourceTable]) -> list[list[RubricGrid]]:
     """Beside a grid, a table of grades and their meanings is a key, and one of the same width carries the grid on."""
-    found = [find_grid(table) for table in tables]
+    found = [find_grids(table) for table in tables]
     if not any(found):
-        return [headless(table) for table in tables]
-    if any(grid and not _is_ladder(grid) for grid in found):
-        found = [None if grid and _is_ladder(grid) else grid for grid in found]
+        return [[grid] if (grid := headless(table)) and not mistaken_for_rubric(table) else [] for table in tables]
+    if any(grids and not _is_ladder(grids) for grids in found):
+        found = [[] if grids and _is_ladder(grids) else grids for grids in found]
     return list(_carried_on(tables, found))
 
 
-def _is_ladder(grid: RubricGrid) -> bool:
-    return grid.table.line == "column" and sum(has_words(" ".join(row.filled[1:])) for row in grid.rows) < 2
+def _is_ladder(grids: Sequence[RubricGrid]) -> bool:
+    """Levels down the side, and no criteria."""
+    grid, *more = grids
+    if grid.table.line == "column":
+        return sum(has_words(" ".join(row.filled[1:])) for row in grid.rows) < 2
+    return grid.is_scheme and not more and "title" not in grid.keys
 
 
-def _carried_on(tables: Sequence[SourceTable], grids: Sequence[RubricGrid | None]) -> Iterator[RubricGrid | None]:
-    last = None
-    for table, grid in zip(tables, grids, strict=True):
-        if not grid and last and (rest := headless(table)) and len(rest.headings) == len(last.headings) > 2:
-            grid = replace(rest, headings=last.headings)
-        yield (last := grid)
+def _carried_on(tables: Sequence[SourceTable], found: Sequence[list[RubricGrid]]) -> Iterator[list[RubricGrid]]:
+    last: list[RubricGrid] = []
+    for table, grids in zip(tables, found, strict=True):
+        headings = last[0].headings if last and not last[0].is_scheme else ()
+        if not grids and (rest := headless(table)) and len(rest.headings) == len(headings) > 2:
+            grids = [replace(rest, headings=headings)]
+        yield (last := grids)
 
 
 def _new(found: list[Criterion], earlier: Sequence[Criterion], table: SourceTable, notify: Notify) -> list[Criterion]:

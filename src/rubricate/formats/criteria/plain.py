@@ -5,7 +5,8 @@ import re
 from collections.abc import Iterator, Sequence
 
 from rubricate.errors import InputError, Notify, Problem
-from rubricate.formats.criteria.header import LEVEL, find_grid, read_heading
+from rubricate.formats.criteria.header import LEVEL, read_heading
+from rubricate.formats.criteria.layouts import find_grids, mistaken_for_rubric
 from rubricate.formats.criteria.markup import html_page
 from rubricate.formats.criteria.tables import NESTED, RubricSource, SourceTable
 from rubricate.formats.criteria.vocabulary import is_name, is_sentence, rank, without_worth
@@ -23,7 +24,7 @@ def delimited_page(text: str, place: str) -> RubricSource:
     """The records under the delimiter that gives the earliest header, and then the widest."""
 
     def rank(table: SourceTable) -> tuple[bool, int, int]:
-        grid = find_grid(table)
+        grid = next(iter(find_grids(table)), None)
         widths = (len(record.filled) for record in table.records)
         return (True, -len(grid.above), len(grid.headings)) if grid else (False, 0, min(widths, default=0))
 
@@ -42,7 +43,8 @@ def text_page(text: str, place: str, notify: Notify) -> RubricSource:
     lines = [line.strip() for line in lines if line.strip()]
     if len(lines) > 1 and re.search("[,;]", lines[0] + lines[1]):
         page = delimited_page(text, place)
-        if (grid := find_grid(page.tables[0])) and len(grid.headings) > 1 and {"title", "id"} & set(grid.keys):
+        is_named = any(len(grid.keys) > 1 and {"title", "id"} & set(grid.keys) for grid in find_grids(page.tables[0]))
+        if is_named or mistaken_for_rubric(page.tables[0]):
             return page
     return RubricSource([table]) if (table := _cell_to_a_line(lines, place)) else RubricSource([], lines)
 

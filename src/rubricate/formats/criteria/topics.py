@@ -38,7 +38,10 @@ def _with_bracketed_points(criteria: Sequence[Criterion]) -> Sequence[Criterion]
 
 
 def _weights(criteria: Sequence[Criterion], place: str, notify: Notify) -> list[float | None]:
-    """Percentages, and weights that add up to 1 or 100, are shares of the total, whatever each topic's points."""
+    """Percentages, and weights that add up to 1 or 100, are shares of the total, whatever each topic's points.
+
+    The rubric is then out of 100, unless fractions weigh one scale: their sum is an average on that scale.
+    """
     stated = [criterion.times if criterion.share is None else criterion.share for criterion in criteria]
     given = [weight for weight in stated if weight is not None]
     whole = next((whole for whole in (1, 100) if math.isclose(sum(given), whole, rel_tol=0.011)), None)
@@ -53,9 +56,9 @@ def _weights(criteria: Sequence[Criterion], place: str, notify: Notify) -> list[
         cause = f"the weights add up to {sum(given):g}%, and not to 100%."
         notify(Problem("odd_weights", cause, "They count in proportion. Check that no criterion is missing.").at(place))
     shares, tops = [rest if weight is None else weight for weight in stated], [own.top for own in criteria]
-    if len(set(tops)) == 1 or min(tops) <= 0:
+    if min(tops) <= 0 or (whole == 1 and len(set(tops)) == 1):
         return list(shares)
-    return [share / top for share, top in zip(shares, tops, strict=True)]
+    return [share * (100 if whole == 1 else 1) / top for share, top in zip(shares, tops, strict=True)]
 
 
 def _multiplier(criterion: Criterion, place: str, notify: Notify) -> float | None:

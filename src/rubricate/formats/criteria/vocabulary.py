@@ -16,6 +16,7 @@ WORTH = re.compile(
     rf"|_* ?/ ?(?P<of>{NUMBER})(?: ?{UNIT})?)[)\]]?:?$",
     re.IGNORECASE | re.MULTILINE,
 )
+TO_CIRCLE = re.compile(r"\d{1,2}(?:\s+\d{1,2}){2,}")  # as in "1  2  3  4"
 LONGEST_NAME = 60  # characters, of a level or a column
 LONGEST_TITLE = 200
 _LISTS = [found for code in CODES if (found := word_lists(code, "rubrics"))]
@@ -32,7 +33,7 @@ def rank(name: str) -> int | None:
 
 
 def is_sentence(text: str) -> bool:
-    return text.rstrip().endswith((".", "。")) and not re.search(r"(?i)\bpts?\.$", text)
+    return text.rstrip().endswith((".", "。")) and not re.search(r"(?i)\bpts?\.$|\.\.\.$", text)
 
 
 def is_name(text: str) -> bool:

@@ -48,10 +48,10 @@ class ScaleFields:
 
     @classmethod
     def of(cls, topic: Topic) -> Self:
-        """The best level comes first, unless the rubric has them rising."""
+        """The best level comes first, unless the rubric has them rising. Points alone show as their two ends."""
         scale, lows = topic.scale, topic.ranges
         scores = {*topic.levels.values(), *topic.descriptors, *topic.feedback, *lows}
-        every = scale.levels if scale.points or (len(scale.levels) <= MOST_SHOWN and not lows) else ()
+        every = scale.levels if scale.points or (scores and len(scale.levels) <= MOST_SHOWN and not lows) else ()
         ends = [scale.max] if scale.min in lows.values() else [scale.min, scale.max]
         scores |= {own for own in (*every, *ends) if all(abs(own - other) >= TOLERANCE for other in scores)}
         order = list(topic.levels.values() or topic.descriptors)
@@ -65,6 +65,16 @@ class ScaleFields:
     @property
     def steps(self) -> dict[str, str]:
         return STEPS if self.step in STEPS else STEPS | {self.step: f"Steps of {self.step}"}
+
+    @property
+    def between(self) -> str:
+        """Says so, if more scores can be given than the columns show."""
+        ends = [end for own in self.levels if (level := own.level) for end in (level.low, level.points)]
+        if not (self.step and ends):
+            return ""
+        which = {"1": "Any whole score", "0.5": "Any whole or half score"}.get(self.step, "Any score")
+        steps = "" if self.step in STEPS else f", in steps of {self.step}"
+        return f"{which} from {figure(min(ends))} to {figure(max(ends))} can be given{steps}."
 
     @property
     def top(self) -> float:

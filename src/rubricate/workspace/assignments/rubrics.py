@@ -23,29 +23,43 @@ Bundle = TypeVar("Bundle")
 
 def rubric_from_file(file: File, notify: Notify = warn) -> Rubric:
     """For an editor: a row that cannot be read is left out, with a note."""
+    return _read(file, notify, partly=True)
+
+
+def _read(file: File, notify: Notify, partly: bool) -> Rubric:
     if len(file.data) > LARGEST_RUBRIC:
         raise LimitError(f"A rubric may take up {LARGEST_RUBRIC // 10**6} MB. Check that this is the right file.")
     with staged() as stage:
-        return read_rubric(stage.put(file), notify=lambda note: notify(note.relocated(stage.plain)), partly=True)
+        return read_rubric(stage.put(file), notify=lambda note: notify(note.relocated(stage.plain)), partly=partly)
 
 
 def rubric_from_text(text: str, notify: Notify = warn, html: bytes = b"") -> Rubric:
     """A table, a list, YAML or JSON. The clipboard's `html` comes first, since only it shows where each cell ends."""
+    plain = File("pasted.txt", BOM_UTF8 + storable(text).encode())
     if b"<t" in html.lower():
-        with suppress(InputError):
+        try:
             return _pasted(File("pasted.html", BOM_UTF8 + html), notify)
+        except InputError:
+            with suppress(InputError):  # the text stands in only if it is a whole rubric
+                rubric = _pasted(plain, notify, partly=False)
+                cause = "The table's formatting could not be used, so the rubric was read from its plain text."
+                notify(Problem("plain_text", cause, "Check that each cell is in its place."))
+                return rubric
+            raise
     if not text.strip():
         raise InputError("There is no rubric in what was pasted. Copy the whole table, and paste it again.")
-    return _pasted(File("pasted.txt", BOM_UTF8 + storable(text).encode()), notify)
+    return _pasted(plain, notify)
 
 
-def _pasted(file: File, notify: Notify) -> Rubric:
+def _pasted(file: File, notify: Notify, partly: bool = True) -> Rubric:
     def rename(message: str) -> str:
-        return re.sub(rf"^{file.name}", "The rubric", message).replace(file.name, "the rubric")
+        return re.sub(rf"^{file.name}", "The rubric", re.sub(rf"^{file.name}(?= looks)", "The paste", message)).replace(
+            file.name, "the rubric"
+        )
 
     notes: list[Problem] = []
     try:
-        rubric = rubric_from_file(file, notes.append)
+        rubric = _read(file, notes.append, partly)
     except InputError as error:
         raise error.relocated(rename) from error
     for note in notes:
