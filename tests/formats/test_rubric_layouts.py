@@ -133,7 +133,7 @@ def test_a_scheme_in_any_order_of_columns(tmp_path, table):
         assert summary(read(path)[0]) == PLAIN, order
 
 
-@pytest.mark.parametrize("order", permutations(range(3)))
+@pytest.mark.parametrize("order", list(permutations(range(3))))
 def test_a_scheme_under_a_heading_for_each_criterion(tmp_path, order):
     header, *rows = ([row[1 + n] for n in order] for row in cells(SCHEME))
     aims = ("Maximum: 3", "At the end of the year, students should be able to:", "i. take a side")

@@ -128,7 +128,8 @@ def test_a_refused_grid_is_not_left_without_asking_and_suits_a_phone(page, work)
 
 
 def test_a_grid_with_more_fields_than_a_form_may_send(page, workspace, teacher):
-    topics = [{"id": f"t{n}", "description": "Heat rises.", "scale": {"max": 4 + n % 2, "step": 1}} for n in range(35)]
+    rest = {"description": "Heat rises.", "levels": {"Missing": 0}}
+    topics = [{"id": f"t{n}", "scale": {"max": 4 + n % 2, "step": 1}, **rest} for n in range(35)]
     made = workspace.assignments(teacher).create("Long", Rubric.from_dict({"topics": topics}))
     page.goto(f"/assignments/{made.id}/rubric")
     assert page.locator("#editor [name]").count() > 1000
