@@ -21,6 +21,16 @@ REPEATED = SCHEME.replace("^", "Thesis", 2).replace("^", "Style")
 LAYOUTS = {
     "scheme": (SCHEME, PLAIN, ""),
     "scheme with names repeated, and a total": (f"{REPEATED}\nTotal||6|", PLAIN, ""),
+    "scheme with headings of the teacher's own": (
+        SCHEME.replace("Criterion", "Criteria").replace("Descriptor", "What you did"),
+        PLAIN,
+        "",
+    ),
+    "scheme with its descriptors still to write": (
+        "Criteria|Level|Marks|Descriptor\nThesis|Good|3|\n^|Poor|1|",
+        ["Thesis =3: Good 3, Poor 1"],
+        "has only its name",
+    ),
     "scheme with no marks": (
         "Criterion|Level|Description\nThesis|Good|Clear.\n^|Poor|Vague.\nStyle|Good|Lively.\n^|Poor|Flat.",
         ["Thesis =2: Good 2 Clear., Poor 1 Vague.", "Style =2: Good 2 Lively., Poor 1 Flat."],

@@ -53,13 +53,14 @@ def _columns(header: Record, rows: Sequence[Record]) -> _SchemeColumns | None:
     levels = [n for n, name in enumerate(names) if means(name, "level_headings") and any(cells[n])]
     worded = [n for n, own in enumerate(cells) if n not in levels and any(map(has_words, own))]
     runs = [n for n in worded if cells[n][0] and 2 * len(set(filter(None, cells[n]))) <= len(cells[n]) + 1]
-    named = [n for n in worded if means(names[n], "descriptions")]
-    descriptors = [n for n in named if n not in runs] or named[-1:] or [n for n in worded if n not in runs]
+    headed = [n for n, name in enumerate(names) if read_heading(name).key == "title"]
+    named = [n for n, name in enumerate(names) if means(name, "descriptions") and not (n in headed and n in runs)]
+    descriptors = [n for n in named if n not in headed] or named or [n for n in worded if n not in runs]
     if not levels or len(descriptors) != 1 or not names[descriptors[0]]:
         return None
-    headed = [n for n, name in enumerate(names) if read_heading(name).key == "title" and n != descriptors[0]]
-    titles = headed or [n for n in runs if n < descriptors[0] and (named or not n)][:1]
-    if descriptors == [0] and not titles and read_heading(names[0]).key == "title":
+    unheaded = [n for n in runs if n < descriptors[0] and (named or not n)]
+    titles = [n for n in headed if n not in descriptors] or unheaded[:1]
+    if descriptors == [0] == headed and not titles:
         return None
     if not named and set(worded) - {*titles, *descriptors}:
         return None
