@@ -73,9 +73,13 @@ class Verifier:
     def checks(self, inquiry: Inquiry, document: Document) -> Floats:
         """Sentences x CHECKS. A sentence that was not asked about has 0, as a neutral one does."""
         found = np.zeros((len(inquiry.relevance), len(CHECKS)))
-        brevity = min(1, self.few / max(np.isfinite(inquiry.relevance).sum(), 1)) ** np.array(self.fading)
+        share = min(1, self.few / max(np.isfinite(inquiry.relevance).sum(), 1))
+        brevity = share ** np.array(self.fading)
         for row, answer in inquiry.answers.items():
-            clash = max(answer[CONTRADICTION], 0) * (inquiry.cosines[row].max() > self.near_subject)
+            near = inquiry.cosines[row].max() > self.near_subject
+            if share < 1 and not near and answer[ENTAILMENT] > 0:
+                continue  # among an essay's many sentences, a stray one is entailed now and then by chance
+            clash = max(answer[CONTRADICTION], 0) * near
             worth = self.short / max(self.short, len(document.words[row]))
             found[row] = *(brevity * worth * (answer - self.neutral)), worth**2 * clash
         return found
