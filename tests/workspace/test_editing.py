@@ -5,7 +5,9 @@ from dataclasses import replace
 import pytest
 
 from rubricate import Essay, Rubric
+from rubricate.web.review_form import ReviewForm
 from rubricate.workspace import ConflictError, InputError, Marks, Workspace
+from rubricate.workspace.marking.class_scores import ScoreEdit
 from rubricate.workspace.marking.editing import SaveRequest
 from rubricate.workspace.marking.fields import FieldEdit
 from rubricate.workspace.marking.unsaved import BrowserTab
@@ -118,3 +120,50 @@ def test_deleting_a_class_keeps_its_general_comments_and_deleting_the_teacher_no
     workspace.remove(assignments.teacher)
     workspace.store.scrub()
     assert "Keep to the question." not in stored()
+
+
+def score_by_criterion(work, essay_id, was, score):
+    work.criteria.score(work.get().version, [ScoreEdit(essay_id, "plants", was, score)])
+
+
+def test_a_slip_by_criterion_that_is_undone_leaves_the_essay_as_it_was_read(workspace, work, ids):
+    workspace.work()
+    save(work, ids[0], {"score:plants": "2", "feedback:plants": "Excellent, well done."})
+    work.releases.publish()
+    before = work.reviews.get(ids[0])
+    score_by_criterion(work, ids[0], 2, 0)
+    workspace.work()
+    assert not work.reviews.get(ids[0]).checked
+    score_by_criterion(work, ids[0], 0, 2)
+    after = work.reviews.get(ids[0])
+    assert (after.result, after.checked, after.outdated) == (before.result, True, False)
+
+
+def test_a_page_does_not_vouch_for_feedback_that_a_score_from_elsewhere_has_changed(workspace, work, ids):
+    workspace.work()
+    review = work.reviews.get(ids[0])
+    score_by_criterion(work, ids[0], None, 0)
+    sent = SaveRequest(BrowserTab("tab"), {}, review.version, 0, (), SHOWN, review.suggestion, base={})
+    with pytest.raises(ConflictError, match="scored elsewhere"):
+        work.editing.save(ids[0], sent)
+    assert work.editing.save(ids[0], replace(sent, base={"score:plants": "0"})) == ()
+
+
+def test_a_score_typed_on_an_old_scale_is_not_taken_on_the_new_one(work, ids, rubric):
+    def opened():
+        return ReviewForm.opened(work.reviews.get(ids[0]), work.editing.unsaved(ids[0]), work.get().version)
+
+    form = replace(opened(), fields={"score:surfaces": "2", "score:plants": "2"})
+    work.editing.keep(ids[0], form.tab, form.edits)
+    wider = rubric.model_dump()
+    wider["topics"][0]["scale"] = {"max": 4, "step": 1}
+    work.change_rubric(Rubric.from_dict(wider), 0)
+    assert (opened().fields, list(opened().opening.rescaled)) == ({"score:plants": "2"}, ["surfaces"])
+
+
+def test_a_slip_in_a_blind_test_can_be_put_right(workspace, work):
+    workspace.work()
+    first, *_ = work.queue.draw_blind(2)
+    save(work, first.id, {"score:plants": "0"})
+    work.editing.undo(first.id)
+    assert (work.reviews.get(first.id).suggestion, work.learning().blind_waiting) == (None, 2)

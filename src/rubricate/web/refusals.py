@@ -8,6 +8,7 @@ from fastapi import Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect
 
 from rubricate.files import DISK_FULL, disk_is_full
 from rubricate.web.dependencies import SignInFirstError
@@ -80,7 +81,13 @@ async def _sign_in_first(request: Request, error: SignInFirstError) -> Response:
     return redirect(request, "/sign-in" if path == "/" else f"/sign-in?{urlencode({'next': path})}")
 
 
+async def _gone(request: Request, error: ClientDisconnect) -> Response:
+    """A tab was closed while it was sending. That is no fault of ours to log."""
+    return Response(status_code=400)
+
+
 HANDLERS: dict[type[Exception], Callable[[Request, Any], Awaitable[Response]]] = {
+    ClientDisconnect: _gone,
     HTTPException: _http,
     InputError: _input,
     RequestValidationError: _invalid,

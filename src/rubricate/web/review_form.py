@@ -35,6 +35,7 @@ class Opening:
     """How things stood when the page was opened. The form carries it back, so that its changes can be told.
 
     `base` is what was saved then. `disputed` has what a field was before both the teacher and another page changed it.
+    `rescaled` has the scores that were typed on a scale which has since changed, and so cannot be taken as they are.
     """
 
     version: int = -1
@@ -44,6 +45,8 @@ class Opening:
     adopted: tuple[str, ...] = ()
     base: dict[str, str] = field(default_factory=dict)
     disputed: dict[str, str | None] = field(default_factory=dict)
+    scales: dict[str, str] = field(default_factory=dict)
+    rescaled: dict[str, str] = field(default_factory=dict)
 
 
 OPENING, CLASHES = TypeAdapter(Opening), TypeAdapter(list[Clash])
@@ -61,11 +64,16 @@ class ReviewForm:
 
     @classmethod
     def opened(cls, review: Review, unsaved: Unsaved, rubric_version: int) -> Self:
-        saved = fields_of(review.marks)
-        doubts = {name: unsaved.edits[name].was for name in disputed(saved, unsaved.edits)}
+        saved, edits = fields_of(review.marks), dict(unsaved.edits)
+        scales, rescaled = {column: str(scale) for column, scale in review.rubric.scales.items()}, {}
+        for column, scale in scales.items():
+            then = edits.pop(f"scale:{column}", FieldEdit(None, scale)).now
+            if then != scale and (typed := edits.pop(f"score:{column}", None)) and typed.now:
+                rescaled[column] = f"{typed.now}, on the scale {then}"
+        doubts = {name: edits[name].was for name in disputed(saved, edits)}
         overrulings = tuple(own.id for own in review.overrulings)
-        opening = Opening(review.version, rubric_version, overrulings, new_id(), unsaved.ids, saved, doubts)
-        return cls(opening, edited(saved, unsaved.edits))
+        state = review.version, rubric_version, overrulings, new_id(), unsaved.ids
+        return cls(Opening(*state, saved, doubts, scales, rescaled), edited(saved, edits))
 
     @classmethod
     def sent(cls, form: Mapping[str, str]) -> Self:
@@ -94,13 +102,16 @@ class ReviewForm:
     def edits(self) -> dict[str, FieldEdit]:
         """To keep as unsaved. A dispute lasts until the teacher saves, or gives way."""
         edits = edits_between(self.opening.base, self.fields)
-        return {name: FieldEdit(self.opening.disputed.get(name, was), now) for name, (was, now) in edits.items()}
+        scales = {f"scale:{c}": FieldEdit(None, own) for c, own in self.opening.scales.items() if f"score:{c}" in edits}
+        return scales | {
+            name: FieldEdit(self.opening.disputed.get(name, was), now) for name, (was, now) in edits.items()
+        }
 
     def request(self, review: Review) -> SaveRequest:
         opening, seen = self.opening, self.suggestion(review) if self.seen else None
         edits = edits_between(opening.base, self.fields)
         state = opening.version, opening.rubric_version, opening.overrulings
-        return SaveRequest(self.tab, edits, *state, self.shown, seen, self.warned)
+        return SaveRequest(self.tab, edits, *state, self.shown, seen, self.warned, opening.base)
 
     def suggestion(self, review: Review) -> Result | None:
         """The one that the page opened with. The model often has another by the time that the essay is read."""

@@ -158,6 +158,8 @@ def _disputes(review: Review, form: ReviewForm, marks: Marks, columns: tuple[Col
         about = {"comment": "Your comment", "passage": "A comment on a passage"}.get(kind)
         saved, typed = (worded(name, own.get(name)) for own in (form.opening.base, form.fields))
         yield Dispute(name, about or f"{names.get(column, column)}: {kind}", saved, typed)
+    for column, typed in form.opening.rescaled.items():
+        yield Dispute("", f"{names.get(column, column)}, which has a new scale. Score it again.", "", typed)
     for column, words in under("feedback", form.fields).items():
         if words and column not in marks.feedback:
             yield Dispute("", f"{column}, which is no longer in the rubric", "", words)

@@ -141,7 +141,7 @@ def reopen(here: Here, essay_id: str) -> Response:
 @router.post("/essays/{essay_id}/undo")
 def undo(here: Here, essay_id: str) -> Response:
     undone = here.work.editing.undo(essay_id)
-    notice = "The save is undone. This essay is as it was just before." if undone else "There is no save to undo."
+    notice = "The save is undone. Your marks are as they were just before." if undone else "There is no save to undo."
     return here.go(here.path(f"essays/{essay_id}"), notice)
 
 

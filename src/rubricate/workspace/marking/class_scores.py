@@ -79,4 +79,5 @@ def _edit(
     record_marks(db, assignment, score_store, essay, replace(marks, scores=scores), checked=checked, scores_alone=True)
     if now is None and edit.suggested is not None and (slot := score_store.slots[edit.column]) in essay.baseline:
         essay.baseline = essay.baseline | {slot: edit.suggested}  # the list keeps its suggestions as the model moves on
-    return EditOutcome("saved", score_store.read(essay).scores.get(edit.column), was_read, essay.reopened)
+    unread = was_read and not (suggestion and suggestion.kept)
+    return EditOutcome("saved", score_store.read(essay).scores.get(edit.column), unread, essay.reopened)

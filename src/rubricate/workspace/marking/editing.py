@@ -42,6 +42,7 @@ class SaveRequest:
     """A page's `edits`, and what it had on screen.
 
     `shown` are the suggested scores, as fields, and `seen` is the suggestion. The teacher was `warned` of some clashes.
+    `base` is what was saved when the page was opened.
     """
 
     tab: BrowserTab
@@ -52,6 +53,7 @@ class SaveRequest:
     shown: Fields = field(default_factory=dict)
     seen: Result | None = None
     warned: Collection[Clash] = ()
+    base: Fields | None = None
 
 
 class Editing:
@@ -93,6 +95,8 @@ class Editing:
                 raise ConflictError("This essay or its rubric was changed elsewhere, so this was not saved.")
             fields = {**sent.shown, **edited(saved, sent.edits)}
             marks = marks_of(fields, rubric, len(essay.text))
+            if _was_unseen(db, essay, sent, marks, rubric):
+                raise ConflictError("This essay was scored elsewhere, and its feedback has changed. Look it over.")
             if off_scale(fields, rubric) or set(new_clashes(rubric, before, marks, fields)) - set(sent.warned):
                 raise NeedsLookError("Look at the scores again before you save.")
             missing = tuple(own.name for own in score_store.columns if own.weight and own.id not in marks.scores)
@@ -134,6 +138,9 @@ class Editing:
             essay, score_store = essay_of(db, assignment, essay_id), ScoreStore.of(assignment)
             if (undo := db.get(UndoRow, essay.id)) is None or undo.rubric_version != assignment.version:
                 return False
+            # While the blind test goes on, its results are not shown, so a slip can be put right.
+            testing = db.scalar(select(EssayRow.id).filter_by(assignment_id=assignment.id, blind=True))
+            again = undo.was_blind and testing is not None
             saved = fields_of(score_store.read(essay))
             done = {name: FieldEdit(was, now) for name, (was, now) in undo.edits.items() if saved.get(name) == now}
             fields = edited(saved, {name: FieldEdit(now, was) for name, (was, now) in done.items()})
@@ -142,6 +149,7 @@ class Editing:
                 db, assignment, score_store, essay, marks, checked=undo.was_checked, scores_alone=not undo.was_read
             )
             essay.reopened, essay.checked = undo.was_reopened, undo.was_checked
+            essay.blind, essay.blind_scores = (True, {}) if again else (essay.blind, essay.blind_scores)
             keep_unsaved(db, essay, BrowserTab(new_id()), {name: done[name] for name in undo.typed if name in done})
             db.delete(undo)
             return True
@@ -161,6 +169,14 @@ def _is_outdated(assignment: AssignmentRow, essay: EssayRow, sent: SaveRequest) 
     return (assignment.version, tuple(own["id"] for own in essay.overruled)) != (sent.rubric_version, sent.overrulings)
 
 
+def _was_unseen(db: Session, essay: EssayRow, sent: SaveRequest, marks: Marks, rubric: Rubric) -> bool:
+    """Feedback follows the scores, so one that was given out of sight brings feedback that nobody has read."""
+    if sent.base is None or not sent.seen or ((suggestion := db.get(SuggestionRow, essay.id)) and suggestion.kept):
+        return False
+    shown = scores_under("score", {**sent.shown, **edited(sent.base, sent.edits)}, rubric)
+    return any(marks.scores.get(column, score) != score for column, score in shown.items())
+
+
 def _standing(db: Session, assignment: AssignmentRow, essay: EssayRow) -> UndoRow:
     suggestion = db.get(SuggestionRow, essay.id)
     return UndoRow(
@@ -168,6 +184,7 @@ def _standing(db: Session, assignment: AssignmentRow, essay: EssayRow) -> UndoRo
         rubric_version=assignment.version,
         was_checked=essay.checked,
         was_reopened=essay.reopened,
+        was_blind=essay.blind,
         was_read=bool(suggestion and suggestion.kept),
     )
 

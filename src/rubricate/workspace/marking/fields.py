@@ -6,8 +6,9 @@
     comment              on the whole essay
     passage:ID           "0-39 COLUMN", and on the next lines the words
 
-Three more kinds say what to do, and are no marks: `written:COLUMN` is the score beside which a note was written,
-`bank:FIELD` keeps that field's words for reuse, and `reword:FIELD` holds the banked words that they are to replace.
+Four more kinds are no marks: `scale:COLUMN` is the one on which a score was typed, `written:COLUMN` is the score beside
+which a note was written, `bank:FIELD` keeps that field's words for reuse, and `reword:FIELD` holds the banked words
+that they are to replace.
 """
 
 import re

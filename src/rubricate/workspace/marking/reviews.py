@@ -4,6 +4,7 @@ from sqlalchemy.orm import Session
 
 from rubricate.result import Result
 from rubricate.workspace.marking.agreement import note_baseline
+from rubricate.workspace.marking.checkpoints import displace, reinstate
 from rubricate.workspace.marking.score_store import ScoreStore
 from rubricate.workspace.marking.suggestions import filled
 from rubricate.workspace.marking.views import entry_of, joined, review_of
@@ -78,12 +79,13 @@ def record_marks(
 ) -> None:
     """What `Reviews.save` does, inside the caller's transaction. Every route by which a teacher scores ends here."""
     before, was_checked = score_store.read(essay), essay.checked
+    if scores_alone and marks != before:
+        displace(db, essay, score_store)
     score_store.write(essay, marks)
     essay.reopened = essay.reopened and (scores_alone or not checked)
     checked = checked and not essay.reopened
     after, newly_read = score_store.read(essay), False
     if (suggestion := db.get(SuggestionRow, essay.id)) and not essay.blind:
-        # The feedback follows the scores, so after a change out of sight it is no longer what was read.
         kept = checked and (not scores_alone or (suggestion.kept and after == before))
         newly_read, suggestion.kept = kept and not suggestion.kept, kept
         if seen and not scores_alone:
@@ -95,6 +97,10 @@ def record_marks(
         essay.blind, essay.blind_scores = False, essay.scores
     essay.checked = checked
     essay.version += newly_read or (after, checked) != (before, was_checked)
+    if not scores_alone:
+        essay.displaced = {}
+    elif after != before:
+        reinstate(db, essay, score_store)
 
 
 def _review(db: Session, assignment: AssignmentRow, essay: EssayRow) -> Review:

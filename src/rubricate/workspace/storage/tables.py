@@ -139,6 +139,7 @@ class EssayRow(Base):
     checked: Mapped[bool] = mapped_column(default=False)
     unsaved: Mapped[list["UnsavedRow"]] = relationship(viewonly=True)
     checkpoint: Mapped[Data] = mapped_column(deferred=True)  # see checkpoints
+    displaced: Mapped[Data] = mapped_column(deferred=True)  # likewise
     reopened: Mapped[bool] = mapped_column(default=False)  # back in the queue, until it is saved on its own page
     taught: Mapped[datetime | None]  # when a model could first learn from it
     baseline: Mapped[Data]  # what was suggested when each score was given
@@ -176,6 +177,7 @@ class UndoRow(Base):
     typed: Mapped[Items]
     was_checked: Mapped[bool]
     was_reopened: Mapped[bool]
+    was_blind: Mapped[bool]
     was_read: Mapped[bool]
 
 

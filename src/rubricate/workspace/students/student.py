@@ -121,9 +121,15 @@ def _draft_rows(db: Session, essay: EssayRow) -> list[DraftRow]:
 
 
 def drafts_of(db: Session, assignment: AssignmentRow, essay: EssayRow) -> tuple[Draft, ...]:
-    replaced, drafts = ScoreStore.of(assignment).read(essay).feedback.keys(), []
+    replaced, drafts = ScoreStore.of(assignment).read(essay).feedback.keys(), list[Draft]()
+    release = db.get(ReleaseRow, essay.id)
+    told = {(item["kind"], item["topic"]) for item in release.result["feedback"]} if release else set()
     for row in _draft_rows(db, essay):
         rubric = veiled(Rubric.stored(row.rubric))
         before, result = (readvised(RESULT.validate_python(own), rubric, replaced) for own in (row.before, row.result))
-        drafts.append(Draft(row.number, row.created, rubric, before, result, compare(before, result, rubric)))
+        revision = compare(before, result, rubric)
+        if not drafts:  # the first draft's advice is what was released, and not what the model would say now
+            given = tuple(own for own in revision.advice if (own.advice.kind, own.advice.topic) in told)
+            revision = replace(revision, advice=given)
+        drafts.append(Draft(row.number, row.created, rubric, before, result, revision))
     return tuple(drafts)

@@ -17,6 +17,7 @@ from rubricate.formats.sheet import ScoreSheet
 from rubricate.people import name_in
 from rubricate.report.authors import plain_id
 from rubricate.rubric import Rubric
+from rubricate.workspace.marking.checkpoints import displace
 from rubricate.workspace.marking.score_store import ScoreStore
 from rubricate.workspace.roster.members import answers_to
 from rubricate.workspace.storage.columns import now
@@ -92,6 +93,7 @@ class GivenScores:
         marks = replace(own, scores=scores, highlights={**highlights, **own.highlights})
         if marks != own:
             checked = score_store.is_finished(row, scores)
+            displace(self._db, row, score_store)
             try:
                 score_store.write(row, marks)
             except InputError as error:

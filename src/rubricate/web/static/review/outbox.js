@@ -1,7 +1,8 @@
 // Changes that the server has not confirmed wait in the browser, so that they outlast the page and the server.
-import { form } from "./page.js";
+import { Outbox } from "../criteria-outbox.js";
+import { $, form } from "./page.js";
 
-const PATIENCE = 15_000;
+const PATIENCE = 8000;
 const PREFIX = "unsent:";
 const own = `${PREFIX}${form.dataset.page} ${JSON.parse(form.elements.opening.value).tab}`;
 
@@ -35,9 +36,18 @@ export function hold() {
 
 export const release = () => localStorage.removeItem(own);
 
+// Scores that were given by criterion, and have not arrived. They go before any save, which might accept a suggestion.
+let scoredHere = false;
+export const byCriterion = new Outbox(`${form.dataset.assignment}/criteria/scores`, {
+  answered: ({ edits }) => (scoredHere ||= edits.some(({ essay }) => form.dataset.page.endsWith(essay))),
+  refused: (_, textContent) => Object.assign($("refused"), { textContent, hidden: false }),
+  delayed() {},
+});
+
 // Sends what earlier pages of this assignment left behind. Resolves to whether any of it was for this essay.
 export async function sendLeftovers() {
-  let here = false;
+  await byCriterion.send();
+  let here = scoredHere;
   for (const [key, body] of Object.entries(localStorage)) {
     if (key === own || !key.startsWith(`${PREFIX}${form.dataset.assignment}/`)) continue;
     const page = key.slice(PREFIX.length).split(" ")[0];

@@ -1,5 +1,5 @@
 // Every change is kept as it is made. The page is left only once the server has confirmed a save.
-import { entries, hold, post, release, sendLeftovers } from "./outbox.js";
+import { byCriterion, entries, hold, post, release, sendLeftovers } from "./outbox.js";
 import { $, all, form } from "./page.js";
 import { redraw } from "./preview.js";
 
@@ -42,6 +42,7 @@ async function keep() {
   if (answer?.ok) confirmed = sent;
   if (form.ariaBusy) return;
   report(answer);
+  if (answer?.status === 404) return release(); // the essay has been deleted
   if (confirmed !== changes) return later(answer?.ok ? PAUSE : RETRY);
   release();
   redraw(answer.text);
@@ -68,8 +69,8 @@ form.addEventListener("submit", async (event) => {
   const body = whole(button);
   busy(true);
   say("Saving…", "warn");
-  await request;
-  const answer = await post(button?.getAttribute("formaction") ?? form.action, body);
+  await Promise.all([request, byCriterion.send()]);
+  const answer = byCriterion.stuck ? null : await post(button?.getAttribute("formaction") ?? form.action, body);
   if (answer?.ok) {
     confirmed = changes;
     release();

@@ -10,8 +10,8 @@ down_revision = "0004"
 
 
 def upgrade() -> None:
-    op.add_column("essays", sa.Column("passages", sa.Text(), nullable=False, server_default="{}"))
-    op.add_column("essays", sa.Column("checkpoint", sa.Text(), nullable=False, server_default="{}"))
+    for name in ("passages", "checkpoint", "displaced"):
+        op.add_column("essays", sa.Column(name, sa.Text(), nullable=False, server_default="{}"))
     op.add_column("essays", sa.Column("reopened", sa.Boolean(), nullable=False, server_default=sa.false()))
     op.create_table(
         "unsaved",
@@ -22,7 +22,7 @@ def upgrade() -> None:
     op.create_table(
         "undo",
         *_required(essay_id=sa.Text, rubric_version=sa.Integer, edits=sa.Text, typed=sa.Text),
-        *_required(was_checked=sa.Boolean, was_reopened=sa.Boolean, was_read=sa.Boolean),
+        *_required(was_checked=sa.Boolean, was_reopened=sa.Boolean, was_read=sa.Boolean, was_blind=sa.Boolean),
         sa.PrimaryKeyConstraint("essay_id", name="pk_undo"),
         _child("undo", "essay"),
     )
