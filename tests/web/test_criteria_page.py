@@ -138,6 +138,18 @@ def test_work_outlasts_a_dead_server_and_a_closed_tab(tab, work, first):
     assert scores(work, first[:2]) == [1, 2]
 
 
+def test_a_score_that_waits_in_the_browser_arrives_before_its_essay_is_reviewed(tab, work, first):
+    tab.route(SAVING, lambda route: route.abort())
+    tab.reload()
+    press(tab, "0", "Not saved yet")
+    context = tab.context
+    tab.close()
+    again = context.new_page()
+    again.goto(f"/assignments/{work.id}/essays/{first[0]}")
+    expect(again.locator("[name='score:gap']:checked")).to_have_value("0")
+    assert scores(work, first[:1]) == [0]
+
+
 def test_a_hung_server_is_reported_and_tried_again(tab, work, first):
     tab.clock.install()
     hung = []
