@@ -141,6 +141,12 @@ def test_examples_are_shown_with_their_scores_and_never_measured(teach, stub):
     assert stub.asked[-1].prompt.count(text) == 1
 
 
+@pytest.mark.parametrize("reply", ["No idea.", {"heat": {"sentences": [1], "level": 2}}], ids=["silent", "constant"])
+def test_a_reader_that_showed_nothing_in_training_has_no_weight(teach, stub, reply):
+    stub.script = [reply]
+    assert [found.weight for found in teach(CLASS).reader_agreement.values()] == [0, 0]
+
+
 def test_an_essay_that_does_not_fit_is_tried_without_the_examples(teach, stub):
     full = (400, {"error": {"message": "Context size has been exceeded."}}, {})
     stub.script = [lambda asked: full if "An example" in asked.prompt else stub.everywhere(1)(asked)]

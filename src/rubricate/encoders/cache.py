@@ -76,20 +76,21 @@ class VectorCache:
         self.get(())
 
     def forget(self, sentences: Iterable[str]) -> None:
-        """Overwrite their vectors on the disk. Here a failure is an error: the caller has promised that they go."""
+        """Overwrite their vectors on the disk."""
+        keys = [[self._key(own)] for own in sentences]
+        self._erase(lambda database: database.executemany("DELETE FROM dated WHERE key = ?", keys))
 
-        def erase(database: sqlite3.Connection) -> None:
-            database.executemany("DELETE FROM dated WHERE key = ?", [[self._key(own)] for own in sentences])
-
+    def _erase(self, work: Callable[[sqlite3.Connection], object]) -> None:
+        """Here a failure is an error: the caller has promised that they go."""
         folder = self.folder
-        self._transact(erase)
+        self._transact(work)
         if folder and not self.folder and os.path.exists(folder / FILE):  # noqa: PTH110 (never raises)
             raise InputError(f"The cached vectors in {folder} cannot be erased. Delete that folder, and try again.")
 
     def _key(self, sentence: str) -> bytes:
         return hashlib.blake2b(f"{self.encoder_key}\n{sentence}".encode(), digest_size=16).digest()
 
-    def _transact(self, work: Callable[[sqlite3.Connection], None]) -> None:
+    def _transact(self, work: Callable[[sqlite3.Connection], object]) -> None:
         if self.folder is None:
             return
         path = self.folder / FILE

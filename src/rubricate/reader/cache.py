@@ -6,7 +6,10 @@ from collections.abc import Iterable
 from rubricate.encoders.cache import VectorCache
 from rubricate.reader.excerpts import digest_of
 
-_MENTIONS = "CREATE TABLE IF NOT EXISTS mentions (essay TEXT, request TEXT, PRIMARY KEY (essay, request))"
+_MENTIONS = """
+CREATE TABLE IF NOT EXISTS mentions (essay TEXT, request TEXT, PRIMARY KEY (essay, request));
+CREATE INDEX IF NOT EXISTS requests ON mentions (request);
+"""
 
 
 class ReplyCache(VectorCache):
@@ -17,7 +20,7 @@ class ReplyCache(VectorCache):
 
     def keep(self, request: str, reply: str, essays: Iterable[str]) -> None:
         def note(database: sqlite3.Connection) -> None:
-            database.execute(_MENTIONS)
+            database.executescript(_MENTIONS)
             database.executemany("INSERT OR IGNORE INTO mentions VALUES (?, ?)", [(own, request) for own in essays])
 
         self._transact(note)  # first, so that no reply is ever kept that cannot be found again
@@ -26,19 +29,11 @@ class ReplyCache(VectorCache):
     def erase(self, texts: Iterable[str]) -> None:
         """Every reply about these essays, or for which one of them was an example. A failure is an error."""
 
-        def find(database: sqlite3.Connection) -> None:
-            database.execute(_MENTIONS)
-            for text in texts:
-                rows = database.execute("SELECT request FROM mentions WHERE essay = ?", [digest_of(text)])
-                requests.update(request for (request,) in rows)
+        def erase(database: sqlite3.Connection) -> None:
+            database.executescript(_MENTIONS)
+            for essay in map(digest_of, texts):
+                requests = database.execute("SELECT request FROM mentions WHERE essay = ?", [essay]).fetchall()
+                database.executemany("DELETE FROM dated WHERE key = ?", [[self._key(own)] for (own,) in requests])
+                database.executemany("DELETE FROM mentions WHERE request = ?", requests)
 
-        def drop(database: sqlite3.Connection) -> None:
-            database.executemany("DELETE FROM mentions WHERE request = ?", [[own] for own in requests])
-
-        requests: set[str] = set()
-        folder = self.folder
-        self._transact(find)
-        self.folder, found = folder, self.folder
-        self.forget(requests)
-        if found:
-            self._transact(drop)
+        self._erase(erase)

@@ -56,13 +56,18 @@ class ReaderCalibration:
 
 
 def cross_validate(samples: Mapping[str, TopicSample], splits: Iterable[Sequence[Bools]]) -> dict[str, HeldOutReading]:
-    """A split marks the essays to learn from, and those to test. An essay that is tested twice keeps its first."""
+    """A split marks the essays to learn from, and those to test. An essay that is tested twice keeps its first.
+
+    Where the reader ends up with no weight, our own scores are what will be used, and so what is measured.
+    """
+    used = {id for id, weighting in _fit(samples).items() if weighting.weight}
     found = {id: HeldOutReading(np.full_like(own.levels, np.nan), own.own.copy()) for id, own in samples.items()}
     for train, test in reversed(list(splits)):
         for id, weighting in _fit({id: own.take(train) for id, own in samples.items()}).items():
             tested = samples[id].take(test)
             found[id].alone[test] = weighting.alone(tested.levels)
-            found[id].joined[:, test] = weighting.joined(tested.own, tested.levels)
+            if id in used:
+                found[id].joined[:, test] = weighting.joined(tested.own, tested.levels)
     return found
 
 

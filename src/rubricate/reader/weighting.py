@@ -11,6 +11,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
+from rubricate.grading.trust import teaches
 from rubricate.numeric import Bools, Floats
 from rubricate.scale import Scale
 
@@ -42,13 +43,16 @@ class TopicSample(NamedTuple):
 
 @dataclass(frozen=True)
 class Weighting:
-    """A joined estimate huddles around the `mean`, and is stretched to the teacher's spread before it is rounded."""
+    """A joined estimate huddles around the `mean`, and is stretched to the teacher's spread before it is rounded.
+
+    With too few scores to know those, our own score stands in for the estimate, since it is already stretched.
+    """
 
     scale: Scale
     weight: float = 0
     slope: float = 1
     shift: float = 0
-    mean: float = 0
+    mean: float | None = None
     stretch: float = 1
 
     def calibrated(self, levels: Floats) -> Floats:
@@ -64,7 +68,10 @@ class Weighting:
     def joined(self, own: Floats, levels: Floats) -> Floats:
         """(score, expected) x essays, as `own` is. That stands where there is no level, or no weight."""
         estimate = self.estimate(own[1], levels)
-        score = self._rounded(self.mean + self.stretch * (estimate - self.mean))
+        mean = self.mean
+        score = self._rounded(
+            self.estimate(own[0], levels) if mean is None else mean + self.stretch * (estimate - mean)
+        )
         score[np.maximum(own[0], levels) <= self.scale.min] = self.scale.min  # neither has evidence for more
         both = np.array([score, np.clip(estimate, self.scale.min, self.scale.max)])
         return np.where(np.isnan(estimate) | (not self.weight), own, both)
@@ -74,9 +81,11 @@ class Weighting:
 
 
 def fit_weightings(samples: Sequence[TopicSample]) -> list[Weighting]:
+    """Where the teacher has given scores, a reader that gave few levels, or always the same, has earned nothing."""
+    unearned = [teaches(own.scores) and not _is_telling(own.complete) for own in samples]
     samples = [own.complete for own in samples]
     lines = _lines(samples)
-    weights = _weights(np.array(list(map(_log_likelihoods, samples, lines)))).tolist()
+    weights = np.where(unearned, 0, _weights(np.array(list(map(_log_likelihoods, samples, lines))))).tolist()
     found = [
         Weighting(line.scale, weight * (weight >= LEAST_WEIGHT), line.slope, line.shift)
         for line, weight in zip(lines, weights, strict=True)
@@ -87,6 +96,10 @@ def fit_weightings(samples: Sequence[TopicSample]) -> list[Weighting]:
         replace(own, mean=float(sample.scores.mean()), stretch=stretch) if len(sample.scores) >= FEWEST_ESSAYS else own
         for own, sample, stretch in zip(found, samples, stretches, strict=True)
     ]
+
+
+def _is_telling(sample: TopicSample) -> bool:
+    return len(sample.levels) >= FEWEST_ESSAYS and teaches(sample.levels)
 
 
 def _lines(samples: Sequence[TopicSample]) -> list[Weighting]:
