@@ -63,6 +63,7 @@ def test_its_share_is_named_and_a_score_above_the_minimum_has_evidence(informed,
         for id, opinion in result.second_reading.opinions.items():
             found = result.topics[id]
             assert opinion.own == alone.topics[id].score
+            assert found.confidence <= 0.5 or not opinion.differs
             assert bool(found.evidence) == (found.score > grid.scales[id].min)
             assert set(found.evidence) <= {*opinion.evidence, *alone.topics[id].evidence}
             for reason in (own for own in found.reasons if own.kind == "reader"):

@@ -14,9 +14,11 @@ import click
 
 from rubricate.cli.admin import data_option, database_option
 from rubricate.cli.console import say
+from rubricate.cli.reader import reader_options
 from rubricate.errors import InputError
 
 if TYPE_CHECKING:
+    from rubricate.reader.settings import SecondReader
     from rubricate.workspace import Accounts, Workspace
 
 FIRST_TEACHER = "teacher"
@@ -29,8 +31,15 @@ FIRST_TEACHER = "teacher"
 @click.option("--public-url", metavar="URL", help="The address that people open, at a TLS proxy.")
 @click.option("--host", default="127.0.0.1", show_default=True, help="Where to listen, if the proxy is elsewhere.")
 @click.option("--access-log", is_flag=True, help="Log each request's route and status, with no link or id.")
+@reader_options
 def serve(
-    port: int, data: Path | None, database: str | None, public_url: str | None, host: str, access_log: bool
+    port: int,
+    data: Path | None,
+    database: str | None,
+    public_url: str | None,
+    host: str,
+    access_log: bool,
+    reader: "SecondReader | None",
 ) -> None:
     """Start the web app and the HTTP API on this computer, and print a link that signs you in."""
     import uvicorn
@@ -46,13 +55,15 @@ def serve(
     logging.getLogger("rubricate.access").setLevel(logging.INFO if access_log else logging.WARNING)
     with (
         _listen(host, port) as listener,
-        Workspace(data, database) as workspace,
+        Workspace(data, database, reader) as workspace,
         _temporary_files_in(workspace),
         suppress(KeyboardInterrupt),
     ):
         workspace.start_worker()
         local = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
         say(f"rubricate is running at {local}, with its data in {workspace.folder}. Press Ctrl-C to stop.")
+        if reader:
+            say(f"Essays go to a second reader: {reader.destination}.")
         _invite(workspace.accounts, (public_url or local).rstrip("/"), shared=bool(public_url))
         config = uvicorn.Config(
             create_app(workspace, settings),

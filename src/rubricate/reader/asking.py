@@ -29,16 +29,15 @@ class ReaderAnswer:
 
 def ask(reader: SecondReader, requests: Sequence[ReadingRequest], progress: Progress) -> list[ReaderAnswer]:
     """`progress` hears how many requests there will be before the first is sent."""
-    cache, keys = ReplyCache(), [_key(reader, request) for request in requests]
-    replies = {key: reply.decode() for key, reply in cache.get(keys).items()}
+    keys = [_key(reader, request) for request in requests]
+    replies = {key: reply.decode() for key, reply in ReplyCache().get(keys).items()}
     waiting = {key: own for key, own in zip(keys, requests, strict=True) if key not in replies and own.excerpt.rows}
     faults: dict[str, Fault] = {}
-    for key, outcome in _outcomes(reader, waiting, progress) if waiting else ():
+    for key, outcome in reader.send(waiting, progress) if waiting else ():
         if isinstance(outcome, Fault):
             faults[key] = outcome
         else:
             replies[key] = outcome
-            cache.keep(key, outcome, waiting[key].shown)
     return [
         ReaderAnswer(read_reply(replies.get(key, ""), request), faults.get(key))
         for key, request in zip(keys, requests, strict=True)
@@ -47,6 +46,8 @@ def ask(reader: SecondReader, requests: Sequence[ReadingRequest], progress: Prog
 
 def problems_in(answers: Sequence[ReaderAnswer]) -> Iterator[Problem]:
     for fault, count in Counter(answer.fault for answer in answers if answer.fault).items():
+        if fault == Fault.WAITING:
+            continue
         cause = f"Going without the second reader for {counted(count, 'essay')}: {fault}."
         yield Problem("unread", cause, facts={"essays": count, "fault": fault.name.lower()})
 
@@ -55,21 +56,28 @@ def _key(reader: SecondReader, request: ReadingRequest) -> str:
     return digest_of(json.dumps([reader.base_url, reader.model, request.messages, request.schema, request.shown]))
 
 
-def _outcomes(
+def send_in_turn(
     reader: SecondReader, requests: Mapping[str, ReadingRequest], progress: Progress
 ) -> Iterator[tuple[str, str | Fault]]:
     run: list[Fault] = []
     with closing(ChatClient(reader)) as client:
         progress(ASKING, 0, len(requests))
         for done, (key, request) in enumerate(requests.items(), 1):
-            outcome = run[-1] if len(run) >= MOST_IN_A_ROW else _outcome(client, request)
+            outcome = run[-1] if len(run) >= MOST_IN_A_ROW else fetch(client, key, request)
             run = [*run, outcome][-MOST_IN_A_ROW:] if isinstance(outcome, Fault) and outcome not in OF_THE_ESSAY else []
             yield key, outcome
             progress(ASKING, done, len(requests))
 
 
+def fetch(client: ChatClient, key: str, request: ReadingRequest) -> str | Fault:
+    """A reply that is of some use is kept."""
+    if not isinstance(outcome := _outcome(client, request), Fault):
+        ReplyCache().keep(key, outcome, request.shown)
+    return outcome
+
+
 def _outcome(client: ChatClient, request: ReadingRequest) -> str | Fault:
-    """A reply that is of some use. A second try is told more firmly, and gets more room if the first ran out."""
+    """A second try is told more firmly, and gets more room if the first ran out."""
     tokens = TOKENS + TOKENS_PER_TOPIC * len(request.topics)
     try:
         for attempt in (request, replace(request, insistent=True)):

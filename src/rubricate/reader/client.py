@@ -1,6 +1,5 @@
 """One request to the server. OpenAI's client retries time-outs, 429 and 5xx, and waits as Retry-After asks."""
 
-import os
 import re
 import time
 from collections.abc import Mapping, Sequence
@@ -11,8 +10,7 @@ import httpx2
 import openai
 from pydantic import BaseModel, Field, ValidationError
 
-from rubricate.errors import InputError
-from rubricate.reader.settings import KEY_VARIABLE, SecondReader
+from rubricate.reader.settings import KEY_VARIABLE, SecondReader, read_key
 
 RETRIES = 2
 CONNECTING = 10  # seconds
@@ -36,6 +34,8 @@ class Fault(StrEnum):
     TOO_LONG = "the essay is longer than it can read at once"
     CUT_SHORT = "its reply was cut short"
     UNUSABLE = "its reply had no level with evidence"
+    NOT_KEPT = "its reply could not be kept in the cache"
+    WAITING = "it has not read this essay yet"
 
 
 class ReaderError(Exception):
@@ -71,15 +71,12 @@ class ChatClient:
     """It follows no redirect. It uses a proxy only for https to another machine, where the proxy can read nothing."""
 
     def __init__(self, reader: SecondReader) -> None:
-        key = os.environ.get(KEY_VARIABLE, "").strip()
-        if not (key.isascii() and key.isprintable()):
-            raise InputError(f"{KEY_VARIABLE} has a character that no key has. Copy the key again.")
         http = httpx2.Client(follow_redirects=False, trust_env=reader.is_encrypted and not reader.is_loopback)
         self._reader, self._refused = reader, set[str]()
         self._api = openai.OpenAI(
             base_url=reader.base_url,
             # Left to itself, the client would send what the environment holds for an OpenAI account.
-            api_key=key or "none",
+            api_key=read_key() or "none",
             default_headers=cast(Any, dict.fromkeys(("OpenAI-Organization", "OpenAI-Project"), openai.omit)),
             timeout=httpx2.Timeout(reader.timeout, connect=min(CONNECTING, reader.timeout)),
             max_retries=RETRIES,

@@ -21,16 +21,18 @@ def join(
     """The reader's sentences join the evidence, and gain strength by its weight."""
     if not (weight := weighting.weight):
         return own
-    scores, expected = weighting.joined(np.array([[own.score], [own.expected]]), np.array([judgement.level]))
+    levels = np.array([judgement.level])
+    scores, expected = weighting.joined(np.array([[own.score], [own.expected]]), levels)
     cited = np.isin(np.arange(len(own.strength)), judgement.rows) & (judgement.level > weighting.scale.min)
     chance = confidence.confidence(scores, expected).item() if confidence else own.confidence
+    unsure = own.findings.caveat == UNSURE or _far_apart(weighting.scale, weighting.alone(levels).item(), own.score)
     return own._replace(
         score=scores.item(),
         expected=expected.item(),
         strength=(1 - weight) * own.strength + weight * cited,
         evidence=(own.evidence | cited) & (scores > weighting.scale.min),
         reasons={**own.reasons, READER: expected.item() - own.expected},
-        confidence=min(chance, 0.5) if chance and own.findings.caveat == UNSURE else chance,
+        confidence=min(chance, 0.5) if chance and unsure else chance,
     )
 
 

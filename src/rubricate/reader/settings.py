@@ -2,13 +2,21 @@
 
 import ipaddress
 import math
+import os
 import re
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import KW_ONLY, dataclass
 from importlib.util import find_spec
+from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
 from rubricate.errors import InputError, Problem
+from rubricate.runtime import Progress
+
+if TYPE_CHECKING:
+    from rubricate.reader.client import Fault
+    from rubricate.reader.request import ReadingRequest
 
 KEY_VARIABLE = "RUBRICATE_READER_KEY"
 # No user name, query or fragment: a key in one would be stored and shown, and parsers differ on where the host ends.
@@ -40,6 +48,7 @@ class SecondReader:
         if not (self.is_local or self.remote is True):
             cause = f"Essays would leave this machine for {self.destination}."
             raise InputError(Problem("reader_consent", cause, "If your school allows that, pass remote=True."))
+        read_key()  # a mistake in it should not wait for the first request
         if not find_spec("openai"):
             fix = "In rubricate's folder, run: pip install '.[reader]'"
             raise InputError(Problem("reader_extra", "A second reader needs the `reader` extra.", fix))
@@ -75,6 +84,19 @@ class SecondReader:
         if self.is_loopback:
             return f"{self.model} on this machine" if self.is_local else f"{self.model} in Ollama's cloud"
         return f"{self.model} at {self.host}" + ("" if self.is_encrypted else ", unencrypted")
+
+    def send(self, requests: "Mapping[str, ReadingRequest]", progress: Progress) -> "Iterator[tuple[str, str | Fault]]":
+        """For each request's key, the reply or why there is none."""
+        from rubricate.reader.asking import send_in_turn
+
+        return send_in_turn(self, requests, progress)
+
+
+def read_key() -> str:
+    key = os.environ.get(KEY_VARIABLE, "").strip()
+    if not (key.isascii() and key.isprintable()):
+        raise InputError(f"{KEY_VARIABLE} has a character that no key has. Copy the key again.")
+    return key
 
 
 def _is_address(url: str) -> bool:

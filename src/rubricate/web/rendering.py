@@ -32,10 +32,14 @@ templates.globals = dict(environment.globals, new_token=new_token)
 
 
 def render(request: Request, template: str, status: int = 200, **context: object) -> HTMLResponse:
-    """Every template also gets `request`, `csrf_token`, `notice`, `error` and the signed-in `teacher` or None."""
+    """Every template also gets `request`, `csrf_token`, `notice`, `error`, and the signed-in `teacher` or None.
+
+    A teacher's also get the server's `second_reader` or None.
+    """
     token, notice = token_for(request), unquote(NOTICE.read(request))
     teacher = getattr(request.state, "teacher", None)
     common = {"request": request, "csrf_token": token, "notice": notice, "error": None, "teacher": teacher}
+    common["second_reader"] = teacher and request.app.state.workspace.reader
     page = templates.get_template(template).render(common | context)
     response = HTMLResponse(UNWRITABLE.sub("\ufffd", page), status)
     if not CSRF.read(request):

@@ -123,7 +123,9 @@ class ReviewForm:
 
 def as_seen(suggestion: Result | None) -> str:
     """For the form to send back."""
-    bare = suggestion and replace(suggestion, id="", text="", paragraphs=(), flags=(), feedback=(), extra={})
+    bare = suggestion and replace(
+        suggestion, id="", text="", paragraphs=(), flags=(), feedback=(), extra={}, second_reading=None
+    )
     return RESULT.dump_json(bare).decode() if bare else ""
 
 

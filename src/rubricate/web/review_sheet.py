@@ -12,7 +12,7 @@ from rubricate.grading.marks import Marks, PassageComment, merge, scores_in
 from rubricate.grading.scorecard import Column, Score, Scorecard, by_column, columns_of
 from rubricate.report.highlights import Piece, highlight
 from rubricate.report.outline import OutlineItem
-from rubricate.result import Result, TopicResult
+from rubricate.result import ReaderOpinion, Result, TopicResult
 from rubricate.rubric import ORGANIZATION
 from rubricate.web.review_form import CLASHES, OPENING, ReviewForm, as_seen
 from rubricate.workspace import Review
@@ -35,6 +35,7 @@ class ScoreField:
     wrong: bool
     highlights: str | None
     descriptors: dict[float, str]
+    opinion: ReaderOpinion | None
 
     @property
     def steps(self) -> list[str]:
@@ -58,6 +59,7 @@ class FeedbackBox:
     column: Column | None
     offered: str
     words: str
+    draft: str  # the second reader's
 
 
 @dataclass(frozen=True, slots=True)
@@ -131,7 +133,13 @@ def _row(review: Review, form: ReviewForm, result: Result, column: Column) -> Sc
         wrong=id in off_scale(form.fields, review.rubric),
         highlights=spans_to_text(result.topics[id].evidence) if markable else form.fields.get(f"highlights:{id}"),
         descriptors=next((topic.descriptors for topic in review.rubric.topics if topic.id == id), {}),
+        opinion=_opinion(review, id),
     )
+
+
+def _opinion(review: Review, column: str) -> ReaderOpinion | None:
+    reading = review.suggestion.second_reading if review.suggestion and not review.blind else None
+    return reading.opinions.get(column) if reading else None
 
 
 def _notes(review: Review, marks: Marks, result: Result, columns: tuple[Column, ...]) -> Iterator[FeedbackBox]:
@@ -142,7 +150,8 @@ def _notes(review: Review, marks: Marks, result: Result, columns: tuple[Column, 
         if id in marks.feedback or not review.blind:
             offered = "\n".join(item.message for item in advice if (item.topic or ORGANIZATION) == id)
             column = next((column for column in columns if column.id == id), None)
-            yield FeedbackBox(id, name, column, offered, marks.feedback.get(id, offered))
+            draft = opinion.draft_comment if (opinion := _opinion(review, id)) else ""
+            yield FeedbackBox(id, name, column, offered, marks.feedback.get(id, offered), draft)
 
 
 def _disputes(review: Review, form: ReviewForm, marks: Marks, columns: tuple[Column, ...]) -> Iterator[Dispute]:

@@ -10,7 +10,7 @@ from pydantic import PlainSerializer
 from rubricate.errors import InputError, Problem
 from rubricate.essay import Flag, Ruling
 from rubricate.grading.marks import Marks as Marks
-from rubricate.result import Agreement, Authorship, Result
+from rubricate.result import Agreement, Authorship, ReaderAgreement, Result
 from rubricate.revision.drafts import Revision
 from rubricate.rubric import Rubric
 
@@ -53,7 +53,10 @@ class File:
 
 @dataclass(frozen=True, slots=True)
 class Status:
-    """The background work. A `total` of 0 is unknown. `round` rises whenever there are new suggestions."""
+    """The background work. A `total` of 0 is unknown. `round` rises whenever there are new suggestions.
+
+    Apart from all that, a second reader has answered `read` of its `to_read` requests. Both are 0 when none waits.
+    """
 
     busy: bool
     stage: str
@@ -61,6 +64,8 @@ class Status:
     total: int
     error: str | None
     round: int
+    read: int = 0
+    to_read: int = 0
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,6 +88,7 @@ class Assignment:
     checked: int
     released: int
     questions: int
+    reads_drafts: bool = False  # the second reader, if there is one
 
 
 @dataclass(frozen=True, slots=True)
@@ -230,6 +236,7 @@ class Learning:
     notes: tuple[Worded, ...]  # from training
     blind_essays: tuple[BlindEssay, ...]
     agreed: int
+    second_reader: Mapping[str, ReaderAgreement]
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,11 +1,14 @@
 """The way in."""
 
 import os
+from functools import cached_property
 from pathlib import Path
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 from platformdirs import user_data_path
 
+from rubricate.encoders.cache import cache_folder
+from rubricate.errors import InputError
 from rubricate.workspace.accounts import Accounts
 from rubricate.workspace.assignments.teacher import Assignments
 from rubricate.workspace.records import Teacher
@@ -15,18 +18,32 @@ from rubricate.workspace.storage.tables import TeacherRow
 from rubricate.workspace.students.student import Student
 from rubricate.workspace.training.models import Models
 from rubricate.workspace.training.rounds import work_once
-from rubricate.workspace.training.worker import Worker
+from rubricate.workspace.training.worker import Worker, backlog_for
+
+if TYPE_CHECKING:
+    from rubricate.reader.settings import SecondReader
+    from rubricate.workspace.training.backlog import Backlog
 
 
 class Workspace:
-    """Opening it creates the folder and the schema, or brings them up to date. `database` is a PostgreSQL URL."""
+    """Opening it creates the folder and the schema, or brings them up to date. `database` is a PostgreSQL URL.
 
-    def __init__(self, folder: str | os.PathLike[str] | None = None, database: str | None = None) -> None:
+    A second `reader` is for every teacher. It is never stored, so no backup can bring one along.
+    """
+
+    def __init__(
+        self,
+        folder: str | os.PathLike[str] | None = None,
+        database: str | None = None,
+        reader: "SecondReader | None" = None,
+    ) -> None:
+        if reader and cache_folder() is None:
+            raise InputError("The web app keeps a second reader's replies in the cache. Unset RUBRICATE_CACHE=off.")
         self.store = Store(Path(folder or user_data_path("rubricate")), database)
         self.store.migrate()
         sweep(self.store.folder / "scratch")
         self.folder, self.accounts = self.store.folder, Accounts(self.store)
-        self._models = Models()
+        self.reader, self._models = reader, Models(reader)
         self.worker: Worker | None = None
 
     def assignments(self, teacher: Teacher) -> Assignments:
@@ -47,12 +64,17 @@ class Workspace:
     def start_worker(self) -> None:
         """Do the background work in another process until `close`, starting with what an earlier run left."""
         self.store.scrub()
-        self.worker = self.worker or Worker(self.store)
+        self.worker = self.worker or Worker(self.store, self.reader)
 
     def work(self) -> None:
         """Do all the waiting background work here and now."""
-        while work_once(self.store, self._models):
+        while work_once(self.store, self._models, self.backlog) or (self.backlog and self.backlog.work_once()):
             pass
+
+    @cached_property
+    def backlog(self) -> "Backlog | None":
+        """That of `work`. The worker has its own."""
+        return backlog_for(self.reader, self.store)
 
     def check(self) -> None:
         """Raises if the database does not answer."""

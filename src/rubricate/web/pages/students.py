@@ -85,8 +85,10 @@ def revoke_links(request: Request, classwork: OwnClasswork, essay: Chosen = None
 
 
 @router.post("/drafts")
-def allow_drafts(request: Request, classwork: OwnClasswork, limit: Annotated[int, Form()]) -> Response:
-    classwork.update(draft_limit=limit)
+def allow_drafts(
+    request: Request, classwork: OwnClasswork, limit: Annotated[int, Form()], reader: Ticked = False
+) -> Response:
+    classwork.update(draft_limit=limit, reads_drafts=reader and request.app.state.workspace.reader is not None)
     return _back(request, classwork, f"Each student may send {counted(limit, 'draft') if limit else 'no drafts'}.")
 
 

@@ -15,6 +15,18 @@ function showProgress(card, { busy, stage, done, total, error }) {
   }
 }
 
+async function watchReader() {
+  const card = document.querySelector("[data-reading]");
+  const response = card && (await fetch(card.dataset.reading, { headers: { Accept: "application/json" } }).catch(() => null));
+  if (response?.ok) {
+    const { read, to_read: all } = await response.json();
+    card.querySelector("[data-count]").textContent = all ? `${read} of ${all} requests answered.` : "finished. Reload to see what it adds.";
+    Object.assign(card.querySelector("progress"), all ? { max: all, value: read } : { max: 1, value: 1 });
+    if (!all) delete card.dataset.reading;
+  }
+  setTimeout(watchReader, 2000);
+}
+
 async function watchProgress() {
   const card = document.querySelector("[data-progress]");
   if (card) {
@@ -26,3 +38,4 @@ async function watchProgress() {
 }
 
 watchProgress();
+watchReader();

@@ -1,4 +1,4 @@
-"""Deleting for good: the rows, the cached vectors, the references taken from them, and the models that they taught."""
+"""Deleting for good: the rows, what is cached, the references taken from them, and the models that they taught."""
 
 import re
 from collections.abc import Collection, Iterator, Sequence
@@ -59,6 +59,13 @@ def forget_vectors(texts: Collection[str], languages: Collection[str]) -> None:
     _forget(_sentences(texts, languages))
 
 
+def forget_replies(texts: Collection[str]) -> None:
+    """A second reader's, even if there is none now."""
+    from rubricate.reader.cache import ReplyCache
+
+    ReplyCache().erase(texts)
+
+
 @contextmanager
 def _erasing(scope: Scope, *which: ColumnElement[bool]) -> Iterator[tuple[Session, AssignmentRow]]:
     """Some essays go when the block ends or, with no condition, the whole assignment.
@@ -70,6 +77,7 @@ def _erasing(scope: Scope, *which: ColumnElement[bool]) -> Iterator[tuple[Sessio
         texts, rubrics = _texts(db, assignment, which), [rubric for _, rubric in _rubrics(db, assignment)]
     languages, writing = {rubric.language for rubric in rubrics}, "\n".join(map(tidy, texts))
     _forget(sentences := _sentences(texts, languages))
+    forget_replies(texts)
     with scope.writing() as (db, assignment):
         late = _texts(db, assignment, which) - texts
         own = (EssayRow.assignment_id == assignment.id, *which)
@@ -81,6 +89,7 @@ def _erasing(scope: Scope, *which: ColumnElement[bool]) -> Iterator[tuple[Sessio
         db.flush()
         db.execute(delete(EssayRow).where(*own) if which else delete(AssignmentRow).filter_by(id=assignment.id))
     _forget(sentences | more)
+    forget_replies(texts | late)
     scope.store.scrub()
 
 

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable, Mapping
 
+from pydantic import TypeAdapter
 from sqlalchemy import select
 
 from rubricate.errors import InputError
 from rubricate.essay import Essay
 from rubricate.model import Model
-from rubricate.result import Agreement, Result
+from rubricate.result import Agreement, ReaderAgreement, Result
 from rubricate.rubric import Rubric
 from rubricate.workspace.assignments.deletion import delete_assignment, delete_essays, delete_student, forget_vectors
 from rubricate.workspace.assignments.rubric_changes import RubricMigration
@@ -47,6 +48,7 @@ from rubricate.workspace.uploads.originals import Originals
 from rubricate.workspace.uploads.sheets import WaitingSheets
 
 MOST_DRAFTS = 20
+_READER_AGREEMENT = TypeAdapter(dict[str, ReaderAgreement])
 
 
 class Assignments:
@@ -107,7 +109,9 @@ class Classwork:
         with self._scope.reading() as (_, assignment):
             return status_of(assignment)
 
-    def update(self, *, title: str | None = None, draft_limit: int | None = None) -> Assignment:
+    def update(
+        self, *, title: str | None = None, draft_limit: int | None = None, reads_drafts: bool | None = None
+    ) -> Assignment:
         with self._scope.writing() as (db, assignment):
             if title is not None:
                 assignment.title = checked_name(title, "the assignment a title")
@@ -115,6 +119,8 @@ class Classwork:
                 if not 0 <= draft_limit <= MOST_DRAFTS:
                     raise InputError(f"Allow each student from 0 to {MOST_DRAFTS} more drafts.")
                 assignment.draft_limit = draft_limit
+            if reads_drafts is not None:
+                assignment.reads_drafts = reads_drafts
             return assignment_of(db, assignment)
 
     def preview_rubric(
@@ -167,6 +173,7 @@ class Classwork:
                 notes=tuple(model.notes) if model else (),
                 blind_essays=blind_essays(score_store, essays),
                 agreed=Lessons(score_store, essays).waiting(),
+                second_reader=_READER_AGREEMENT.validate_python(model.reader_agreement if model else {}),
             )
 
     def retrain(self) -> Status:

@@ -56,6 +56,7 @@ class Overrulings:
         if filed == was:
             return
         model = self._models.find(self._scope) or train([], score_store.rubric, notify=ignore)
+        model = self._models.with_kept_replies(model)
         before, after = self._models.assess(model, [essay, replace(essay, overruled=rulings_in(score_store, filed))])
         with self._scope.writing() as (db, assignment):
             row = essay_of(db, assignment, essay_id)

@@ -18,7 +18,7 @@ class ReviewQueue:
         self._scope = scope
 
     def entries(self) -> list[EssaySummary]:
-        """The unchecked essays: any blind sample, then the flagged, then those that would teach the model most."""
+        """The unchecked essays: any blind sample, the flagged, the disputed, then those that would teach most."""
         with self._scope.reading() as (db, assignment):
             score_store, everything = ScoreStore.of(assignment), joined(db, assignment, EssayRow.counts)
             entries = [entry_of(score_store, rows) for rows in in_queue_order(everything)]
@@ -53,9 +53,9 @@ def in_queue_order(everything: Sequence[Joined]) -> list[Joined]:
     """The lottery's first tenth goes last. Otherwise the queue would leave only easy essays for a blind sample."""
     reserved = {essay.id for essay in blind_candidates(everything)[: min(len(everything) // 10, MOST_RESERVED)]}
 
-    def place(rows: Joined) -> tuple[bool, float, float]:
+    def place(rows: Joined) -> tuple[bool, bool, float, float]:
         essay, found, _, _ = rows
         rank = found.rank if found and found.rank is not None else math.inf
-        return essay.id in reserved, rank, -found.priority if found else 0
+        return essay.id in reserved, not (found and found.disputed), rank, -found.priority if found else 0
 
     return sorted((rows for rows in everything if not rows[0].checked), key=place)

@@ -17,6 +17,7 @@ from rubricate.workspace.storage.tables import AssignmentRow, EssayRow, ReleaseR
 def filled(row: SuggestionRow, result: Result) -> SuggestionRow:
     row.result, row.scores = RESULT.dump_python(result, mode="json"), scores_in(result)
     row.provisional = [id for id, topic in result.topics.items() if topic.provisional]
+    row.disputed = bool(result.second_reading and any(own.differs for own in result.second_reading.opinions.values()))
     return row
 
 
@@ -56,4 +57,4 @@ def carry_suggestions(db: Session, assignment: AssignmentRow, heirs: Mapping[str
         for row in db.scalars(select(SuggestionRow).where(staying).options(undefer(SuggestionRow.result))):
             result = RESULT.validate_python(row.result)
             sentences = tuple(replace(sentence, strength=renamed(sentence.strength)) for sentence in result.sentences)
-            filled(row, replace(result, topics=renamed(result.topics), sentences=sentences))
+            filled(row, replace(result, topics=renamed(result.topics), sentences=sentences, second_reading=None))

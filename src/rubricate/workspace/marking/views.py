@@ -33,7 +33,7 @@ Joined = tuple[EssayRow, SuggestionRow | None, ReleaseRow | None, int]
 def status_of(row: AssignmentRow) -> Status:
     busy = row.finished < row.wanted
     stage, done, total = (row.progress or ("Waiting to start", 0, 0)) if busy else ("", 0, 0)
-    return Status(busy, stage, done, total, row.error, row.round)
+    return Status(busy, stage, done, total, row.error, row.round, *row.reading)
 
 
 def assignment_of(db: Session, row: AssignmentRow) -> Assignment:
@@ -57,6 +57,7 @@ def assignment_of(db: Session, row: AssignmentRow) -> Assignment:
         status_of(row),
         *found.one(),
         _questions(db, row),
+        row.reads_drafts,
     )
 
 

@@ -63,5 +63,6 @@ def ask_to_learn(db: Session, assignment: AssignmentRow) -> None:
 def discard_model(db: Session, assignment: AssignmentRow) -> None:
     """Also the one that is being trained."""
     db.execute(delete(ModelRow).filter_by(assignment_id=assignment.id))
+    assignment.reading = []
     assignment.epoch += 1
     assignment.wanted += 1

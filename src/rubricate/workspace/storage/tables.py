@@ -79,6 +79,8 @@ class AssignmentRow(Base):
     progress: Mapped[Items]
     error: Mapped[str | None]
     attempts: Mapped[Count]  # rounds in a row that were begun and never ended
+    reading: Mapped[Items]  # the second reader's requests, done and in all, while any wait
+    reads_drafts: Mapped[bool] = mapped_column(default=False)
 
 
 class ModelRow(Base):
@@ -87,6 +89,7 @@ class ModelRow(Base):
     stamp: Mapped[str]
     taught: Mapped[int]
     agreement: Mapped[Data]
+    reader_agreement: Mapped[Data]
     notes: Mapped[Notes]
     file: Mapped[bytes] = mapped_column(deferred=True)
 
@@ -216,6 +219,7 @@ class SuggestionRow(Base):
     flags: Mapped[Items]
     priority: Mapped[float]
     rank: Mapped[int | None]
+    disputed: Mapped[bool] = mapped_column(default=False)  # the second reader differs much
     kept: Mapped[bool] = mapped_column(default=False)
     sealed: Mapped[bool] = mapped_column(default=False)  # it is what the model had said when the essay was scored blind
 

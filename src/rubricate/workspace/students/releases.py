@@ -112,7 +112,7 @@ def students_rubric(rubric: Rubric) -> dict[str, Any]:
 
 def students_result(result: Result) -> Result:
     """Without what is for the teacher alone."""
-    return replace(result, flags=(), priority=0, extra={})
+    return replace(result, flags=(), priority=0, extra={}, second_reading=None)
 
 
 def _chosen(db: Session, assignment: AssignmentRow, essay_ids: Collection[str] | None) -> list[EssayRow]:

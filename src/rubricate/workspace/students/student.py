@@ -11,7 +11,7 @@ from rubricate.languages import words_for
 from rubricate.revision.drafts import compare
 from rubricate.rubric import Rubric
 from rubricate.text.document import tidy
-from rubricate.workspace.assignments.deletion import forget_vectors
+from rubricate.workspace.assignments.deletion import forget_replies, forget_vectors
 from rubricate.workspace.marking.rulings import to_assess
 from rubricate.workspace.marking.score_store import RESULT, ScoreStore
 from rubricate.workspace.records import ConflictError, Draft, LimitError, NotFoundError, StudentPage
@@ -60,6 +60,7 @@ class Student:
         with self._scope.reading() as (db, assignment):
             key, previous, number = self._turn(db, assignment, text)
             refusal = _refusals(assignment)
+            assess = self._models.assess_drafts if assignment.reads_drafts else self._models.assess
             first = to_assess(ScoreStore.of(assignment), self._essay(db))
         pair = [Essay(key, own, overruled=carried(first.overruled, first.text, own)) for own in (previous, text)]
         try:
@@ -68,7 +69,7 @@ class Student:
             raise ConflictError(refusal["not_ready"]) from error
         if sentence := copied_answer(text, previous, model.rubric):
             raise InputError(refusal["copied"].format(sentence=sentence))
-        before, after = self._models.assess(model, [*pair])
+        before, after = assess(model, [*pair])
         try:
             with self._scope.writing() as (db, assignment):
                 if self._turn(db, assignment, text)[2] != number:
@@ -79,8 +80,9 @@ class Student:
                 db.add(row)
                 essay.student.typed = ""
                 return drafts_of(db, assignment, essay)[-1]
-        except InputError:  # no row will lead a later deletion to these vectors
+        except InputError as error:  # no row will lead a later deletion to these vectors
             forget_vectors([previous, text], [model.rubric.language])
+            forget_replies([previous, text] if isinstance(error, NotFoundError) else [text])
             raise
 
     def _essay(self, db: Session) -> EssayRow:

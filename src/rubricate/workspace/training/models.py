@@ -1,9 +1,12 @@
 """Model files, which lie in the database so that backup and deletion cover them."""
 
+from dataclasses import replace
 from threading import Lock, Semaphore
+from typing import TYPE_CHECKING
 
 from sqlalchemy import select
 
+from rubricate.errors import ignore
 from rubricate.essay import Essay
 from rubricate.model import Model, load
 from rubricate.result import Result
@@ -12,13 +15,18 @@ from rubricate.workspace.storage.scope import Scope
 from rubricate.workspace.storage.store import Store
 from rubricate.workspace.storage.tables import ModelRow
 
+if TYPE_CHECKING:
+    from rubricate.reader.settings import SecondReader
+
 MOST_LOADED = 8
+SECONDS_FOR_A_DRAFT = 30  # of one request, while a student waits
 
 
 class Models:
-    """Keeps the last few that were used in memory."""
+    """Keeps the last few that were used in memory. None of them asks the server's second `reader` by itself."""
 
-    def __init__(self) -> None:
+    def __init__(self, reader: "SecondReader | None" = None) -> None:
+        self.reader = reader
         self._loaded: dict[str, tuple[str, Model]] = {}
         self._loading = Lock()
         self._assessing = Semaphore(2)  # more threads than this only get in each other's way
@@ -44,6 +52,23 @@ class Models:
         with self._assessing:
             return model.assess(essays)
 
+    def with_kept_replies(self, model: Model) -> Model:
+        """It sends nothing."""
+        if self.reader is None:
+            return model
+        from rubricate.reader.deferring import DeferringReader
+
+        return model.with_reader(DeferringReader.of(self.reader), notify=ignore)
+
+    def assess_drafts(self, model: Model, essays: list[Essay | str]) -> list[Result]:
+        """With the reader, but only if it reads them all, or they could not be compared."""
+        if self.reader:
+            reader = replace(self.reader, timeout=min(self.reader.timeout, SECONDS_FOR_A_DRAFT))
+            results = model.with_reader(reader, notify=ignore).assess(essays)
+            if len({frozenset(own.second_reading.opinions if own.second_reading else ()) for own in results}) == 1:
+                return results
+        return self.assess(model, essays)
+
     def clear(self) -> None:
         with self._loading:
             self._loaded = {}
@@ -58,4 +83,4 @@ def to_bytes(store: Store, model: Model) -> bytes:
 def _from_bytes(store: Store, file: bytes) -> Model:
     with store.scratch() as folder:
         (folder / "model").write_bytes(file)
-        return load(folder / "model")
+        return load(folder / "model", notify=ignore)

@@ -5,6 +5,7 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from sqlalchemy import select, update
 from sqlalchemy.orm import Session
@@ -26,15 +27,19 @@ from rubricate.workspace.storage.tables import AssignmentRow, EssayRow, ModelRow
 from rubricate.workspace.training.lessons import Lessons
 from rubricate.workspace.training.models import Models, to_bytes
 
+if TYPE_CHECKING:
+    from rubricate.workspace.training.backlog import Backlog
+
 FIRST_PASS_BATCH = 15
 RANKED = 20
 MOST_ATTEMPTS = 3
 SECONDS_BETWEEN_REPORTS = 0.5
+OF_TRAINING_ALONE = ("unread", "exposure")  # assessing counts the unread again, and the file stays in the database
 
 log = logging.getLogger(__name__)
 
 
-def work_once(store: Store, models: Models) -> bool:
+def work_once(store: Store, models: Models, backlog: "Backlog | None" = None) -> bool:
     """One round for each assignment that waits, so that none holds up the others for long. False if none did."""
     with store.reading() as db:
         waiting = select(AssignmentRow.teacher_id, AssignmentRow.id).where(
@@ -45,11 +50,11 @@ def work_once(store: Store, models: Models) -> bool:
         ]
     for scope in scopes:
         with suppress(NotFoundError, ConflictError):  # deleted, or changed so that it must start again
-            _attempt(scope, models)
+            _attempt(scope, models, backlog)
     return bool(scopes)
 
 
-def _attempt(scope: Scope, models: Models) -> None:
+def _attempt(scope: Scope, models: Models, backlog: "Backlog | None") -> None:
     """A round that kills its process can report nothing, so it is counted before it begins."""
     with scope.writing() as (_, assignment):
         if assignment.attempts >= MOST_ATTEMPTS:
@@ -58,14 +63,17 @@ def _attempt(scope: Scope, models: Models) -> None:
             return
         assignment.attempts += 1
     try:
-        Round(scope, models).run()
+        Round(scope, models, backlog).run()
     finally:
         with scope.writing() as (_, assignment):
             assignment.attempts = 0
 
 
 class Round:
-    def __init__(self, scope: Scope, models: Models) -> None:
+    """It uses what the second reader has said so far, and leaves the rest to the `backlog`."""
+
+    def __init__(self, scope: Scope, models: Models, backlog: "Backlog | None" = None) -> None:
+        self._backlog = backlog
         self._scope, self._models, self._reported = scope, models, time.monotonic()
         with scope.reading() as (db, assignment):
             score_store = ScoreStore.of(assignment)
@@ -112,9 +120,11 @@ class Round:
         teaching = {essay.id for essay in self._scored}
         others = [essay for essay in self._own if essay.id not in teaching]  # they show what is usual in this class
         notes: list[Problem] = []
-        model = train(self._scored + others, self._rubric, progress=self._report, notify=notes.append)
+        reader = self._backlog.reader(self._scope) if self._backlog else None
+        model = train(self._scored + others, self._rubric, reader=reader, progress=self._report, notify=notes.append)
+        notes[:] = [note for note in notes if note.kind not in OF_TRAINING_ALONE]
         self._report("Updating the suggestions", 0, 0, surely=True)
-        rows = _suggestions(model, self._own)
+        rows = _suggestions(model.with_reader(reader, notify=notes.append), self._own)
         file = to_bytes(self._scope.store, model)
         for lot in in_turns(rows):
             with self._writing() as (db, _):
@@ -122,10 +132,13 @@ class Round:
         with self._writing() as (db, assignment):
             assignment.round += 1
             learned = {"taught": len(self._scored), "agreement": model.agreement, "file": file}
+            learned |= {"reader_agreement": model.reader_agreement}
             db.merge(
                 ModelRow(assignment_id=assignment.id, stamp=new_id(), notes=list(map(self._named, notes)), **learned)
             )
             assignment.finished, assignment.progress, assignment.error = self._wanted, [], None
+            waiting = self._backlog and reader and self._backlog.take(self._scope, self._epoch, reader)
+            assignment.reading = waiting or []
         return model
 
     def _store(self, db: Session, rows: Sequence[SuggestionRow]) -> None:

@@ -8,15 +8,21 @@ import subprocess
 import sys
 import time
 from contextlib import suppress
+from dataclasses import asdict
 from pathlib import Path
 from threading import Event, Lock, Thread
+from typing import TYPE_CHECKING
 
 from sqlalchemy.exc import DBAPIError
 
+import rubricate
 from rubricate.encoders.cache import VectorCache
 from rubricate.workspace.storage.store import Store
 from rubricate.workspace.training.models import Models
 from rubricate.workspace.training.rounds import work_once
+
+if TYPE_CHECKING:
+    from rubricate.workspace.training.backlog import Backlog
 
 SECONDS_BETWEEN_LOOKS = 0.1
 SECONDS_BEFORE_RETRY = 2
@@ -29,8 +35,9 @@ log = logging.getLogger(__name__)
 class Worker:
     """Starts the process, and starts it again if it dies."""
 
-    def __init__(self, store: Store) -> None:
-        self._store, self._stopping, self._changing = store, Event(), Lock()
+    def __init__(self, store: Store, reader: "rubricate.SecondReader | None" = None) -> None:
+        self._settings = [str(store.folder), store.database, reader and asdict(reader)]
+        self._stopping, self._changing = Event(), Lock()
         self.process = self._spawn()
         self._watcher = Thread(target=self._watch, daemon=True)
         self._watcher.start()
@@ -47,7 +54,7 @@ class Worker:
         process = subprocess.Popen(command, stdin=subprocess.PIPE, bufsize=0, start_new_session=True)
         assert process.stdin
         with suppress(BrokenPipeError):  # by pipe, since anyone can read a command line and the URL has a password
-            process.stdin.write(json.dumps([str(self._store.folder), self._store.database]).encode() + b"\n")
+            process.stdin.write(json.dumps(self._settings).encode() + b"\n")
         return process
 
     def _watch(self) -> None:
@@ -65,19 +72,41 @@ class Worker:
 def main() -> None:
     if hasattr(os, "nice"):
         os.nice(NICENESS)
-    folder, database = json.loads(sys.stdin.readline())
+    folder, database, reader = json.loads(sys.stdin.readline())
     Thread(target=_leave_with_parent, daemon=True).start()
     store, models = Store(Path(folder), database), Models()
+    backlog = backlog_for(reader and rubricate.SecondReader(**reader), store)
+    if backlog:
+        Thread(target=_send_requests, args=[backlog], daemon=True).start()
     expired = -math.inf
     while True:
         if time.monotonic() - expired > SECONDS_BETWEEN_EXPIRIES:  # an idle server's vectors must go too
             expired = time.monotonic()
             VectorCache("").expire()
         try:
-            if not work_once(store, models):
+            if not work_once(store, models, backlog):
                 time.sleep(SECONDS_BETWEEN_LOOKS)
         except DBAPIError as error:
             log.warning("The background worker cannot use the database: %s", error.orig)
+            time.sleep(SECONDS_BEFORE_RETRY)
+
+
+def backlog_for(reader: "rubricate.SecondReader | None", store: Store) -> "Backlog | None":
+    if reader is None:
+        return None
+    from rubricate.workspace.training.backlog import Backlog
+
+    (backlog := Backlog(reader)).resume(store)
+    return backlog
+
+
+def _send_requests(backlog: "Backlog") -> None:
+    while True:
+        try:
+            if not backlog.work_once():
+                time.sleep(SECONDS_BETWEEN_LOOKS)
+        except Exception as error:  # the thread must outlive a full disk, or a database that is away
+            log.warning("The second reader's work is held up: %s", type(error).__name__)
             time.sleep(SECONDS_BEFORE_RETRY)
 
 

@@ -25,3 +25,14 @@ form.addEventListener("click", ({ target }) => {
   box.value = note.querySelector(".offered").value;
   changed(box);
 });
+
+form.addEventListener("click", ({ target }) => {
+  const note = target.closest("[data-take-draft]")?.closest(".note");
+  const box = note?.querySelector("textarea");
+  if (!box) return;
+  const draft = note.querySelector(".drafted span").textContent;
+  const own = reworded(note) ? box.value.trim() : "";
+  if (!own.includes(draft)) box.value = own ? `${own} ${draft}` : draft;
+  changed(box);
+  box.focus();
+});
