@@ -114,5 +114,9 @@ def test_topics_that_move_together_are_named_in_the_report_and_the_workbook(show
     results = [result(heat=TopicResult(n % 3), algae=TopicResult(n % 3)) for n in range(30)]
     assert "Heat and Algae (r = 1.00)." in show(results, rubric).inner_text("#entangled")
     write_workbook(tmp_path / "class.xlsx", iter(results), rubric)
-    rows = CalamineWorkbook.from_path(tmp_path / "class.xlsx").get_sheet_by_name("Class").to_python()
+    rows = (
+        CalamineWorkbook.from_path(tmp_path / "class.xlsx")
+        .get_sheet_by_name("Class", load_merged_cells=False)
+        .to_python()
+    )
     assert rows[-1][:2] == ["Scores move together", "Heat and Algae"]

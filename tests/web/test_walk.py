@@ -54,7 +54,6 @@ def test_from_a_moodle_zip_to_the_filled_worksheet(page, browser, workspace, exa
         return page.inner_text("h1")
 
     submissions, worksheet = moodle
-    page.set_default_timeout(12_000)
     workspace.start_worker()
     audit(page, "h1")
     page.goto("/new?way=import")

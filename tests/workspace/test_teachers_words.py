@@ -69,7 +69,11 @@ def test_a_comment_on_a_passage_is_at_its_place_in_every_output(save, workspace,
     anchored = f"//w:t[preceding::{marker.format('Start')} and following::{marker.format('End')}]/text()"
     assert ("".join(document.element.xpath(anchored)), comment.text) == (QUOTE, f"plants: {WORDS}")
     write_workbook(tmp_path / "class.xlsx", [result], rubric)
-    rows = CalamineWorkbook.from_path(tmp_path / "class.xlsx").get_sheet_by_name("Feedback").to_python()
+    rows = (
+        CalamineWorkbook.from_path(tmp_path / "class.xlsx")
+        .get_sheet_by_name("Feedback", load_merged_cells=False)
+        .to_python()
+    )
     assert [WORDS, QUOTE] in [row[3:5] for row in rows]
 
 
