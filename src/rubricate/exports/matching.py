@@ -2,13 +2,13 @@
 
 import html
 import re
-import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from rubricate.errors import Problem
 from rubricate.exports.gradebook import Gradebook, StudentRow
+from rubricate.formats.names import id_key
 from rubricate.formats.submissions.moodle import owner_of
 from rubricate.people import name_in, name_key, name_parts
 from rubricate.report.authors import author, plain_id
@@ -126,10 +126,6 @@ def moodle_folder(result: Result) -> tuple[str, str] | None:
         return folder
     number = re.fullmatch("group-(?:0|([0-9]+))", id)
     return (group or author(result), number[1] or "") if number else None
-
-
-def id_key(id: str) -> str:
-    return unicodedata.normalize("NFC", id).casefold()
 
 
 def _groups_filed_as(name: str, groups: Iterable[str]) -> list[str]:

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 
 from rubricate.errors import Problem
 from rubricate.exports.gradebook import Gradebook, StudentRow
-from rubricate.exports.matching import RowMatch, id_key, match_rows
+from rubricate.exports.matching import RowMatch, match_rows
+from rubricate.formats.names import id_key
 from rubricate.grading.rule import UNASKED, WITHDRAWN, Consent, for_student, held_back
 from rubricate.grading.scorecard import Scorecard, columns_of
 from rubricate.report.authors import author, label, plain_id

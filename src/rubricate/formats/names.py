@@ -24,6 +24,10 @@ def distinct(names: Iterable[str]) -> list[str]:
     return list(taken.values())
 
 
+def id_key(id: str) -> str:
+    return unicodedata.normalize("NFC", id).casefold()  # macOS decomposes the accents in a file name
+
+
 def words(name: str) -> str:
     """The name in lower case, without its punctuation."""
     return " ".join(re.findall(r"[^\W_]+", unicodedata.normalize("NFKC", name).casefold()))

@@ -1,6 +1,5 @@
 """A score sheet, joined to essays by id, by file name or by the student's name."""
 
-import unicodedata
 from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
@@ -8,7 +7,7 @@ from typing import Self
 
 from rubricate.errors import InputError, Problem
 from rubricate.essay import Essay, Flag
-from rubricate.formats.names import distinct, listed, quoted
+from rubricate.formats.names import distinct, id_key, listed, quoted
 from rubricate.formats.rows import BAD_SCORE, Columns, Row
 from rubricate.formats.submissions.moodle import participant_number
 from rubricate.people import SAME, Directory, name_in, resemblance
@@ -106,4 +105,4 @@ class ScoreSheet:
 
 
 def _key(name: str) -> str:
-    return unicodedata.normalize("NFC", name).strip().casefold()  # macOS decomposes the accents in a file name
+    return id_key(name.strip())

@@ -7,7 +7,6 @@ from pathlib import Path
 from rubricate.errors import InputError, Notify, Problem
 from rubricate.formats.capped import capped
 from rubricate.formats.cells import MOST_BYTES, MOST_CELLS, read_cells
-from rubricate.formats.detection import FileKind, kind_at
 from rubricate.formats.names import Headers, listed, quoted
 from rubricate.formats.rows import Columns, Row
 from rubricate.formats.table import HEADER_ROWS, HeadedTable, Record, header_rank
@@ -47,10 +46,6 @@ def read_workbook(path: Path, columns: Headers) -> Iterator[Row]:
         if table in useful:
             _note_altered(sheet, header, table, columns.notify)
             yield from table.rows()
-
-
-def is_workbook(path: Path) -> bool:
-    return kind_at(path) is FileKind.WORKBOOK
 
 
 def read_sheets(path: Path, notify: Notify) -> list[Sheet]:

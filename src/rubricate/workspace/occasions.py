@@ -9,7 +9,8 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from rubricate.workspace.storage.columns import digest, new_token, now, storable
-from rubricate.workspace.storage.tables import TeacherRow, TokenRow
+from rubricate.workspace.storage.scope import take_turn
+from rubricate.workspace.storage.tables import TokenRow
 
 SESSION_LIFETIME = timedelta(days=14)
 
@@ -26,7 +27,7 @@ class Occasion:
 
     def is_new(self, db: Session, teacher_id: str) -> bool:
         """True once, so that a repeat makes nothing, and brings back nothing that was revoked since."""
-        db.execute(select(TeacherRow.id).filter_by(id=teacher_id).with_for_update(key_share=True))
+        take_turn(db, teacher_id)
         mark = digest(self.token("used"))
         if db.scalar(select(TokenRow.id).filter_by(digest=mark)):
             return False

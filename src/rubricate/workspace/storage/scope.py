@@ -27,13 +27,18 @@ class Scope:
     def writing(self) -> Iterator[tuple[Session, AssignmentRow]]:
         """One teacher's writes take turns, because a change to one assignment can reach those that learn from it."""
         with self.store.writing() as db:
-            db.execute(select(TeacherRow.id).filter_by(id=self.teacher_id).with_for_update(key_share=True))
+            take_turn(db, self.teacher_id)
             yield db, self._assignment(db)
 
     def _assignment(self, db: Session) -> AssignmentRow:
         if row := db.scalar(select(AssignmentRow).filter_by(id=self.assignment_id, teacher_id=self.teacher_id)):
             return row
         raise NotFoundError("There is no such assignment. It may have been deleted.")
+
+
+def take_turn(db: Session, teacher_id: str) -> None:
+    """Wait for this teacher's other writes, and hold up their next until the commit."""
+    db.execute(select(TeacherRow.id).filter_by(id=teacher_id).with_for_update(key_share=True))
 
 
 def essay_of(db: Session, assignment: AssignmentRow, essay_id: str) -> EssayRow:
