@@ -1,4 +1,4 @@
-"""Reproduce the figures of docs/papers.md through `rubricate.evaluate`, and print them as Markdown.
+"""Reproduce the figures of docs/reference/figures.md through `rubricate.evaluate`, and print them as Markdown.
 
 CORPORA holds SUITE/NAME/essays.jsonl and rubric.json. A row has `id`, `text`, `fold`, `scores`, and perhaps `spans`.
 """

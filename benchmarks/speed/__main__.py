@@ -1,6 +1,8 @@
-"""Time every feature through every way in, and print one Markdown table. docs/speed.md has the method.
+"""Time every feature through every way in, and print one Markdown table.
 
-CORPUS holds essays.jsonl, whose rows have a `text`.
+CORPUS holds essays.jsonl, with 1,500 rows that have a `text`. Scores are random, under the bundled example's rubric.
+A figure is the best wall time of up to three tries. The `encode` row pays for encoding, and the rest read the cache.
+A command is a new process, so its start counts. HTTP rows have one client and a real server on SQLite.
 """
 
 import argparse

@@ -14,7 +14,7 @@ from typing import Any, BinaryIO, TextIO
 
 from rubricate.errors import InputError, Notify, Problem, warn
 
-LONGEST_TEXT = 10_000_000  # characters held at once: a document, a line or a cell
+LONGEST_TEXT = 10_000_000  # characters held at once: a rubric, a grade sheet, a line or a cell
 SAMPLE_BYTES = 8_000_000
 UNWRITABLE = re.compile(r"[\x00\ud800-\udfff]")  # browsers and databases drop a NUL, and UTF-8 has no lone surrogate
 DISK_FULL = Problem("disk_full", "The disk is full.", "Free some space, and try again. What was saved before is safe.")

@@ -1,4 +1,4 @@
-"""The promises of docs/how-it-works.md. That student text stays text is tested with each output format."""
+"""The promises of docs/architecture.md. That student text stays text is tested with each output format."""
 
 import json
 import os
