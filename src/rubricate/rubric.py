@@ -252,6 +252,13 @@ class Rubric(_Part):
         return self.model_copy(update={"topics": tuple(topics)})
 
     @property
+    def wording(self) -> str:
+        """What it says in its own words, from the most telling down."""
+        parts = [self.prompt, *(topic.description for topic in self.topics)]
+        parts += [own.text for topic in self.topics for own in topic.references]
+        return "\n".join(filter(None, parts))
+
+    @property
     def content_topics(self) -> tuple[Topic, ...]:
         return tuple(topic for topic in self.topics if topic.nature.kind == CONTENT)
 

@@ -8,24 +8,25 @@ import numpy as np
 from rubricate.encoders.graph import FLOAT, INTEGER, GraphBuilder
 from rubricate.numeric import Floats
 
-EMBEDDINGS = "deberta.embeddings.word_embeddings.weight"
 LAYERS, HEADS, HEAD_WIDTH, EPSILON = 12, 6, 64, 1e-7
 
 
 def build_graph(weights: Path, reach: int) -> bytes:
     """It gives the logits for up to `reach` tokens. Past 128, the published model would put distances in buckets."""
     graph = GraphBuilder(weights, EPSILON)
-    table = graph.tensor("deberta.encoder.rel_embeddings.weight")
+    table = graph.tensor("encoder.rel_embeddings.weight")
     table = table[len(table) // 2 - reach : len(table) // 2 + reach]
-    gain, bias = graph.weights("deberta.encoder.LayerNorm")
+    gain, bias = graph.weights("encoder.LayerNorm")
     table = gain * (table - table.mean(1, keepdims=True)) / np.sqrt(table.var(1, keepdims=True) + EPSILON) + bias
-    rows = graph.normalized("embeddings", "deberta.embeddings.LayerNorm")
+    rows = graph.normalized("embeddings", "embeddings.LayerNorm")
     for n in range(LAYERS):
-        layer = f"deberta.encoder.layer.{n}"
+        layer = f"encoder.layer.{n}"
         attended = _attention(graph, rows, table, f"{layer}.attention.self")
         if n == LAYERS - 1:  # only the first token is read from here on
             rows, attended = graph.op("Gather", rows, [0]), graph.op("Gather", attended, [0])
-        rows = graph.after_attention(rows, attended, layer)
+        rows = graph.added(rows, attended, f"{layer}.attention.output.dense", f"{layer}.attention.output.LayerNorm")
+        widened = graph.op("Gelu", graph.linear(rows, f"{layer}.intermediate.dense"))
+        rows = graph.added(rows, widened, f"{layer}.output.dense", f"{layer}.output.LayerNorm")
     logits = graph.linear(graph.op("Gelu", graph.linear(rows, "pooler.dense")), "classifier")
     return graph.serialized({"embeddings": FLOAT, "distances": INTEGER, "places": INTEGER}, logits)
 
@@ -41,10 +42,6 @@ def inputs(embeddings: Floats, reach: int) -> dict[str, Any]:
 def _attention(graph: GraphBuilder, rows: str, table: Floats, layer: str) -> str:
     """A token attends by content to content, by content to distance, and by distance to content."""
 
-    def by_head(part: str) -> str:
-        split = graph.op("Reshape", graph.linear(rows, f"{layer}.{part}_proj"), [-1, HEADS, HEAD_WIDTH])
-        return graph.op("Transpose", split, perm=[1, 0, 2])
-
     def against_distances(content: str, part: str) -> str:
         weight, bias = graph.weights(f"{layer}.{part}_proj")
         projected = (table @ weight.T + bias).reshape(-1, HEADS, HEAD_WIDTH).transpose(1, 0, 2)
@@ -53,13 +50,13 @@ def _attention(graph: GraphBuilder, rows: str, table: Floats, layer: str) -> str
     def transposed(matrices: str) -> str:
         return graph.op("Transpose", matrices, perm=[0, 2, 1])
 
-    query, key, value = by_head("query"), by_head("key"), by_head("value")
+    query, key, value = (
+        graph.by_head(rows, f"{layer}.{own}_proj", HEADS, HEAD_WIDTH) for own in ("query", "key", "value")
+    )
     scores = graph.op(
         "Sum",
         graph.op("MatMul", query, transposed(key)),
         graph.op("GatherElements", against_distances(query, "key"), "places", axis=2),
         transposed(graph.op("GatherElements", against_distances(key, "query"), transposed("places"), axis=2)),
     )
-    shares = graph.op("Softmax", graph.op("Mul", scores, np.float32((3 * HEAD_WIDTH) ** -0.5)))
-    attended = graph.op("Transpose", graph.op("MatMul", shares, value), perm=[1, 0, 2])
-    return graph.op("Reshape", attended, [-1, HEADS * HEAD_WIDTH])
+    return graph.attended(graph.op("Mul", scores, np.float32((3 * HEAD_WIDTH) ** -0.5)), value, HEADS * HEAD_WIDTH)

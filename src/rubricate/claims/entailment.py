@@ -6,23 +6,22 @@ from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
 from rubricate.encoders.cache import VectorCache
 from rubricate.encoders.encoder import CHUNK, NONE
-from rubricate.encoders.hub import fetch_pinned
+from rubricate.encoders.hub import fetch_files
 from rubricate.encoders.networks import open_session
-from rubricate.encoders.recipe import TOKENIZER_FILE
+from rubricate.encoders.recipe import TOKENIZER_FILE, WEIGHTS_FILE
 from rubricate.encoders.tokenizer import Tokenizer
+from rubricate.encoders.weights import WeightsFile
 from rubricate.errors import InputError, Problem
 from rubricate.files import explained
 from rubricate.numeric import Floats
 from rubricate.runtime import Progress, cores, silent
 
 NAME, REVISION = "cross-encoder/nli-deberta-v3-xsmall", "a150876415327c80daeff35ca6f68f5ed8cf5c24"
-WEIGHTS_FILE = "model.safetensors"
 DIGESTS = {
     TOKENIZER_FILE: "5124ef2ead1a10a717703bc436de7f353da76d6340e4587719b42b1693707964",
     WEIGHTS_FILE: "4e4fc4977f8d29d2a164255c8f69b9d6c158deeb309bb5e70445b94666ccd9e9",
@@ -45,16 +44,12 @@ class EntailmentModel:
     """Each pair goes through the network alone, so its answer owes nothing to the others."""
 
     def __init__(self, folder: Path) -> None:
-        from safetensors import safe_open
-
         from rubricate.claims import deberta
 
         self._tokenizer = Tokenizer(folder / TOKENIZER_FILE)
         self._session = open_session(deberta.build_graph(folder / WEIGHTS_FILE, LONGEST_PAIR))
         self._inputs = deberta.inputs
-        # Two thirds of the weights, of which a class needs few rows: they stay on the disk.
-        weights: Any = safe_open(folder / WEIGHTS_FILE, "np")
-        self._embeddings = weights.get_slice(deberta.EMBEDDINGS)
+        self._weights = WeightsFile(folder / WEIGHTS_FILE)
 
     def judge(self, pairs: Sequence[tuple[str, str]], converse: bool = False, progress: Progress = silent) -> Floats:
         """For each sentence and statement, the log odds that the first contradicts and that it entails the second.
@@ -88,7 +83,7 @@ class EntailmentModel:
         return [*opening, *first, *closing, *second[: room - len(first)], *closing]
 
     def _run(self, tokens: list[int]) -> Floats:
-        embeddings = np.concatenate([self._embeddings[token : token + 1] for token in tokens])
+        embeddings = self._weights.embeddings(tokens)
         return np.asarray(self._session.run(None, self._inputs(embeddings, LONGEST_PAIR))[0][0])
 
 
@@ -108,12 +103,8 @@ _load = cache(EntailmentModel)
 
 
 def _download(progress: Progress) -> Path:
-    def report(done: int, total: int) -> None:
-        progress(f"Downloading the entailment model ({SIZE}, once only), in MB", done // 10**6, total // 10**6)
-
     try:
-        fetch_pinned(NAME, REVISION, TOKENIZER_FILE, lambda done, total: None)
-        return fetch_pinned(NAME, REVISION, WEIGHTS_FILE, report).parent
+        return fetch_files(NAME, REVISION, list(DIGESTS), f"the entailment model ({SIZE}, once only)", progress)
     except Exception as error:  # which errors it raises depends on the HTTP library beneath
         cause = (
             "The rubric states claims, and the model that checks them is not on this computer and could not be "

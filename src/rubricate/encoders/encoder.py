@@ -12,10 +12,11 @@ from typing import Protocol
 import numpy as np
 from scipy.sparse import csr_array
 
+from rubricate.encoders import multilingual
 from rubricate.encoders.cache import VectorCache, kept_array
 from rubricate.encoders.hub import download, downloaded, fetch_pinned, hub_name
-from rubricate.encoders.networks import Network, OnnxNetwork, TorchNetwork
-from rubricate.encoders.recipe import NETWORK_FILES, TOKENIZER_FILE, USUAL_LIMIT, Recipe, read_recipe
+from rubricate.encoders.networks import BuiltNetwork, Network, OnnxNetwork
+from rubricate.encoders.recipe import NETWORK_FILES, QUANTIZED, TOKENIZER_FILE, USUAL_LIMIT, Recipe, read_recipe
 from rubricate.encoders.tokenizer import Tokenizer
 from rubricate.errors import InputError
 from rubricate.numeric import Floats, unit
@@ -26,6 +27,7 @@ DEFAULT_REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
 DEFAULT_DIGEST = "6ea94d8f890e7e0ec326cd8e75eacdcbed9611a0c3d7cbff4e5eac08969213a8"
 TOKEN_TABLE = f"tokens-{DEFAULT_DIGEST[:16]}"
 NONE = "none"
+SETTING = "RUBRICATE_ENCODER"
 LARGEST_ENGLISH_VOCABULARY = 60_000  # encoders of many languages have 100,000 tokens and more
 CHUNK = 512  # sentences between two writes to the cache, and two reports of progress
 SAMPLE = 256  # tokens whose mean stands for that of a whole vocabulary
@@ -87,7 +89,7 @@ class NeuralEncoder:
         self._network: Network = (
             OnnxNetwork(recipe.network, recipe.pooling)
             if recipe.network and recipe.pooling
-            else TorchNetwork(recipe.folder)
+            else BuiltNetwork(recipe, identity.digest)
         )
         (self._width,) = self._run([[]])[0].shape
         self._met: dict[int, Floats] = {}
@@ -172,31 +174,40 @@ def sum_tokens(texts: Sequence[str], tokenizer: Tokenizer, embed: Callable[[list
     return unit(counts @ embed(tokens.tolist()))
 
 
-def open_encoder(source: str | os.PathLike[str] | None = None) -> Encoder:
-    """A hub's OWNER/NAME[@REVISION], a folder, or "none". Without `source`, RUBRICATE_ENCODER or else the default."""
-    source = source or os.environ.get("RUBRICATE_ENCODER") or DEFAULT_NAME
+def open_encoder(source: str | os.PathLike[str] | None = None, progress: Progress = silent) -> Encoder:
+    """A hub's OWNER/NAME[@REVISION], a folder, or "none". Without `source`, RUBRICATE_ENCODER or the English one."""
+    return _open(source or os.environ.get(SETTING) or DEFAULT_NAME, None, progress)
+
+
+def _open(source: str | os.PathLike[str], digest: str | None, progress: Progress) -> Encoder:
+    """A `digest` that is wanted says in which form to run the weights."""
     if source == NONE:
         return NoEncoder()
     if source in (DEFAULT_NAME, f"{DEFAULT_NAME}@{DEFAULT_REVISION}"):
         return _default()
     with _blaming(source):
+        pinned = (multilingual.NAME, f"{multilingual.NAME}@{multilingual.REVISION}")
+        if source in pinned and digest in (None, multilingual.DIGEST):
+            return _multilingual(multilingual.fetch(progress))
         if named := hub_name(source):
             folder = downloaded(*named) or download(*named)
-            return _open_folder(folder, named[0], folder.name)
+            return _open_folder(folder, named[0], folder.name, digest)
         folder = Path(source).expanduser().resolve()
-        return _open_folder(folder, str(folder), None)
+        return _open_folder(folder, str(folder), None, digest)
 
 
-def reopen_encoder(wanted: EncoderId, source: str | os.PathLike[str] | None = None) -> Encoder:
+def reopen_encoder(
+    wanted: EncoderId, source: str | os.PathLike[str] | None = None, progress: Progress = silent
+) -> Encoder:
     """The encoder that a model was trained with: from `source`, or from where it was then."""
     if wanted.name == NONE and source is None:
         return NoEncoder()
     if source is None and wanted.revision is None and Path(wanted.name).is_dir():
         source = Path(wanted.name)
-    source = source or os.environ.get("RUBRICATE_ENCODER") or _source_at_hand(wanted)
+    source = source or os.environ.get(SETTING) or _source_at_hand(wanted)
     if source == wanted.name and wanted.revision:
         source = f"{wanted.name}@{wanted.revision}"
-    encoder = open_encoder(source)
+    encoder = _open(source, wanted.digest, progress)
     if encoder.id.digest != wanted.digest:
         raise InputError(
             f"This model was trained with the encoder {_spelled(wanted)}, and {_spelled(encoder.id)} is a different "
@@ -206,9 +217,11 @@ def reopen_encoder(wanted: EncoderId, source: str | os.PathLike[str] | None = No
 
 
 def _source_at_hand(wanted: EncoderId) -> str:
-    """A model file may come from anyone, so it can cause no download but the default's."""
+    """A model file may come from anyone, so it can cause no download but a default's."""
     if wanted.digest == DEFAULT_DIGEST:
         return DEFAULT_NAME
+    if wanted.digest == multilingual.DIGEST:
+        return multilingual.NAME
     with _blaming(wanted.name):
         if downloaded(wanted.name, wanted.revision):
             return _spelled(wanted)
@@ -220,8 +233,9 @@ def _spelled(identity: EncoderId) -> str:
     return f"{identity.name}@{identity.revision}" if identity.revision else identity.name
 
 
-def _open_folder(folder: Path, name: str, revision: str | None) -> Encoder:
-    recipe = read_recipe(folder)
+def _open_folder(folder: Path, name: str, revision: str | None, digest: str | None) -> Encoder:
+    built = bool(digest and digest.startswith(QUANTIZED))
+    recipe = read_recipe(folder, quantized=built or digest is None, onnx=not built)
     if recipe is None:
         raise InputError(
             f"There is no encoder in {name}. It needs {TOKENIZER_FILE}, and {NETWORK_FILES[0]}, model.onnx or "
@@ -252,6 +266,14 @@ def _default() -> Encoder:
     recipe = Recipe(tokenizer.parent, network, "mean", USUAL_LIMIT, (network, tokenizer))
     with _blaming(recipe.folder):
         return TabulatedEncoder(recipe, EncoderId(DEFAULT_NAME, DEFAULT_REVISION, recipe.digest()))
+
+
+@cache
+def _multilingual(folder: Path) -> Encoder:
+    """Its files are known by their commit, since reading them all for a checksum takes as long as a class does."""
+    recipe = read_recipe(folder, onnx=False)
+    assert recipe
+    return NeuralEncoder(recipe, EncoderId(multilingual.NAME, multilingual.REVISION, multilingual.DIGEST))
 
 
 def fetch_default(filename: str) -> Path:

@@ -2,18 +2,19 @@
 
 import os
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from io import StringIO
 from pathlib import Path
 from typing import Any
 
-from rubricate.encoders.recipe import NETWORK_FILES, TOKENIZER_FILE, plain_pooling, read_recipe
+from rubricate.encoders.recipe import NETWORK_FILES, TOKENIZER_FILE, WEIGHTS_FILE, plain_pooling, read_recipe
 from rubricate.errors import InputError
+from rubricate.runtime import Progress
 
 HUB_NAME = re.compile(r"(?P<name>(?P<owner>\w[\w-]*)/\w[\w.-]*)(@(?P<revision>\w[\w./-]*))?", re.ASCII)
 COMMIT = re.compile(r"[0-9a-f]{40}")
-SETTINGS = ["*config*.json", "modules.json", TOKENIZER_FILE, "special_tokens_map.json", "vocab.*", "merges.txt"]
-SAFE_WEIGHTS = ["model*.safetensors", "*/model.safetensors", "model.safetensors.index.json"]
+SETTINGS = ["*config*.json", "modules.json", TOKENIZER_FILE]
+SAFE_WEIGHTS = [WEIGHTS_FILE, f"*/{WEIGHTS_FILE}"]
 
 
 def hub_name(source: str | os.PathLike[str]) -> tuple[str, str | None] | None:
@@ -42,6 +43,17 @@ def download(name: str, revision: str | None) -> Path:
             break
         _snapshot(name, folder.name, patterns)
     return folder
+
+
+def fetch_files(name: str, revision: str, filenames: Sequence[str], title: str, progress: Progress) -> Path:
+    """The folder with these files of one commit. The last is the large one, whose progress is reported."""
+
+    def report(done: int, total: int) -> None:
+        progress(f"Downloading {title}, in MB", done // 10**6, total // 10**6)
+
+    for filename in filenames[:-1]:
+        fetch_pinned(name, revision, filename, lambda done, total: None)
+    return fetch_pinned(name, revision, filenames[-1], report).parent
 
 
 def fetch_pinned(name: str, revision: str, filename: str, report: Callable[[int, int], None] | None = None) -> Path:

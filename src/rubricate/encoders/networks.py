@@ -3,16 +3,17 @@
 import os
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from itertools import groupby
 from pathlib import Path
 from typing import Any, Protocol
 
 import numpy as np
 
-from rubricate.errors import InputError
+from rubricate.encoders.cache import kept_array
+from rubricate.encoders.recipe import Recipe
+from rubricate.encoders.weights import WeightsFile
 from rubricate.numeric import Floats
 
-BATCH_TOKENS = 2048
+GRAPH_VERSION = 1  # of what bert.py builds, so that a graph that an earlier release kept is not taken for it
 
 
 class Network(Protocol):
@@ -57,38 +58,26 @@ class OnnxNetwork:
         return np.asarray(states[0] * len(window) if self._pooling == "cls" else states.sum(axis=0))
 
 
-class TorchNetwork:
-    """sentence-transformers, which takes a GPU if there is one. Windows of one length go together, unpadded."""
+class BuiltNetwork:
+    """A graph made from safetensors. Here too each window goes alone.
 
-    precision = "<f4"  # a batch moves a vector by about 1e-7, which rounding to half precision could magnify
+    Models of the first release had PyTorch run these weights, so theirs are not quantized, and nor are their vectors.
+    """
 
-    def __init__(self, folder: Path) -> None:
-        try:
-            from sentence_transformers import SentenceTransformer
-        except ImportError as error:
-            raise InputError(
-                "This encoder has no ONNX form that can be used, so it needs sentence-transformers and PyTorch. "
-                "Install them with `pip install 'rubricate[torch]'`, or choose an encoder in ONNX."
-            ) from error
-        self._model = SentenceTransformer(
-            str(folder),
-            trust_remote_code=False,
-            local_files_only=True,
-            model_kwargs={"use_safetensors": True, "dtype": "float32"},
-        ).eval()
+    def __init__(self, recipe: Recipe, digest: str) -> None:
+        def build() -> Floats:
+            from rubricate.encoders.bert import build_graph
+
+            return np.frombuffer(build_graph(recipe), np.uint8)  # type: ignore[return-value]
+
+        self.precision = "<f2" if recipe.quantized else "<f4"
+        self._weights = WeightsFile(recipe.weights)
+        graph = kept_array(f"graph-{GRAPH_VERSION}-{digest[:24]}", build) if recipe.quantized else build()
+        self._session = open_session(graph.tobytes())
 
     def run(self, windows: Sequence[list[int]], threads: int) -> list[Floats]:
-        """PyTorch has threads of its own."""
-        import torch
+        with ThreadPoolExecutor(threads) as pool:
+            return list(pool.map(self._run_one, windows))
 
-        vectors: dict[int, Floats] = {}
-        order = sorted(range(len(windows)), key=lambda n: len(windows[n]))
-        for length, group in groupby(order, key=lambda n: len(windows[n])):
-            alike, size = list(group), max(1, BATCH_TOKENS // length)
-            for start in range(0, len(alike), size):
-                batch = alike[start : start + size]
-                ids = torch.tensor([windows[n] for n in batch], device=self._model.device)
-                with torch.inference_mode():
-                    output = self._model({"input_ids": ids, "attention_mask": torch.ones_like(ids)})
-                vectors.update(zip(batch, output["sentence_embedding"].cpu().numpy() * length, strict=True))
-        return [vectors[n] for n in range(len(windows))]
+    def _run_one(self, window: list[int]) -> Floats:
+        return np.asarray(self._session.run(None, {"embeddings": self._weights.embeddings(window)})[0][0] * len(window))

@@ -12,6 +12,7 @@ from rubricate.encoders.encoder import (
     DEFAULT_DIGEST,
     DEFAULT_NAME,
     DEFAULT_REVISION,
+    SETTING,
     TOKEN_TABLE,
     EncoderId,
     TabulatedEncoder,
@@ -41,7 +42,7 @@ class StaticEncoder:
 
     @classmethod
     def open(cls, source: str | os.PathLike[str] | None = None) -> Self:
-        source = source or os.environ.get("RUBRICATE_ENCODER") or DEFAULT_NAME
+        source = source or os.environ.get(SETTING) or DEFAULT_NAME
         if source == DEFAULT_NAME:
             return cls(fetch_default(TOKENIZER_FILE), None)
         folder = Path(source).expanduser().resolve()

@@ -272,7 +272,7 @@ def load(
     parts = read_archive(Path(path))
     try:
         fast = parts["encoder"] == StaticEncoder.id
-        parts["encoder"] = StaticEncoder.open(encoder) if fast else reopen_encoder(parts["encoder"], encoder)
+        parts["encoder"] = StaticEncoder.open(encoder) if fast else reopen_encoder(parts["encoder"], encoder, progress)
         model = Model(**parts, second=None)
         model.encoder.prepare(progress)
         prepare_stages(model.stages, progress)

@@ -7,6 +7,7 @@ from os import PathLike
 from typing import TYPE_CHECKING
 
 from rubricate.content.methods import ContentSettings
+from rubricate.encoders.defaults import default_encoder
 from rubricate.encoders.encoder import NONE, Encoder, open_encoder
 from rubricate.encoders.static import StaticEncoder
 from rubricate.errors import InputError, Notify, Problem, warn
@@ -44,7 +45,7 @@ def train(
     """Learn from whatever there is: many scores, a few with gaps, unscored essays, or no essays at all.
 
     `content` and `organization` name methods. The options between them are for the nearest-neighbour content methods.
-    `encoder` is a sentence encoder's folder or OWNER/NAME on Hugging Face, or "none".
+    `encoder` is a sentence encoder's folder or OWNER/NAME on Hugging Face, or "none". The default goes by the language.
     A `fast` model needs no neural network when it assesses, and finds evidence less well.
     A `reader` is asked about each scored essay, and weighted by how well it did. The model goes on asking it.
     `notify` takes each problem that does not stop the training; left out, they become warnings.
@@ -73,11 +74,15 @@ def read_corpus(
 ) -> Corpus:
     """Check, segment and encode the essays. One that cannot be read is left out, with a warning."""
     usable = [essay for essay in essays if _usable(essay, rubric, notify)]
-    opened = open_encoder(encoder) if isinstance(encoder, str | PathLike | None) else encoder
+    texts = [essay.text for essay in usable]
+    if not encoder:
+        opened = default_encoder(rubric, texts, progress)
+    else:
+        opened = open_encoder(encoder, progress) if isinstance(encoder, str | PathLike) else encoder
     if not _in_latin_letters(rubric) and not opened.reads("und"):
         opened = open_encoder(NONE)  # to an English encoder, all sentences in another script look alike
     opened.prepare(progress)
-    documents = read_documents([essay.text for essay in usable], rubric.language, opened, progress)
+    documents = read_documents(texts, rubric.language, opened, progress)
     return Corpus(rubric, opened, usable, documents, progress, notify)
 
 

@@ -9,7 +9,7 @@ from sqlalchemy.orm import Session
 
 from rubricate.claims.entailment import forget_answers
 from rubricate.encoders.cache import VectorCache
-from rubricate.encoders.encoder import open_encoder
+from rubricate.encoders.defaults import default_digests
 from rubricate.people import name_key
 from rubricate.rubric import Rubric
 from rubricate.text.document import segment, tidy
@@ -127,7 +127,8 @@ def _sentences(texts: Collection[str], languages: Collection[str]) -> set[str]:
 
 def _forget(sentences: Collection[str]) -> None:
     if sentences:
-        VectorCache(open_encoder().id.digest).forget(sentences)
+        for digest in default_digests():
+            VectorCache(digest).forget(sentences)
         forget_answers(sentences)
 
 

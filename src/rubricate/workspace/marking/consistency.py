@@ -5,10 +5,11 @@ from dataclasses import dataclass
 
 from sqlalchemy import delete, select
 
-from rubricate.encoders.encoder import open_encoder
+from rubricate.encoders.defaults import default_encoder
 from rubricate.grading.scorecard import Column
 from rubricate.insights.discrepancies import find_discrepancies
 from rubricate.insights.excerpts import excerpt_of, mean_vectors, sentences_of
+from rubricate.rubric import Rubric
 from rubricate.workspace.marking.class_scores import hold_on
 from rubricate.workspace.marking.criteria import StudentAnswer, answer_of, column_at, entries_of, results_of
 from rubricate.workspace.marking.score_store import ScoreStore
@@ -55,7 +56,7 @@ class Consistency:
                 )
                 for e, m in essays
             ]
-            for odd, like, others in _uneven(answers, column, score_store.rubric.language):
+            for odd, like, others in _uneven(answers, column, score_store.rubric):
                 scores = frozenset((own.essay.id, own.essay.scores[column.id].value) for own in (odd, like))
                 pairs.append(UnevenPair(column, odd, like, others, (score_store.keys[column.id], scores) in accepted))
         return pairs
@@ -76,13 +77,13 @@ class Consistency:
 
 
 def _uneven(
-    answers: Sequence[StudentAnswer], column: Column, language: str
+    answers: Sequence[StudentAnswer], column: Column, rubric: Rubric
 ) -> Iterator[tuple[StudentAnswer, StudentAnswer, int]]:
     scored = [(own, score) for own in answers if (score := own.essay.scores[column.id].value) is not None]
     if not (compared := [(own, score) for own, score in scored if own.excerpt.read]):
         return
     passages = [sentences_of(own.text, own.excerpt) for own, _ in compared]
-    vectors, scores = mean_vectors(passages, open_encoder()), [score for _, score in compared]
+    vectors, scores = mean_vectors(passages, default_encoder(rubric)), [score for _, score in compared]
     given = [own.score is not None for own, _ in compared]
-    for found in find_discrepancies(list(map(" ".join, passages)), vectors, scores, given, language):
+    for found in find_discrepancies(list(map(" ".join, passages)), vectors, scores, given, rubric.language):
         yield compared[found.odd][0], compared[found.like][0], found.others

@@ -8,11 +8,12 @@ from pydantic import TypeAdapter
 from sqlalchemy import delete, select, update
 from sqlalchemy.orm import Session
 
-from rubricate.encoders.encoder import open_encoder
+from rubricate.encoders.defaults import default_encoder
 from rubricate.grading.scorecard import Column
 from rubricate.insights.excerpts import Excerpt, excerpt_of, is_answer, mean_vectors, sentences_of
 from rubricate.insights.grouping import group
 from rubricate.result import TEACHER, Result
+from rubricate.rubric import Rubric
 from rubricate.workspace.marking.class_scores import EditOutcome, Hold, ScoreEdit, edit_scores, hold_on
 from rubricate.workspace.marking.score_store import RESULT, ScoreStore
 from rubricate.workspace.marking.views import entry_of, joined
@@ -79,7 +80,7 @@ class Criteria:
             own = {entry.id: score_store.read(row).highlights.get(column.id) for entry, row in entries}
             answers = [answer_of(e, texts[e.id], excerpt_of(results[e.id], column.id, own[e.id]), column) for e in new]
             stamps = {row.id: _stamp(assignment, row.digest) for _, row in entries}
-            places = self._place(key, _arranged(answers, column), stamps, assignment.round)
+            places = self._place(key, _arranged(answers, column, score_store.rubric), stamps, assignment.round)
         listed = {entry.id: entry for entry, _ in entries if entry.id in places and not hold_on(entry)}
 
         def answer(place: PlacementRow) -> StudentAnswer:
@@ -166,12 +167,12 @@ def answer_of(entry: EssaySummary, text: str, excerpt: Excerpt, column: Column) 
     return StudentAnswer(entry, text, excerpt, own_score(entry, column))
 
 
-def _arranged(answers: Sequence[StudentAnswer], column: Column) -> list[list[StudentAnswer]]:
+def _arranged(answers: Sequence[StudentAnswer], column: Column, rubric: Rubric) -> list[list[StudentAnswer]]:
     """Those that have a score go by it, and not by their suggestion. Where nothing else differs, they go by name."""
     named = sorted(answers, key=lambda own: own.essay.name.casefold())
     listed = [own if own.score is None else replace(own, excerpt=replace(own.excerpt, basis="scored")) for own in named]
     excerpts = [own.excerpt if own.score is None else replace(own.excerpt, suggested=own.score) for own in listed]
-    vectors = mean_vectors([sentences_of(own.text, own.excerpt) for own in listed], open_encoder())
+    vectors = mean_vectors([sentences_of(own.text, own.excerpt) for own in listed], default_encoder(rubric))
     return [[listed[n] for n in rows] for rows in group(excerpts, vectors, column.scale)]
 
 

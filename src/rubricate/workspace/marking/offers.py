@@ -13,7 +13,7 @@ import numpy as np
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from rubricate.encoders.encoder import open_encoder
+from rubricate.encoders.defaults import default_encoder
 from rubricate.essay import Span
 from rubricate.numeric import Floats
 from rubricate.text.document import read_documents, tidy
@@ -39,14 +39,14 @@ class CommentOffer(Span):
 def offers_for(scope: Scope, essay_id: str) -> list[CommentOffer]:
     """The examples are read from the essays each time, so they go when an essay does."""
     with scope.reading() as (db, assignment):
-        essay, language = essay_of(db, assignment, essay_id), ScoreStore.of(assignment).rubric.language
+        essay, rubric = essay_of(db, assignment, essay_id), ScoreStore.of(assignment).rubric
         banked = {row.words: row.created for row in db.scalars(select(BankRow).filter_by(teacher_id=scope.teacher_id))}
         if essay.blind or not (examples := _examples(db, essay, scope.teacher_id, banked)):
             return []
         passed = _passed(db, essay, {words: banked[words] for words in examples})
         text, given = essay.text, {own["words"] for own in essay.passages.values()}
-    encoder = open_encoder()
-    [document] = read_documents([text], language, encoder)
+    encoder = default_encoder(rubric)
+    [document] = read_documents([text], rubric.language, encoder)
     distinct = {s: n for n, s in enumerate({s for own in (*examples.values(), *passed.values()) for s in own})}
     cosines = document.vectors @ encoder.encode([tidy(without_mark(sentence)) for sentence in distinct]).T
 

@@ -1,0 +1,30 @@
+"""The default encoder for every language but English: which files it is, and fetching them."""
+
+from pathlib import Path
+
+from rubricate.encoders.hub import fetch_files
+from rubricate.encoders.recipe import QUANTIZED, TOKENIZER_FILE, WEIGHTS_FILE
+from rubricate.errors import InputError, Problem
+from rubricate.runtime import Progress
+
+NAME = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+REVISION = "e8f8c211226b894fcb81acc59f3b34ba3efd5f42"
+DIGEST = f"{QUANTIZED}0046378d1defcfddc354ae721cf8e088dbda345a2e83343868cd4acf54841447"
+FILES = ("config.json", "sentence_bert_config.json", TOKENIZER_FILE, WEIGHTS_FILE)
+SIZE = "480 MB"
+
+
+def fetch(progress: Progress) -> Path:
+    try:
+        return fetch_files(NAME, REVISION, FILES, f"the multilingual encoder ({SIZE}, once only)", progress)
+    except Exception as error:  # which errors it raises depends on the HTTP library beneath
+        cause = (
+            "The sentence encoder for languages other than English is not on this computer, and could not be "
+            f"downloaded ({type(error).__name__})."
+        )
+        fix = (
+            f"Connect to the internet and try again: it is {SIZE}, needed once. Or copy {', '.join(FILES)} from "
+            f"https://huggingface.co/{NAME}/tree/{REVISION} into a folder and add `--encoder FOLDER`. Or use "
+            "`--encoder none`, which goes by spelling alone and is less accurate."
+        )
+        raise InputError(Problem("no_encoder", cause, fix)) from error
