@@ -1,10 +1,10 @@
 import json
 import shutil
-import sys
 from pathlib import Path
 
 import numpy as np
 import pytest
+from safetensors.numpy import save_file
 
 from rubricate import InputError
 from rubricate.encoders import encoder, hub
@@ -92,13 +92,13 @@ def test_words_are_embedded_on_demand(folder):
     assert other.embed_words([]).shape == (0, 384)
 
 
-def test_pickles_are_refused_and_safetensors_ask_for_the_extra(folder, monkeypatch):
+def test_pickles_are_refused_and_so_are_networks_that_cannot_be_run(folder):
     (folder / encoder.NETWORK_FILES[0]).rename(folder / "pytorch_model.bin")
     with pytest.raises(InputError, match="never loaded"):
         open_encoder(folder)
-    (folder / "model.safetensors").touch()
-    monkeypatch.setitem(sys.modules, "sentence_transformers", None)
-    with pytest.raises(InputError, match=r"rubricate\[torch\]"):
+    save_file({"shared.weight": np.zeros((2, 2))}, folder / "model.safetensors")
+    write(folder / "config.json", {"model_type": "t5"})
+    with pytest.raises(InputError, match=r"'t5', which rubricate cannot run .* runs bert, "):
         open_encoder(folder)
 
 

@@ -1,62 +1,49 @@
-import json
-import shutil
+"""Our graphs against the libraries whose weights they run."""
 
 import numpy as np
 import pytest
 
-import rubricate
 from rubricate.claims import entailment
-from rubricate.encoders import hub
-from rubricate.encoders.encoder import open_encoder
+from rubricate.encoders import hub, multilingual
+from rubricate.encoders.encoder import EncoderId, open_encoder, reopen_encoder
 from rubricate.encoders.graph import GraphBuilder
+from rubricate.encoders.recipe import read_recipe
 
-pytest.importorskip("sentence_transformers", reason="These tests need the torch extra.")
+library = pytest.importorskip("sentence_transformers", reason="These tests need sentence-transformers.")
 
-NAME = "sentence-transformers/all-MiniLM-L6-v2"
-SENTENCES = ["Warm water bleaches coral.", "Hot seas turn reefs white.", "Late again.", "", "and so on " * 200 + "fin"]
-
-
-@pytest.fixture
-def folder(tmp_path):
-    return shutil.copytree(hub.download(NAME, None), tmp_path / "copy")
+SENTENCES = ["Warm water bleaches coral.", "Hot seas turn reefs white.", "Late again.", "and on to reefs " * 25]
 
 
-def test_it_agrees_with_the_same_network_in_onnx():
-    ours, default = open_encoder(NAME), open_encoder()
-    assert (ours.encode(SENTENCES) * default.encode(SENTENCES)).sum(axis=1).min() > 0.95
-    words = ["cheap", "photosynthesis", "zooxanthellae"]
-    assert (ours.embed_words(words) * default.embed_words(words)).sum(axis=1).min() > 0.9
+def as_first_released(folder):
+    return reopen_encoder(EncoderId(str(folder), None, read_recipe(folder, quantized=False).digest()))
 
 
-def test_neither_batch_nor_cache_matters(monkeypatch):
-    encoder = open_encoder(NAME)
-    together = encoder.encode(SENTENCES)
-    monkeypatch.setenv("RUBRICATE_CACHE", "off")
-    assert np.allclose(np.concatenate([encoder.encode([own]) for own in SENTENCES]), together, atol=1e-6)
+def test_the_multilingual_default_gives_what_sentence_transformers_gives():
+    texts = [*SENTENCES, "温暖的海水使珊瑚白化。", "الماء الدافئ يبيض المرجان"]
+    folder = hub.download(multilingual.NAME, multilingual.REVISION)
+    theirs = library.SentenceTransformer(str(folder)).encode(texts, normalize_embeddings=True)
+    assert (open_encoder(multilingual.NAME).encode(texts) * theirs).sum(axis=1).min() > 0.995
+    assert np.allclose(as_first_released(folder).encode(texts), theirs, atol=1e-6)
 
 
-def test_the_end_of_a_very_long_text_counts():
-    start = "and so on " * 200
-    one, other = open_encoder(NAME).encode([start + "coral reefs bleach " * 30, start + "trains run late " * 30])
-    assert one @ other < 0.99
+@pytest.mark.parametrize(
+    ("family", "pooling"),
+    [
+        *[("bert", "max"), ("roberta", "mean"), ("xlm-roberta", "cls")],
+        *[("camembert", "mean"), ("mpnet", "mean"), ("distilbert", "mean")],
+    ],
+)
+def test_each_family_gives_what_sentence_transformers_gives(family, pooling, tmp_path):
+    from sentence_transformers.sentence_transformer.modules import Dense, Normalize, Pooling, Transformer
+    from transformers import AutoConfig, AutoModel, AutoTokenizer, set_seed
 
-
-def test_a_model_records_the_commit_and_opens_with_no_request(heat_rubric, tmp_path, monkeypatch):
-    model = rubricate.train([], heat_rubric, encoder=f"{NAME}@main")
-    assert model.encoder.id.name == NAME
-    assert hub.COMMIT.fullmatch(model.encoder.id.revision)
-    model.save(tmp_path / "model")
-    monkeypatch.delattr(hub, "_snapshot")
-    assert rubricate.load(tmp_path / "model").assess(SENTENCES[:3]) == model.assess(SENTENCES[:3])
-
-
-def test_a_folder_gives_what_sentence_transformers_gives(folder):
-    from sentence_transformers import SentenceTransformer
-
-    assert open_encoder(folder).id.digest == open_encoder(NAME).id.digest
-    (folder / "1_Pooling/config.json").write_text(json.dumps({"word_embedding_dimension": 384, "pooling_mode": "max"}))
-    theirs = SentenceTransformer(str(folder)).encode(SENTENCES[:3], normalize_embeddings=True)
-    assert np.allclose(open_encoder(folder).encode(SENTENCES[:3]), theirs, atol=1e-5)
+    set_seed(0)
+    sizes = {"hidden_size": 16, "num_attention_heads": 2, "num_hidden_layers": 2, "initializer_range": 0.3}
+    AutoModel.from_config(AutoConfig.for_model(family, vocab_size=31_000, **sizes)).save_pretrained(tmp_path / "bare")
+    AutoTokenizer.from_pretrained("sentence-transformers/all-mpnet-base-v2").save_pretrained(tmp_path / "bare")
+    steps = [Transformer(str(tmp_path / "bare")), Pooling(16, pooling), Dense(16, 8), Normalize()]
+    (theirs := library.SentenceTransformer(modules=steps)).save(str(tmp_path / "whole"))
+    assert np.allclose(as_first_released(tmp_path / "whole").encode(SENTENCES), theirs.encode(SENTENCES), atol=1e-5)
 
 
 def test_the_entailment_model_gives_what_transformers_gives(monkeypatch):

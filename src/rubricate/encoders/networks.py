@@ -68,7 +68,7 @@ class BuiltNetwork:
         def build() -> Floats:
             from rubricate.encoders.bert import build_graph
 
-            return np.frombuffer(build_graph(recipe), np.uint8)  # type: ignore[return-value]
+            return np.frombuffer(build_graph(recipe), np.uint8)
 
         self.precision = "<f2" if recipe.quantized else "<f4"
         self._weights = WeightsFile(recipe.weights)

@@ -17,8 +17,8 @@ class WeightsFile:
     def __init__(self, path: Path) -> None:
         from safetensors import safe_open
 
-        self._file: Any = safe_open(path, "np")
-        names = self._file.keys()
+        opened: Any = safe_open(path, "np")
+        self._file, names = opened, opened.keys()
         prefix = next((own.removesuffix(TOKEN_EMBEDDINGS) for own in names if own.endswith(TOKEN_EMBEDDINGS)), "")
         self._names = {_plain(own.removeprefix(prefix)): own for own in names}
 

@@ -12,7 +12,8 @@ UNKNOWN = "und"  # the standard code for a language that has not been determined
 LONGEST = 1500  # characters, which are plenty
 FEWEST_ESSAYS, MOST_ESSAYS = 3, 25
 RAREST = 600  # centibels: one word in a million, where wordfreq's small lists end
-LEAD, LEAD_PER_WORD = 500, 50  # centibels by which another language must be likelier than English
+LEAD, LEAD_PER_WORD = 500, 50  # centibels by which another language must be likelier than the usual one
+USUAL = {"LATIN": "en", "CYRILLIC": "ru", "ARABIC": "ar", "DEVANAGARI": "hi"}  # in a script that several share
 SMALL_SHARE = 0.2  # of a text's words. In English prose, about half are small words.
 
 _WORD = regex.compile(r"\p{Han}|[\p{Hiragana}\p{Katakana}]{1,2}|[\p{L}\p{M}--\p{Han}]+", regex.V1)
@@ -21,7 +22,7 @@ _KANA = regex.compile(r"[\p{Hiragana}\p{Katakana}]")
 
 @lru_cache
 def detect_language(text: str) -> str | None:
-    """English has the benefit of the doubt. None is for a text with no words."""
+    """A script's usual language has the benefit of the doubt. None is for a text with no words."""
     words = _WORD.findall(text[:LONGEST].casefold())
     # A lone Greek letter is a symbol.
     scripts = Counter(own for word in words if (own := script_of(word)) and (len(word) > 1 or own == "CJK"))
@@ -30,13 +31,9 @@ def detect_language(text: str) -> str | None:
     [(script, _)] = scripts.most_common(1)
     if script == "CJK":
         return "ja" if _KANA.search(text) else "zh"
-    if script == "LATIN":
-        return _in_latin_letters(words)
-    candidates = [code for code, own in SCRIPTS.items() if own == script]
-    if len(candidates) < 2:
-        return next(iter(candidates), UNKNOWN)
-    rarity = _rarity(words, script)
-    return min(rarity, key=rarity.__getitem__)
+    if script not in USUAL:
+        return next((code for code, own in SCRIPTS.items() if own == script), UNKNOWN)
+    return "en" if script == "LATIN" and _is_english_prose(words) else _likeliest(set(words), script)
 
 
 def prevailing_language(essays: Sequence[str]) -> str | None:
@@ -49,18 +46,16 @@ def prevailing_language(essays: Sequence[str]) -> str | None:
     return language if 2 * count > len(sample) else None
 
 
-def _in_latin_letters(words: Sequence[str]) -> str:
-    small = Counter({code: sum(word in own for word in words if len(word) > 1) for code, own in SMALL_WORDS.items()})
-    if small["en"] >= max(*small.values(), SMALL_SHARE * len(words)):
-        return "en"  # the usual case, which needs no word list
-    rarity = _rarity(words, "LATIN")
-    best = min(rarity, key=rarity.__getitem__)
-    return best if rarity["en"] - rarity[best] > max(LEAD, LEAD_PER_WORD * len(set(words))) else "en"
+def _is_english_prose(words: Sequence[str]) -> bool:
+    """The usual case, which needs no word list."""
+    small = {code: sum(word in own for word in words if len(word) > 1) for code, own in SMALL_WORDS.items()}
+    return small["en"] >= max(*small.values(), SMALL_SHARE * len(words))
 
 
-def _rarity(words: Sequence[str], script: str) -> dict[str, int]:
-    """By language, how unlikely it is to give these words."""
-    return {code: sum(own.get(word, RAREST) for word in set(words)) for code, own in _common_words(script).items()}
+def _likeliest(words: set[str], script: str) -> str:
+    rarity = {code: sum(own.get(word, RAREST) for word in words) for code, own in _common_words(script).items()}
+    best, usual = min(rarity, key=rarity.__getitem__), USUAL[script]
+    return best if rarity[usual] - rarity[best] > max(LEAD, LEAD_PER_WORD * len(words)) else usual
 
 
 @lru_cache(maxsize=1)
