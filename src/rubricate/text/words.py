@@ -18,6 +18,7 @@ from rubricate.numeric import Floats, Ints
 
 Item = TypeVar("Item", bound=Hashable)
 
+BLOCK = 2048  # words that are looked up at a time
 _UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]"
 _WORD = regex.compile(r"[\p{L}\p{M}]{1,40}|\p{N}{1,40}|[\p{S}%?!]")
 _PAIR = regex.compile(rf"(?=({_UNSPACED}{{1,2}})).")
@@ -86,9 +87,10 @@ class Sentences:
 
     def best(self, by_word: Floats) -> Floats:
         """For each sentence and column, the highest value among its words; 0 if it has none."""
-        starts = self.has_word.indptr
-        filled = np.diff(starts) > 0
+        starts, counts = self.has_word.indptr, np.diff(self.has_word.indptr)
         highest = np.zeros((len(self), by_word.shape[1]), dtype=by_word.dtype)
-        for n, column in enumerate(by_word.T):
-            highest[filled, n] = np.maximum.reduceat(column[self.has_word.indices], starts[:-1][filled])
+        for count in np.unique(counts[counts > 0]):
+            rows = np.flatnonzero(counts == count)
+            for some in np.array_split(rows, -(-len(rows) * count // BLOCK)):
+                highest[some] = by_word[self.has_word.indices[starts[some] + np.arange(count)[:, None]]].max(axis=0)
         return highest

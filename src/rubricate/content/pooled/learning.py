@@ -1,14 +1,19 @@
 """How essay-level scores move the weights away from the rubric's wording."""
 
+from concurrent.futures import ThreadPoolExecutor
+from itertools import chain
+
 import numpy as np
 
 from rubricate.content.pooled.prior import Hyperparameters, Prior, holism
 from rubricate.numeric import Floats, Ints, sigmoid
 from rubricate.numeric.lbfgs import minimize_columns
+from rubricate.runtime import cores
 from rubricate.scoring import TrainingSet
 
 STEPS = 30
 COLUMNS = 16  # problems solved side by side; more would cost memory
+MOST_THREADS = 4  # likewise
 WORTH_OF_MARK = 0.5  # a marked or unmarked sentence, against a scored essay
 NO_FOLD = -1
 
@@ -26,8 +31,9 @@ def cross_fit(
     hyperparameters = Hyperparameters.of(targets, graded, np.array(holisms[NO_FOLD]), design.bags.sizes)
     weights, pooled = prior.weights(np.arange(len(graded)), hyperparameters), np.zeros_like(targets)
     tasks = np.array([(topic, fold) for topic in np.flatnonzero(~np.isnan(targets).all(axis=0)) for fold in holisms])
-    for start in range(0, len(tasks), COLUMNS):
-        training.progress("Learning", start, len(tasks))
+
+    def solve(start: int) -> int:
+        """Each task writes cells of its own, so the threads change nothing."""
         topics, left_out = tasks[start : start + COLUMNS].T
         hidden, final = folds[:, None] == left_out, left_out == NO_FOLD
         seen = np.where(hidden, np.nan, targets[:, topics])
@@ -39,7 +45,11 @@ def cross_fit(
         weights[:, topics[final]] = learned[:, final]
         rows, columns = np.nonzero(np.where(np.isnan(targets[:, topics]), final, hidden))
         pooled[rows, topics[columns]] = design.pooled(learned, own.softness)[rows, columns]
-        training.progress("Learning", start + len(topics), len(tasks))
+        return start + len(topics)
+
+    with ThreadPoolExecutor(min(2 * cores() - 1, MOST_THREADS)) as pool:  # spare ones keep a last round from idling
+        for done in chain([0], pool.map(solve, range(0, len(tasks), COLUMNS))) if len(tasks) else ():
+            training.progress("Learning", done, len(tasks))
     return weights, hyperparameters.softness, pooled
 
 

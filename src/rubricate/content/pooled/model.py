@@ -53,7 +53,7 @@ class PooledMil(Scorer):
         links, held_out = [], training.nothing_held_out()
         for n, topic in enumerate(topics):
             links.append(LogisticLink.fit(topic.scale, pooled[:, n], scores[:, n]))
-            for fold in np.unique(folds):
+            for fold in np.unique(folds) if training.measured else ():
                 test = folds == fold
                 link = LogisticLink.fit(topic.scale, pooled[~test, n], scores[~test, n])
                 held_out[:, test, n] = link.score(pooled[test, n]), link.expected(pooled[test, n])
