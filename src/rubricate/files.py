@@ -9,10 +9,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from io import BytesIO
+from os import PathLike
 from pathlib import Path
 from typing import Any, BinaryIO, TextIO
 
 from rubricate.errors import InputError, Notify, Problem, warn
+
+AnyPath = str | PathLike[str]
 
 LONGEST_TEXT = 10_000_000  # characters held at once: a rubric, a grade sheet, a line or a cell
 SAMPLE_BYTES = 8_000_000
@@ -122,8 +125,9 @@ def detect_encoding(file: BinaryIO, path: Path | str, notify: Notify) -> str:
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[Path]:
+def replacing(path: AnyPath) -> Iterator[Path]:
     """Yield a scratch path that takes the place of `path` once the block has succeeded."""
+    path = Path(path)
     target = path.resolve()
     if target.exists() and not target.is_file():
         raise InputError(f"Cannot write {path}: it is not an ordinary file. Give a file name.")

@@ -15,7 +15,8 @@ from rubricate.cluster.partitions import Partition, partition
 from rubricate.cluster.storage import Location
 from rubricate.cluster.work import Job, ModelPlugin, assess_partition, join, remove_if_unused
 from rubricate.errors import InputError
-from rubricate.formats.sources import AnyPath, Sources
+from rubricate.files import AnyPath
+from rubricate.formats.sources import Sources
 from rubricate.model import Model
 from rubricate.model.claims import is_checking
 from rubricate.runs.checkpoint import RESUME_FOLDER, fingerprint

@@ -19,6 +19,7 @@ from rubricate.exports.gradebook import (
     points_of,
 )
 from rubricate.exports.grid import Grid, GridRow
+from rubricate.files import AnyPath
 from rubricate.formats.names import Headers, words
 from rubricate.formats.readers import read_table
 from rubricate.formats.scores import parse_number
@@ -100,9 +101,9 @@ def _passed_or_failed(book: Gradebook, why: str, maximum: str, layout: Layout) -
     return replace(book, students=students, points=points, scale=pass_mark(book.grid.path, why, cells, layout))
 
 
-def read_canvas_groups(path: Path, *, notify: Notify = warn) -> dict[str, str]:
+def read_canvas_groups(path: AnyPath, *, notify: Notify = warn) -> dict[str, str]:
     """Each student's group, by their id, from a group set's "Download Course Roster CSV"."""
-    rows = (row.cells for row in read_table(path, Headers(["canvas_user_id", "group_name"], notify)))
+    rows = (row.cells for row in read_table(Path(path), Headers(["canvas_user_id", "group_name"], notify)))
     pairs = ((str(row.get("canvas_user_id", "")).strip(), str(row.get("group_name", "")).strip()) for row in rows)
     if groups := {id.removesuffix(".0"): group for id, group in pairs if id and group}:
         return groups

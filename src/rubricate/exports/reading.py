@@ -7,6 +7,7 @@ from rubricate.errors import InputError, Notify, Problem, ignore, warn
 from rubricate.exports import blackboard, brightspace, canvas, moodle
 from rubricate.exports.gradebook import Gradebook, Layout, StudentRow
 from rubricate.exports.grid import Grid, GridRow, readings
+from rubricate.files import AnyPath
 from rubricate.formats.names import Headers, listed
 
 READERS = {"brightspace": brightspace, "blackboard": blackboard, "moodle": moodle, "canvas": canvas}
@@ -14,9 +15,9 @@ ROLES = tuple({**moodle.ROLES, **canvas.ROLES, **blackboard.ROLES, **brightspace
 HEADER_ROWS = 30
 
 
-def read_gradebook(path: Path, layout: Layout | None = None, *, notify: Notify = warn) -> Gradebook:
+def read_gradebook(path: AnyPath, layout: Layout | None = None, *, notify: Notify = warn) -> Gradebook:
     """The grade sheet of Moodle, Canvas, Blackboard or Brightspace, as the LMS gave it."""
-    layout = layout or Layout()
+    path, layout = Path(path), layout or Layout()
     if unknown := layout.headers.keys() - ROLES:
         raise InputError(f"No column has the role {listed(unknown)}. The roles are: {listed(ROLES)}.")
     grids = list(readings(path, notify))
@@ -37,8 +38,9 @@ def read_gradebook(path: Path, layout: Layout | None = None, *, notify: Notify =
     raise InputError(Problem("not_a_gradebook", cause, "If Moodle words its headers otherwise, name them.", str(path)))
 
 
-def students_in(path: Path) -> tuple[str, list[StudentRow]] | None:
+def students_in(path: AnyPath) -> tuple[str, list[StudentRow]] | None:
     """The LMS that wrote this grade sheet, and its students. None for any other file, such as a teacher's own list."""
+    path = Path(path)
     try:
         grids = list(readings(path, ignore))
     except InputError:

@@ -8,7 +8,7 @@ from rubricate.exports.comments import comment_for, reads_the_same
 from rubricate.exports.gradebook import Gradebook
 from rubricate.exports.grid import GridRow
 from rubricate.exports.releasing import Omission, Release
-from rubricate.files import explained, replacing
+from rubricate.files import AnyPath, explained, replacing
 from rubricate.report.handout import Handout
 
 GRADES_ONLY = "grades-only"
@@ -60,9 +60,9 @@ def fill_gradebook(released: Release) -> Filling:
     return Filling(first, second, tuple(Omission(who, _kept(new and bool(second))) for who, new in kept))
 
 
-def write_gradebook(path: Path, released: Release) -> list[Omission]:
+def write_gradebook(path: AnyPath, released: Release) -> list[Omission]:
     """Any second sheet goes to `second_sheet(path)`. Returns those whose comment is kept."""
-    return list(write_filling(path, released).kept)
+    return list(write_filling(Path(path), released).kept)
 
 
 def write_filling(path: Path, released: Release) -> Filling:
@@ -86,7 +86,8 @@ def write_filling(path: Path, released: Release) -> Filling:
     return filling
 
 
-def second_sheet(path: Path) -> Path:
+def second_sheet(path: AnyPath) -> Path:
+    path = Path(path)
     return path.parent / f"{path.stem}-{GRADES_ONLY}{path.suffix}"
 
 

@@ -9,7 +9,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 from rubricate.exports.releasing import Omission, Release, release
 from rubricate.exports.word import word_document
-from rubricate.files import explained, replacing
+from rubricate.files import AnyPath, explained, replacing
 from rubricate.formats.names import distinct
 from rubricate.grading.rule import Consent
 from rubricate.report.authors import author
@@ -25,7 +25,7 @@ LONGEST_NAME = 120  # bytes
 
 
 def write_student_files(
-    path: Path,
+    path: AnyPath,
     results: Sequence[Result],
     rubric: Rubric,
     formats: tuple[str, ...] = tuple(FORMATS),
@@ -37,8 +37,9 @@ def write_student_files(
     return list(released.omissions)
 
 
-def write_feedback_files(path: Path, released: Release, formats: tuple[str, ...] = tuple(FORMATS)) -> list[Omission]:
+def write_feedback_files(path: AnyPath, released: Release, formats: tuple[str, ...] = tuple(FORMATS)) -> list[Omission]:
     """`path` is a zip or a folder. The word "feedback" keeps a file from taking an essay's name, or a device's."""
+    path = Path(path)
     stems = distinct(f"{file_name(f'{author(result)} {result.id}', 'essay')} feedback" for result in released.results)
     going = {stems[grade.position]: grade.result for grade in released.grades}
     handouts = ((stem, Handout.of(result, released.rubric)) for stem, result in going.items())
@@ -55,7 +56,7 @@ def write_feedback_files(path: Path, released: Release, formats: tuple[str, ...]
     return []
 
 
-def write_zip(path: Path, files: Iterable[tuple[str, bytes]]) -> None:
+def write_zip(path: AnyPath, files: Iterable[tuple[str, bytes]]) -> None:
     with replacing(path) as scratch, ZipFile(scratch, "w", ZIP_DEFLATED) as archive:
         for name, data in files:
             archive.writestr(name, data)

@@ -3,13 +3,12 @@
 import csv
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from pathlib import Path
 
 from rubricate.errors import Problem
 from rubricate.exports.matching import moodle_folder
 from rubricate.exports.releasing import Grade, Omission, Release
 from rubricate.exports.students import FORMATS, file_name, write_zip
-from rubricate.files import replacing
+from rubricate.files import AnyPath, replacing
 from rubricate.formats.results import safe_cell
 from rubricate.formats.scores import parse_number
 from rubricate.grading.scorecard import Score
@@ -33,7 +32,7 @@ ASSESSED = Problem("other_grade", "There is a grade already, so there may be a r
 CENT = 0.00501  # two grades that Canvas shows as one differ by less
 
 
-def write_canvas_rubric(path: Path, released: Release) -> list[Omission]:
+def write_canvas_rubric(path: AnyPath, released: Release) -> list[Omission]:
     """Canvas's rubric assessment import. It takes no byte order mark."""
     grades, omitted = released.numbered("canvas", released.grades)
     topics, replace = released.rubric.topics, released.consent.replace_grades
@@ -78,7 +77,7 @@ def _criterion_comment(handout: Handout, score: Score, first: bool) -> str:
     return str(safe_cell("\n".join(said)))
 
 
-def write_moodle_feedback(path: Path, released: Release, formats: tuple[str, ...] = ("docx",)) -> list[Omission]:
+def write_moodle_feedback(path: AnyPath, released: Release, formats: tuple[str, ...] = ("docx",)) -> list[Omission]:
     """A zip for Moodle's "Upload multiple feedback files in a zip"."""
     shared = [grade for grade in released.grades if _in_moodle_group(grade, released)]
     alone = [grade for grade in released.grades if not _in_moodle_group(grade, released)]

@@ -3,12 +3,11 @@
 from collections.abc import Collection, Iterable, Sequence
 from itertools import count
 from operator import attrgetter
-from pathlib import Path
 from typing import Any
 
 from rubricate.errors import InputError
 from rubricate.exports.word import NOT_XML
-from rubricate.files import replacing
+from rubricate.files import AnyPath, replacing
 from rubricate.formats.results import STANDING, confidences, fitted, standing
 from rubricate.grading.marks import as_it_counts
 from rubricate.grading.rule import UNASKED, WITHDRAWN, Consent, held_back
@@ -21,7 +20,11 @@ from rubricate.rubric import Rubric
 
 
 def write_workbook(
-    path: Path, results: Iterable[Result], rubric: Rubric, consent: Consent = UNASKED, withdrawn: Collection[str] = ()
+    path: AnyPath,
+    results: Iterable[Result],
+    rubric: Rubric,
+    consent: Consent = UNASKED,
+    withdrawn: Collection[str] = (),
 ) -> None:
     """Four sheets: the scores, the sentences that earned them, the feedback, and what the class shows together."""
     import xlsxwriter

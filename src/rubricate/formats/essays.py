@@ -5,12 +5,13 @@ from pathlib import Path
 
 from rubricate.errors import InputError, Notify, Problem, ignore, warn
 from rubricate.essay import Essay, Flag
+from rubricate.files import AnyPath
 from rubricate.formats.documents.extraction import DAMAGED_TEXT, HIDDEN_TEXT, PARTLY_READ
 from rubricate.formats.names import listed
 from rubricate.formats.readers import is_table, read_table, rows_and_submissions
 from rubricate.formats.rows import UNREADABLE, UNSUPPORTED, Columns, Row
 from rubricate.formats.sheet import ScoreSheet
-from rubricate.formats.sources import AnyPath, Source, Sources, find
+from rubricate.formats.sources import Source, Sources, find
 from rubricate.formats.submissions.joining import read_submission
 from rubricate.formats.submissions.submission import SEVERAL_ATTEMPTS, SEVERAL_FILES, Submission
 from rubricate.rubric import Rubric

@@ -8,9 +8,8 @@ from pathlib import Path, PurePosixPath
 from stat import S_ISDIR
 
 from rubricate.errors import InputError
-from rubricate.files import explained
+from rubricate.files import AnyPath, explained
 
-AnyPath = str | PathLike[str]
 Sources = AnyPath | Iterable[AnyPath]
 
 HIDDEN_PREFIXES = (".", "~$")

@@ -7,6 +7,7 @@ from typing import IO
 
 from markupsafe import Markup
 
+from rubricate.files import AnyPath
 from rubricate.grading.marks import as_it_counts
 from rubricate.grading.scorecard import Scorecard, columns_of
 from rubricate.report.highlights import highlight
@@ -20,7 +21,7 @@ CHUNK = 1 << 16
 
 
 def write_report(
-    path: Path, results: Iterable[Result], rubric: Rubric, agreement: Mapping[str, Agreement] | None = None
+    path: AnyPath, results: Iterable[Result], rubric: Rubric, agreement: Mapping[str, Agreement] | None = None
 ) -> None:
     """Write a class overview and every essay with its evidence and outline. `agreement` is keyed by score column."""
     columns = columns_of(rubric)
@@ -51,7 +52,7 @@ def write_report(
             style=STYLE,
             script=SCRIPT,
         )
-        with path.open("w", encoding="utf-8", newline="") as file:
+        with Path(path).open("w", encoding="utf-8", newline="") as file:
             file.writelines(page)
 
 
