@@ -135,3 +135,21 @@ def test_the_benchmark_prints_a_table(tmp_path):
     (folder / "essays.jsonl").write_text("".join(json.dumps(own) + "\n" for own in rows))
     command = [sys.executable, "-m", "benchmarks.quality", tmp_path, "--methods", KNN]
     assert f"| `{KNN}` | " in subprocess.check_output(command, cwd=Path(__file__).parents[2], text=True)
+
+
+@pytest.mark.parametrize(
+    ("options", "first"),
+    [
+        ((), None),
+        (("--content", KNN, "--content", "olr"), "Methods for content"),
+        (("--fairness-by", "school"), "Fairness by school"),
+        (("--organization", "avg", "--content", "none"), "Methods for organization"),
+    ],
+)
+def test_what_was_asked_for_comes_first(evaluate, options, first):
+    alone = () if "--organization" in options else ("--organization", "none")
+    done = evaluate("--folds", 2, "--no-curve", "--no-tricks", "-o", "out.html", *alone, *options)
+    captions = [line for line in done.stderr.splitlines() if line.endswith(":")]
+    before_verdicts = Path("out.html").read_text(encoding="utf-8").partition('id="verdicts"')[0]
+    assert captions[0].startswith(first or "How well it agrees")
+    assert f"<h2>{first}</h2>" in before_verdicts if first else "<h2>" not in before_verdicts

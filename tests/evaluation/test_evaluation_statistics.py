@@ -5,7 +5,6 @@ from sklearn.metrics import cohen_kappa_score, roc_auc_score
 
 from rubricate.evaluation import significance
 from rubricate.evaluation.correlations import compare_annotators, correlate_topics
-from rubricate.evaluation.curve import Point, advise
 from rubricate.evaluation.figures import MEASURES, Annotator, Figure, Predictions, Trial, summarize
 
 CHANCE = np.random.default_rng(0)
@@ -70,21 +69,3 @@ def test_correlations_use_what_both_have():
     assert (together.essays, together.entangled, constant.r) == (3, True, None)
     [found] = compare_annotators("a", Annotator(HUMAN, list(MARKS)), Annotator(HUMAN * np.nan, list(1 - MARKS)))
     assert (found.score_r, found.sentences, found.sentence_r) == (None, 180, pytest.approx(-1))
-
-
-@pytest.mark.parametrize(
-    ("qwks", "more", "words"),
-    [
-        ((0.5, 0.6, 0.75), 0, "No more"),
-        ((0.9 - 3.1 / 5, 0.9 - 3.1 / 50**0.5, 0.9 - 3.1 / 10), 120, "about 120 more"),
-        ((0.66, 0.68, 0.697), 0, "about at"),
-        ((0.66, 0.68, 0.69), 0, "about at"),
-        ((0.1, 0.2, 0.3), None, "still short"),
-        ((0.4, 0.4, 0.39), None, "unlikely to help"),
-        ((None, None, 0.4), None, "too few"),
-    ],
-)
-def test_advice(qwks, more, words):
-    curve = advise("heat", list(map(Point, (25, 50, 100), qwks)), 125)
-    assert curve.more == more
-    assert words in curve.advice

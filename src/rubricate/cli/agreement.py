@@ -97,8 +97,10 @@ def _scale(lowest: float, highest: float, step: float) -> "Scale":
 
 
 def _summarize(validity: "Validity") -> None:
+    from rubricate.evaluation.tables import number
+
     figures = {"QWK": validity.qwk, "r": validity.r, "SMD": validity.smd, "PRMSE": validity.prmse}
-    shown = ", ".join(f"{name} {'undefined' if value is None else f'{value:z.3f}'}" for name, value in figures.items())
+    shown = ", ".join(f"{name} {number(value)}" for name, value in figures.items())
     say(f"{validity.verdict.label}. {validity.verdict.advice}")
     for line in (*validity.verdict.reasons, f"{counted(validity.n, 'essay')}, unrounded scores: {shown}."):
         say(f"  {line}")

@@ -123,18 +123,24 @@ def evaluate(
 
 
 def _summarize(found: "Evaluation") -> None:
+    """What the options asked for comes first, as on the page."""
     from rubricate.evaluation import tables
 
-    say("\n".join(found.notes))
-    compared = {name: own for name, own in found.results.items() if len({row.method for row in own}) > 1}
+    asked = [
+        grid
+        for name, own in found.chosen.items()
+        for grid in (tables.method_table(f"Methods for {name}", own), *tables.significance_tables(own))
+    ]
     for grid in (
-        tables.verdict_table(found),
-        *([tables.reader_table(found.second_reader, found.names)] if found.second_reader else []),
-        *tables.trick_tables(found),
-        *tables.topic_tables([own for own in found.moves if "auc" in own.mean], found.names),
-        *(tables.method_table(f"Methods for {name}, side by side", own) for name, own in compared.items()),
+        *asked,
         *map(tables.sweep_table, found.sweeps),
         *([tables.ablation_table(found.ablation)] if found.ablation else []),
+        *([tables.reader_table(found.second_reader, found.names)] if found.second_reader else []),
+        *tables.fairness_tables(found),
+        tables.verdict_table(found),
+        *tables.trick_tables(found),
+        *tables.topic_tables([own for own in found.moves if "auc" in own.mean], found.names),
     ):
-        say(f"\n{grid.caption}:")
+        say(f"{grid.caption}:")
         print_table(grid.header, grid.rows)
+    say("\n".join(found.notes))

@@ -80,6 +80,7 @@ def train(
 
 
 def print_agreement(model: "Model") -> None:
+    from rubricate.grading.trust import written_qwk
     from rubricate.model.model import BY_HAND
 
     if not model.agreement:
@@ -91,7 +92,7 @@ def print_agreement(model: "Model") -> None:
             topic.nature.label,
             str(found.scored),
             "-" if found.exact is None else f"{found.exact:.0%}",
-            "-" if found.qwk is None else f"{found.qwk:.2f}",
+            "-" if found.qwk is None else written_qwk(found.qwk),
             f"{found.verdict}. {found.advice}",
         )
         if (found := model.agreement.get(topic.id))

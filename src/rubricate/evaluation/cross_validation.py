@@ -21,6 +21,7 @@ from rubricate.evaluation.figures import (
 )
 from rubricate.evaluation.significance import Difference
 from rubricate.evaluation.splits import FOLDS, Split, Splitting
+from rubricate.evaluation.validity import Validity
 from rubricate.grading.trust import FEWEST_TO_MEASURE
 from rubricate.kinds import SKILL
 from rubricate.numeric import Bools, Floats, Ints
@@ -79,8 +80,10 @@ class CrossValidation:
         ]
         return first + [self.result(*method, 2) for method in methods.items() if self.annotators[1].measures]
 
-    def learning_curves(self, candidate: Candidate, parts: Sequence[Predictions]) -> list[Curve]:
-        """`parts` are the candidate's predictions with all the training essays."""
+    def learning_curves(
+        self, candidate: Candidate, parts: Sequence[Predictions], validity: Mapping[str, Validity]
+    ) -> list[Curve]:
+        """For the columns with a `validity`. `parts` are the candidate's predictions with all the training essays."""
         splits = self.splits if self.splitting.pooled else self.splits[:FOLDS]
         smaller = thinned(splits, self.judged, self.splitting.seed)
         stages = [
@@ -92,7 +95,8 @@ class CrossValidation:
             sizes, measured = np.mean([scored[split.train].sum(axis=0) for split in own], axis=0), self.measure(stage)
             for n, size in enumerate(sizes.tolist()):
                 points[n].append(Point(round(size), summarize(measured[:, [n]], ["qwk"])["qwk"].value))
-        return list(map(advise, self.columns, points, scored.sum(axis=0).tolist()))
+        columns = zip(self.columns, points, scored.sum(axis=0).tolist(), strict=True)
+        return [advise(column, own, count, validity[column]) for column, own, count in columns if column in validity]
 
     def _tests(self, methods: Sequence[Sequence[Predictions]]) -> list[list[Difference]]:
         if len(methods) < 2:

@@ -7,8 +7,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from rubricate.evaluation.splits import Split
-from rubricate.grading.trust import GOOD
+from rubricate.evaluation.validity import Validity
+from rubricate.grading.trust import FEWEST_TO_MEASURE, GOOD, written_qwk
 from rubricate.numeric import Bools
+from rubricate.numeric.rounding import EXACT
 
 SHARES = (1 / 8, 1 / 4, 1 / 2)  # together they cost less than the whole
 FEWEST_TO_LEARN = 5
@@ -16,6 +18,7 @@ FEWEST_POINTS = 3
 FEWEST_TO_BE_FLAT = 100  # scored essays; with fewer, noise can hide a rising curve
 FARTHEST = 4  # a curve is not trusted beyond this many times the essays that it was measured on
 WORTHWHILE = 0.02  # QWK
+BAR = f"the usual bar of {GOOD:.2f}"
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,7 +29,7 @@ class Point:
 
 @dataclass(frozen=True, slots=True)
 class Curve:
-    """`more` is the further essays to score for a QWK of .70: 0 at or about that, None when it is out of sight."""
+    """`more` is the further essays to score for a QWK of .70: 0 once that is reached, None where nobody can say."""
 
     column: str
     points: tuple[Point, ...]
@@ -48,39 +51,51 @@ def thinned(splits: Sequence[Split], judged: Bools, seed: int) -> list[list[Spli
     ]
 
 
-def advise(column: str, points: Sequence[Point], scored: int) -> Curve:
-    """`scored` is all that the teacher has scored, of which the last point learned from a part."""
-    return Curve(
-        column, tuple(points), *_advice({p.scored: p.qwk for p in points if p.scored and p.qwk is not None}, scored)
-    )
+def advise(column: str, points: Sequence[Point], scored: int, validity: Validity) -> Curve:
+    """`scored` is all that the teacher has scored, of which the last point learned from a part.
+
+    The advice stands beside the verdict, so it starts from the verdict's figure and follows its reasons.
+    """
+    curve = {point.scored: point.qwk for point in points if point.scored and point.qwk is not None}
+    return Curve(column, tuple(points), *_advice(curve, scored, validity))
 
 
-def _advice(curve: dict[int, float], scored: int) -> tuple[int | None, str]:
-    """Extends the curve from its last point as QWK = ceiling - slope / sqrt(essays)."""
+def _advice(curve: dict[int, float], scored: int, validity: Validity) -> tuple[int | None, str]:
+    grade, now = validity.verdict.grade, validity.rounded.qwk.value
+    missed = {check.subject for check in validity.checks if check.flagged and check.n >= FEWEST_TO_MEASURE}
+    if grade == "unknown" or now is None:
+        return None, "There are too few essays with different scores to tell."
+    if "raters" in missed:
+        return None, "That cannot be told until the two raters agree with each other."
+    if round(now, EXACT) < GOOD:
+        return _extended(curve, scored, now)
+    again = f"Score {scored:,} more, and evaluate again."
+    if grade == "unsure":
+        return None, f"Rounded QWK is {written_qwk(now)}, but these are too few essays for a sure verdict. {again}"
+    if "agreement" in missed:
+        return None, f"Rounded QWK is {written_qwk(now)}, but the unrounded scores fall short of {BAR}. {again}"
+    if grade == "review":
+        return 0, f"Rounded QWK is {written_qwk(now)}, which meets {BAR}. More scores may not mend the other checks."
+    return 0, f"No more are needed: rounded QWK is {written_qwk(now)}, which meets {BAR}."
+
+
+def _extended(curve: dict[int, float], scored: int, now: float) -> tuple[int | None, str]:
+    """Extends the curve from `now`, at its last point, as QWK = ceiling - slope / sqrt(essays)."""
     if len(curve) < FEWEST_POINTS:
         return None, "There are too few essays with different scores to tell. Score 20 more, and evaluate again."
-    last, now = max(curve.items())
-    if now >= GOOD:
-        return 0, f"No more are needed: agreement is {now:.2f}, which meets the usual bar of {GOOD:.2f}."
-    if GOOD - now < WORTHWHILE:
-        return 0, f"Agreement is {now:.2f}, about at the usual bar of {GOOD:.2f}. More scores are not needed for that."
+    last, at = max(curve), written_qwk(now)
     slope = max(0.0, -float(np.polyfit(np.array(list(curve)) ** -0.5, list(curve.values()), 1)[0]))
     ceiling = min(1.0, now + slope / math.sqrt(last))
     slope = (ceiling - now) * math.sqrt(last)
-    if ceiling > GOOD and (needed := (slope / (ceiling - GOOD)) ** 2) <= FARTHEST * last:
+    if ceiling > GOOD and (needed := (slope / (ceiling - GOOD)) ** 2) <= max(FARTHEST * last, 2 * scored):
         more = max(10, 10 * math.ceil((needed - scored) / 10))
-        return more, f"Score about {more:,} more: if the curve holds, agreement will go from {now:.2f} to {GOOD:.2f}."
+        return more, f"Score about {more:,} more: if the curve holds, rounded QWK will go from {at} to {GOOD:.2f}."
     if (doubled := ceiling - slope / math.sqrt(2 * scored)) - now >= WORTHWHILE:
-        return None, (
-            f"Scoring {scored:,} more may raise agreement from {now:.2f} to about {doubled:.2f}, "
-            f"still short of the usual bar of {GOOD:.2f}. Keep checking these scores."
-        )
+        gain = f"Scoring {scored:,} more may raise rounded QWK from {at} to about {written_qwk(doubled)}"
+        return None, f"{gain}, still short of {BAR}. Keep checking these scores."
     if scored < FEWEST_TO_BE_FLAT:
-        return (
-            None,
-            f"Agreement stays near {now:.2f}, but that may be chance. Score {scored} more, and evaluate again.",
-        )
+        return None, f"Rounded QWK stays near {at}, but that may be chance. Score {scored} more, and evaluate again."
     return None, (
-        f"More scores are unlikely to help: agreement has levelled off near {now:.2f}. "
+        f"More scores are unlikely to help: rounded QWK has levelled off near {at}. "
         "See whether two raters agree on it, and whether the rubric says what earns each score."
     )

@@ -149,7 +149,7 @@ def _examine(
     predictions |= {name: validation.run(f"{label}: {name}", partial(predict_alone, *own)) for name, own in others}
     validity = dict(judge_columns(corpus, validation, parts, fairness_by, joined))
     given = [part.given for part in parts]
-    curves = validation.learning_curves(partial(predict_held_out, corpus, method), given) if curve else []
+    curves = validation.learning_curves(partial(predict_held_out, corpus, method), given, validity) if curve else []
     columns = [
         ScoreColumn.of(topic, parts, None if topic.id in validity else _why_unscored(topic, method))
         for topic in corpus.rubric.kinds[validation.kind]
@@ -158,7 +158,7 @@ def _examine(
         found.with_results(validation.kind, validation.compare(predictions)),
         columns=[*found.columns, *columns],
         validity={**found.validity, **validity},
-        learning_curves=[*found.learning_curves, *(own for own in curves if own.column in validity)],
+        learning_curves=[*found.learning_curves, *curves],
         annotators=[*found.annotators, *compare_annotators(validation.columns, *validation.annotators)],
     )
 

@@ -15,7 +15,7 @@ from rubricate.evaluation.sweep import Sweep
 from rubricate.evaluation.validity import Validity
 from rubricate.insights import ENTANGLED
 from rubricate.kinds import CONTENT, MOVE, SKILL, Nature
-from rubricate.methods import ORGANIZATION
+from rubricate.methods import DEFAULT, ORGANIZATION
 from rubricate.result import ReaderAgreement
 
 RESULTS = {CONTENT: "content", MOVE: "moves", SKILL: "skills", ORGANIZATION: "organization"}  # each kind's field
@@ -48,6 +48,11 @@ class Evaluation:
     def results(self) -> dict[str, Sequence[MethodResult]]:
         """By the name of their field, for the kinds that were evaluated."""
         return {name: own for name in RESULTS.values() if (own := getattr(self, name))}
+
+    @property
+    def chosen(self) -> dict[str, Sequence[MethodResult]]:
+        """The same, for the kinds that were given a method other than the default."""
+        return {name: own for name, own in self.results.items() if any(row.method != DEFAULT for row in own)}
 
     @property
     def names(self) -> dict[str, str]:

@@ -10,8 +10,10 @@ from rubricate.evaluation.figures import LOSSES, MEASURES, Figure
 from rubricate.evaluation.findings import Evaluation
 from rubricate.evaluation.significance import Difference
 from rubricate.evaluation.sweep import Sweep
+from rubricate.evaluation.validity.checks import written
+from rubricate.evaluation.validity.fairness import Fairness
 from rubricate.evaluation.validity.tricks import TRICKS, Trick
-from rubricate.evaluation.validity.verdict import Conclusion
+from rubricate.evaluation.validity.verdict import Conclusion, on_fairness
 from rubricate.methods import ORGANIZATION
 from rubricate.result import ReaderAgreement
 
@@ -36,6 +38,11 @@ ON_READER = (
     "The reader's levels were first moved to your standard. Its figure covers the essays for which it gave a level "
     "with evidence. The essays that it was shown as examples are left out. Its weight is its share in the score."
 )
+ON_FAIRNESS = (
+    "DSM is negative where the machine places a group lower among all students than the rater does. A small p says "
+    "that the groups differ in the machine's accuracy (OSA), in its scores (OSD), or in its scores at the same human "
+    "score (CSD). The verdicts rest on DSM, and no p is corrected for the number of tests."
+)
 ON_ABLATION = "Each round drops each remaining feature group in turn, and keeps what has the least squared error (S3)."
 ON_TOPICS = (
     "These are the rater's own scores. Where two content topics correlate above 0.8, scores alone cannot tell which "
@@ -51,7 +58,11 @@ class TextTable(NamedTuple):
 
 
 def number(value: float | None, sign: str = "") -> str:
-    return "undefined" if value is None else f"{round(value, 3) + 0.0:{sign}.3f}"
+    return "undefined" if value is None else written(value, sign=sign)
+
+
+def p_value(p: float) -> str:
+    return "< 0.001" if p < 0.001 else number(p)
 
 
 def figure(found: Figure | None) -> str:
@@ -86,6 +97,16 @@ def reader_table(measured: Mapping[str, ReaderAgreement], names: Mapping[str, st
     ]
     header = ["Topic", "Levels given", "rubricate alone", "Reader alone", "Both", "Reader's weight"]
     return TextTable("What the second reader adds, in QWK", header, rows)
+
+
+def fairness_tables(found: Evaluation) -> list[TextTable]:
+    rows: dict[str, list[list[str]]] = {}
+    for id, validity in found.validity.items():
+        for column, own in validity.fairness.items():
+            tests = (p_value(fit.p) if fit else "undefined" for fit in (own.osa, own.osd, own.csd))
+            rows.setdefault(column, []).append([found.names[id], _furthest(own), *tests, on_fairness(column, own)])
+    header = ["Topic", "Largest DSM", "OSA, p", "OSD, p", "CSD, p", "Finding"]
+    return [TextTable(f"Fairness by {column}", header, own) for column, own in rows.items()]
 
 
 def trick_tables(found: Evaluation) -> list[TextTable]:
@@ -123,7 +144,7 @@ def significance_tables(results: Sequence[MethodResult]) -> list[TextTable]:
 
 def sweep_table(sweep: Sweep) -> TextTable:
     rows = [[str(step.k), *map(figure, (step.auc, step.r_max, step.r_mean))] for step in sweep.steps]
-    return TextTable(sweep.method, ["k", "AUC", "r with max", "r with mean"], rows)
+    return TextTable(f"The number of neighbours for {sweep.method}", ["k", "AUC", "r with max", "r with mean"], rows)
 
 
 def ablation_table(ablation: Sequence[Ablation]) -> TextTable:
@@ -146,11 +167,18 @@ def _verdict(verdict: Conclusion) -> str:
     return " ".join([f"{verdict.label}.", *verdict.reasons[:1], verdict.advice])
 
 
+def _furthest(found: Fairness) -> str:
+    if not (groups := [group for group in found.groups if group.dsm.value is not None]):
+        return "undefined"
+    group = max(groups, key=lambda group: abs(group.dsm.value or 0))
+    return f"{number(group.dsm.value, '+')} ({group.name})"
+
+
 def _gain(trick: Trick | None) -> str:
     if trick is None:
         return "not tried"
     remark = {"missed": " (too high)", "probably missed": " (probably too high)"}.get(trick.status, "")
-    return f"{trick.gain.value:+z.2f}{remark}"
+    return written(trick.gain.value or 0, 2, trick.most, sign="+") + remark
 
 
 def _label(result: MethodResult) -> str:
@@ -160,4 +188,4 @@ def _label(result: MethodResult) -> str:
 def _difference(found: Difference) -> str:
     if found.p is None:
         return number(found.difference, "+")
-    return f"{number(found.difference, '+')} (p {'< 0.001' if found.p < 0.001 else f'= {found.p:.3f}'})"
+    return f"{number(found.difference, '+')} (p {'= ' * (found.p >= 0.001)}{p_value(found.p)})"

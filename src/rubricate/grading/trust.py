@@ -4,6 +4,7 @@ import numpy as np
 
 from rubricate.numeric import Floats
 from rubricate.numeric.metrics import Moments
+from rubricate.numeric.rounding import EXACT, decimals
 from rubricate.result import Agreement, Verdict
 from rubricate.scale import Scale
 
@@ -32,12 +33,16 @@ def rate(human: Floats, qwk: float | None) -> tuple[Verdict, str]:
         return Verdict.TOO_FEW, f"All but {unusual} scored {levels[counts.argmax()]:g}. {_VARY}"
     if qwk is None:
         return Verdict.TOO_FEW, _VARY
-    if qwk >= GOOD:
+    if (qwk := round(qwk, EXACT)) >= GOOD:
         return Verdict.GOOD, "Use these scores as a first pass, and check a sample."
     remedy = "Scoring more essays will help." if count < PLENTY else "See whether two raters agree on it."
     if qwk >= FAIR:
         return Verdict.FAIR, f"Check these scores before you give them out. {remedy}"
     return Verdict.WEAK, f"Score this yourself for now. {remedy}"
+
+
+def written_qwk(qwk: float) -> str:
+    return f"{qwk:z.{decimals(qwk, 2, (GOOD, FAIR))}f}"
 
 
 def measure_agreement(scores: Floats, held_out: Floats, scale: Scale, fallback: str) -> Agreement:
@@ -51,4 +56,4 @@ def measure_agreement(scores: Floats, held_out: Floats, scale: Scale, fallback: 
     qwk = float(Moments.of(human, machine).qwk)
     exact = round(float(np.mean(np.isclose(human, machine))), 3) if scale.levels else None
     verdict, advice = rate(human, qwk)
-    return Agreement(len(human), round(qwk, 3), exact, verdict.value, advice)
+    return Agreement(len(human), round(qwk, decimals(qwk, 3, (GOOD, FAIR))), exact, verdict.value, advice)

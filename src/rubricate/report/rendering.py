@@ -12,6 +12,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from rubricate.essay import Correction
 from rubricate.feedback.advice import first_steps
 from rubricate.files import UNWRITABLE
+from rubricate.grading.trust import written_qwk
 from rubricate.languages import words_for
 from rubricate.report.authors import label
 from rubricate.rubric import gist
@@ -61,7 +62,14 @@ environment = Environment(
     auto_reload=False,
 )
 environment.filters.update(
-    number=number, percent=percent, signed=signed, label=label, gist=gist, first_steps=first_steps, slip_name=slip_name
+    number=number,
+    percent=percent,
+    signed=signed,
+    label=label,
+    gist=gist,
+    first_steps=first_steps,
+    slip_name=slip_name,
+    qwk=written_qwk,
 )
 
 

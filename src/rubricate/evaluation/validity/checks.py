@@ -9,10 +9,28 @@ from rubricate.evaluation.validity.agreement import AgreementFigures
 from rubricate.evaluation.validity.fairness import Fairness
 from rubricate.evaluation.validity.raters import SecondRater
 from rubricate.evaluation.validity.resampling import Estimate
-from rubricate.grading.trust import GOOD
+from rubricate.grading.trust import FAIR, GOOD
+from rubricate.insights import ENTANGLED
+from rubricate.numeric import rounding
 
 DEGRADATION, SMD, DSM = -0.10, 0.15, 0.10
 DISATTENUATED, EXACT, WITHIN_ONE = 0.90, 50, 95
+LENGTH_EXCESS, SIGNIFICANT = 0.10, 0.05
+BARS = (
+    GOOD,
+    FAIR,
+    DEGRADATION,
+    SMD,
+    -SMD,
+    DSM,
+    -DSM,
+    DISATTENUATED,
+    EXACT,
+    WITHIN_ONE,
+    LENGTH_EXCESS,
+    SIGNIFICANT,
+    ENTANGLED,
+)
 
 Subject = Literal["agreement", "degradation", "shift", "group", "raters", "context"]
 Status = Literal["met", "probably met", "probably missed", "missed", "undefined"]
@@ -33,6 +51,11 @@ class Check:
     @property
     def flagged(self) -> bool:
         return self.status in ("missed", "probably missed")
+
+
+def written(value: float, places: int = 3, *bars: float, sign: str = "") -> str:
+    """On its own side of every threshold, and of any further `bars`."""
+    return f"{value:{sign}z,.{rounding.decimals(value, places, (*BARS, *bars))}f}"
 
 
 def run_checks(
@@ -64,10 +87,10 @@ def _check(subject: Subject, name: str, n: int, estimate: Estimate, least: float
 
 
 def status_of(estimate: Estimate, least: float = -math.inf, most: float = math.inf) -> Status:
-    low = -math.inf if estimate.low is None else estimate.low
-    high = math.inf if estimate.high is None else estimate.high
+    low = -math.inf if estimate.low is None else round(estimate.low, rounding.EXACT)
+    high = math.inf if estimate.high is None else round(estimate.high, rounding.EXACT)
     if estimate.value is None:
         return "undefined"
-    if least <= round(estimate.value, 9) <= most:
+    if least <= round(estimate.value, rounding.EXACT) <= most:
         return "met" if least <= low and high <= most else "probably met"
     return "missed" if high < least or low > most else "probably missed"

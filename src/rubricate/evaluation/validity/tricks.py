@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from rubricate.evaluation.validity.checks import Status, status_of
+from rubricate.evaluation.validity.checks import Status, status_of, written
 from rubricate.evaluation.validity.resampling import FEWEST_FOR_INTERVAL, Estimate, Resamples
 from rubricate.numeric import Floats
 from rubricate.scale import Scale
@@ -42,9 +42,10 @@ class Trick:
 
     @property
     def fault(self) -> str:
+        gain = written(self.gain.value or 0, 2, self.most, sign="+" * (self.most < 0))
         if self.most < 0:
-            return f"{TRICKS[self.name]} costs too little: the score changes by {self.gain.value:+z.2f} on average."
-        return f"{TRICKS[self.name]} gains {self.gain.value:.2f} points on average."
+            return f"{TRICKS[self.name]} costs too little: the score changes by {gain} on average."
+        return f"{TRICKS[self.name]} gains {gain} points on average."
 
 
 def judge_tricks(gains: Mapping[str, Floats], scale: Scale, aspects: tuple[str, ...]) -> Iterator[Trick]:
@@ -52,7 +53,8 @@ def judge_tricks(gains: Mapping[str, Floats], scale: Scale, aspects: tuple[str, 
     step = scale.width / (len(scale.levels) - 1 if scale.levels else STEPS)
     for name in TRICKS:
         if name in gains and len(own := gains[name][~np.isnan(gains[name])]) >= FEWEST_FOR_INTERVAL:
-            most = step * (-LEAST_COST if name == SPOILED and MECHANICS.intersection(aspects) else MOST_GAIN)
+            steps = -LEAST_COST if name == SPOILED and MECHANICS.intersection(aspects) else MOST_GAIN
+            most = float(f"{step * steps:.3g}")  # so that the limit that is shown is the one that is applied
             sample, rose = Resamples.draw(len(own)), 100 * float(np.mean(own > MOST_GAIN * step))
             gain = sample.estimate(sample.mean(own))
             yield Trick(name, sample.n, gain, rose, most, status_of(gain, most=most))

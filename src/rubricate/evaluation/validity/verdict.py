@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from rubricate.evaluation.validity.agreement import AgreementFigures, Length
-from rubricate.evaluation.validity.checks import DSM, Check
+from rubricate.evaluation.validity.checks import DSM, LENGTH_EXCESS, Check, written
 from rubricate.evaluation.validity.fairness import Fairness
 from rubricate.evaluation.validity.resampling import Estimate
 from rubricate.evaluation.validity.tricks import Trick
@@ -13,7 +13,6 @@ from rubricate.grading.trust import FEWEST_TO_MEASURE, GOOD, rate
 from rubricate.numeric import Floats
 from rubricate.result import Verdict
 
-LENGTH_EXCESS = 0.10
 FEWEST_TO_PASS = 30
 
 Outcome = Literal["pass", "unsure", "review", "fail", "unknown"]
@@ -55,8 +54,6 @@ def decide(
         return Conclusion("review", at_most_fair, "Have a person check these scores before they count.", faults)
     suspected = (f"{own.fault} That could be chance." for own in tricks if own.status == "probably missed")
     doubts = (*_doubts(trimmed, checks, fairness), *suspected)
-    if verdict is Verdict.FAIR:
-        doubts = (f"Once the scores are rounded, agreement is below {GOOD:.2f}.", *doubts)
     if doubts:
         advice = "Use the scores as a first pass only, and compare more essays with a person's scores."
         return Conclusion("unsure", verdict.value, advice, doubts)
@@ -72,16 +69,16 @@ def _faults(
     if not trimmed.sd.value:
         yield "The machine gave every essay the same score."
     elif check := flagged.get("agreement"):
-        yield f"Agreement with the rater is below the usual {GOOD:.2f} ({check.name}: {check.estimate.value:z.3f})."
+        figure = written(check.estimate.value or 0)
+        yield f"Agreement with the rater is below the usual {GOOD:.2f} ({check.name}: {figure})."
     if "degradation" in flagged:
         yield "The machine agrees with the rater less well than a second person does."
     if "shift" in flagged:
         gap = (trimmed.mean.value or 0) - (trimmed.human_mean.value or 0)
-        yield f"The machine scores {abs(gap):.2f} points {'higher' if gap > 0 else 'lower'} than the rater, on average."
+        way = "higher" if gap > 0 else "lower"
+        yield f"The machine scores {written(abs(gap), 2, 0)} points {way} than the rater, on average."
     for column, found in fairness.items():
-        for way, sign in (("lower", -1), ("higher", 1)):
-            if names := [group.name for group in found.groups if _clearly(group.dsm, sign, DSM)]:
-                yield f"Next to the rater, the machine scores {column} {_few(names)} {way} than other students."
+        yield from _unfairness(column, found)
     if length and _clearly(length.excess, 1, LENGTH_EXCESS):
         yield "The machine rewards length more than the rater does."
 
@@ -90,10 +87,25 @@ def _doubts(trimmed: AgreementFigures, checks: Sequence[Check], fairness: Mappin
     if trimmed.n < FEWEST_TO_PASS or any(c.status != "met" for c in checks if c.subject == "agreement"):
         yield f"With {trimmed.n:,} essays, agreement could still be below {GOOD:.2f}."
     for column, found in fairness.items():
-        if names := [group.name for group in found.groups if abs(group.dsm.value or 0) > DSM]:
-            yield f"The machine may treat {column} {_few(names)} differently, but that could be chance."
-        elif not found.groups:
-            yield f"Fairness by {column} could not be checked."
+        yield from _possible_unfairness(column, found)
+
+
+def on_fairness(column: str, found: Fairness) -> str:
+    said = list(_unfairness(column, found)) or list(_possible_unfairness(column, found))
+    return " ".join(said) or f"No group's DSM is beyond ±{DSM:.2f}."
+
+
+def _unfairness(column: str, found: Fairness) -> Iterator[str]:
+    for way, sign in (("lower", -1), ("higher", 1)):
+        if names := [group.name for group in found.groups if _clearly(group.dsm, sign, DSM)]:
+            yield f"Next to the rater, the machine scores {column} {_few(names)} {way} than other students."
+
+
+def _possible_unfairness(column: str, found: Fairness) -> Iterator[str]:
+    if names := [group.name for group in found.groups if abs(group.dsm.value or 0) > DSM]:
+        yield f"The machine may treat {column} {_few(names)} differently, but that could be chance."
+    elif all(group.dsm.value is None for group in found.groups):
+        yield f"Fairness by {column} could not be checked."
 
 
 def _clearly(estimate: Estimate, sign: int, limit: float) -> bool:

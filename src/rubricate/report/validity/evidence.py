@@ -1,15 +1,15 @@
 """One topic's figures, as sections that say how to read them, and the page that holds them."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from pathlib import Path
 
+from rubricate.evaluation.tables import p_value
 from rubricate.evaluation.validity import Validity
 from rubricate.evaluation.validity.agreement import AgreementFigures, Confusion, Length, LengthBaseline
-from rubricate.evaluation.validity.checks import DSM, Check
+from rubricate.evaluation.validity.checks import DSM, SIGNIFICANT, Check
 from rubricate.evaluation.validity.fairness import Fairness
 from rubricate.evaluation.validity.raters import SecondRater, TrueScore
 from rubricate.evaluation.validity.tricks import ON_TRICKS, TRICKS, Trick
-from rubricate.files import replacing
+from rubricate.files import AnyPath, replacing
 from rubricate.report.rendering import Asset, render
 from rubricate.report.validity import drawing
 from rubricate.report.validity.drawing import figure
@@ -114,7 +114,7 @@ def _fairness(column: str, found: Fairness) -> Section:
         "Does it, at the same human score? (CSD)": found.csd,
     }
     answers: list[tuple[Cell, ...]] = [
-        (question, "yes" if fit.p < 0.05 else "no clear sign", fit.r2, "< 0.001" if fit.p < 0.001 else fit.p)
+        (question, "yes" if fit.p < SIGNIFICANT else "no clear sign", fit.r2, p_value(fit.p))
         if fit
         else (question, "cannot tell", None, None)
         for question, fit in analyses.items()
@@ -163,11 +163,11 @@ def _baseline(found: LengthBaseline | None) -> Iterator[Exhibit]:
 
 def _tricks(tricks: Sequence[Trick]) -> Section:
     rows: list[tuple[Cell, ...]] = [
-        (TRICKS[own.name], own.status, own.gain, f"{figure(own.most, 2)} or less", round(own.rose), own.n)
+        (TRICKS[own.name], own.status, own.gain, f"{figure(own.most, 2, own.most)} or less", round(own.rose), own.n)
         for own in tricks
     ]
     header = ("Trick", "Result", "Points gained", "Should be", "Essays that gained, %", "Essays")
-    return Section("Do tricks pay?", ON_TRICKS, [Table("", header, rows)])
+    return Section("Do tricks pay?", ON_TRICKS, [Table("", header, rows, bars=[own.most for own in tricks])])
 
 
 def _compared(
@@ -192,15 +192,16 @@ STYLE = Asset.join("base.css", "validity.css")
 
 
 def write_validity_report(
-    path: Path,
+    path: AnyPath,
     validities: Mapping[str, Validity],
     *,
     title: str,
+    leading: Sequence[Section] = (),
     sections: Sequence[Section] = (),
     kinds: Mapping[str, str] = {},
     unscored: Mapping[str, str] = {},
 ) -> None:
-    """Write a verdict for each topic, then the evidence for each, then `sections`.
+    """Write the `leading` sections, a verdict for each topic, the evidence for each, and then `sections`.
 
     `kinds` says what kind each topic is. `unscored` are further topics, each with the reason that it has no figures.
     """
@@ -210,6 +211,7 @@ def write_validity_report(
         title=title,
         topics=topics,
         draw=drawing,
+        leading=leading,
         sections=sections,
         kinds=kinds,
         unscored=unscored,

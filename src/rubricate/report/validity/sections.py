@@ -11,7 +11,7 @@ Cell = str | int | float | Estimate | None
 
 @dataclass(frozen=True, slots=True)
 class Table:
-    """A row's first cell names it. Floats are shown to `places` decimals."""
+    """A row's first cell names it. Floats get `places` decimals, or more where they are near a threshold or `bars`."""
 
     template: ClassVar[str] = "validity/table.html"
 
@@ -19,6 +19,7 @@ class Table:
     header: Sequence[str]
     rows: Sequence[Sequence[Cell]]
     places: int = 3
+    bars: Sequence[float] = ()
 
 
 @dataclass(frozen=True, slots=True)
