@@ -14,6 +14,7 @@ from rubricate.workspace.occasions import SESSION_LIFETIME
 
 OWN_PATH = re.compile(r"(/[\w-]+)+", re.ASCII)
 QUARTER_HOUR = 15 * 60
+TRIES_FOR_A_NAME, TRIES_FOR_AN_ADDRESS = 10, 50
 
 router = APIRouter()
 
@@ -22,8 +23,8 @@ class SignInLimits:
     """Wrong passwords, for each name and, more generously, for each address: a school may share one."""
 
     def __init__(self) -> None:
-        self._names = RateLimit(10, QUARTER_HOUR, "wrong passwords")
-        self._addresses = RateLimit(50, QUARTER_HOUR, "wrong passwords")
+        self._names = RateLimit(TRIES_FOR_A_NAME, QUARTER_HOUR, "wrong passwords")
+        self._addresses = RateLimit(TRIES_FOR_AN_ADDRESS, QUARTER_HOUR, "wrong passwords")
 
     def check(self, request: Request, accounts: Accounts, name: str, password: str) -> Teacher | None:
         login, address = hash(tidy(name).casefold()), request.client and request.client.host
