@@ -8,6 +8,7 @@ import shlex
 import shutil
 import subprocess
 import sys
+from itertools import pairwise
 from pathlib import Path
 
 import click
@@ -152,7 +153,7 @@ def test_examples_work(page):
 def check_command(words):
     done = CliRunner().invoke(main, words, input=PASSWORD, catch_exceptions=False)
     assert done.exit_code == 0, done.output
-    options = dict(zip(words, words[1:], strict=False))
+    options = dict(pairwise(words))
     assert "-o" not in options or Path(options["-o"]).stat().st_size
     if sheet := options.get("--gradebook"):
         assert re.search(r"\d\.\d\d", Path(sheet).with_stem(f"{Path(sheet).stem}-filled").read_text(encoding="utf-8"))

@@ -135,7 +135,9 @@ def test_the_numbers_in_sentences_are_the_codes(page):
         assert list(map(number, found.groups())) == pytest.approx(values), sentence
 
 
-@pytest.mark.parametrize(("limit", "flag"), [("An essay that is scored", "too_long"), ("The text of a document", "unreadable")])
+@pytest.mark.parametrize(
+    ("limit", "flag"), [("An essay that is scored", "too_long"), ("The text of a document", "unreadable")]
+)
 def test_a_documents_limits_hold_to_the_character(tmp_path, limit, flag):
     model = rubricate.train([], rubricate.Rubric.from_dict({"organization": {}}), encoder="none")
     [most] = SIZES[limit]

@@ -48,7 +48,9 @@ def test_the_librarys_calls_take_the_arguments_that_are_shown():
     assert len(calls) > 20
     for call in (ast.parse(own, mode="eval").body for own in calls):
         signature = inspect.signature(resolve_name(f"rubricate.{ast.unparse(call.func)}"))
-        signature.bind(*["self"] * ("self" in signature.parameters), *call.args, **{own.arg: 0 for own in call.keywords})
+        signature.bind(
+            *["self"] * ("self" in signature.parameters), *call.args, **{own.arg: 0 for own in call.keywords}
+        )
 
 
 def test_the_apis_table_has_its_routes(tmp_path):
