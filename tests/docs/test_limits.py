@@ -102,7 +102,7 @@ SENTENCES = {
         "up to # dimensions": constants("content.hellman.spaces", "DIMENSIONS"),
         "we use # neighbours": constants("organization.persing.neighbours", "NEIGHBOURS"),
         "a decay of #": constants("organization.persing.kernels", "DECAY"),
-        "C = # and epsilon = #.": constants("organization.persing.regression", "COST", "EPSILON"),
+        "C = # and epsilon = #,": constants("organization.persing.regression", "COST", "EPSILON"),
         "is at least #, at least #, or lower": constants("grading.trust", "GOOD", "FAIR"),
         "under # scores, or under # that": constants("grading.trust", "FEWEST_TO_MEASURE", "FEWEST_UNUSUAL"),
         "r is below #, SMD is beyond ±#, or degradation is below #.": constants(

@@ -92,3 +92,8 @@ def test_the_curve_and_the_verdict_agree_on_whether_to_score_more():
         assert "meets" not in curve.advice or "below" not in " ".join(verdict.reasons)
         assert "compare more" not in verdict.advice or "more, and evaluate again" in curve.advice
     assert grades == {"pass", "unsure", "review", "fail", "unknown"}
+
+
+def test_nobody_is_asked_to_score_more_while_scored_essays_go_untested():
+    curve = advise("heat", [], 60, judge(HUMAN[:20], HUMAN[:20], SCALE))
+    assert curve.advice == "Only 20 of the 60 scored essays were tested. Use folds, or more splits."

@@ -18,6 +18,7 @@ FEWEST_POINTS = 3
 FEWEST_TO_BE_FLAT = 100  # scored essays; with fewer, noise can hide a rising curve
 FARTHEST = 4  # a curve is not trusted beyond this many times the essays that it was measured on
 WORTHWHILE = 0.02  # QWK
+MOSTLY = 0.75  # a few random splits test a smaller share of the scored essays than this
 BAR = f"the usual bar of {GOOD:.2f}"
 
 
@@ -63,6 +64,8 @@ def advise(column: str, points: Sequence[Point], scored: int, validity: Validity
 def _advice(curve: dict[int, float], scored: int, validity: Validity) -> tuple[int | None, str]:
     grade, now = validity.verdict.grade, validity.rounded.qwk.value
     missed = {check.subject for check in validity.checks if check.flagged and check.n >= FEWEST_TO_MEASURE}
+    if grade in ("unknown", "unsure") and validity.n < MOSTLY * scored:
+        return None, f"Only {validity.n:,} of the {scored:,} scored essays were tested. Use folds, or more splits."
     if grade == "unknown" or now is None:
         return None, "There are too few essays with different scores to tell."
     if "raters" in missed:

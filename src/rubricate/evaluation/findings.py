@@ -115,7 +115,7 @@ def _on_splits(splitting: Splitting, essays: int) -> Iterator[str]:
         yield (
             f"Of {essays:,} essays, 20% of the scored ones were held out at random, {splitting.splits} times (seed "
             f"{splitting.seed}). The methods' figures are means ± standard deviations over the splits. The verdicts "
-            f"use each essay's first held-out score, and any learning curve the first {FOLDS} splits."
+            f"use each essay's first held-out score, and any learning curve up to {FOLDS} of the splits."
         )
     else:
         drawn = f"{splitting.folds or FOLDS} random folds (seed {splitting.seed})"

@@ -80,7 +80,7 @@ def verdict_table(found: Evaluation) -> TextTable:
             by_length = own.length_baseline.qwk.value if own.length_baseline else None
             cells = [str(own.n), number(own.rounded.qwk.value), number(by_length), _verdict(own.verdict)]
         rows.append([found.names[column.id], column.label, *cells, advice.get(column.id, "")])
-    header = ["Topic", "Kind", "Scored", "QWK, rounded", "Length alone", "Verdict", "More essays?" if advice else ""]
+    header = ["Topic", "Kind", "Tested", "QWK, rounded", "Length alone", "Verdict", "More essays?" if advice else ""]
     return TextTable("How well it agrees with you, on essays that it had not learned from", header, rows)
 
 
@@ -127,7 +127,7 @@ def method_table(caption: str, results: Sequence[MethodResult]) -> TextTable:
 
 def topic_tables(results: Sequence[MethodResult], names: Mapping[str, str]) -> list[TextTable]:
     return [
-        figure_table(f"By topic: {_label(own)}", "Topic", {names[id]: row for id, row in own.columns.items()})
+        figure_table(f"By topic: {_label(own)}", "Topic", {names[id]: row for id, row in _scored(own).items()})
         for own in results
         if list(own.columns) != [ORGANIZATION]
     ]
@@ -137,7 +137,7 @@ def significance_tables(results: Sequence[MethodResult]) -> list[TextTable]:
     if not (tested := [own for own in results if own.against_first]):
         return []
     first = tested[0].against_first
-    caption = f"Each method less {results[0].method}, with p from the {first[0].test} test"
+    caption = f"Each method minus {results[0].method}, with p from the {first[0].test} test"
     rows = [[own.method, *map(_difference, own.against_first)] for own in tested]
     return [TextTable(caption, ["Method", *(NAMES[own.measure] for own in first)], rows)]
 
@@ -178,7 +178,13 @@ def _gain(trick: Trick | None) -> str:
     if trick is None:
         return "not tried"
     remark = {"missed": " (too high)", "probably missed": " (probably too high)"}.get(trick.status, "")
-    return written(trick.gain.value or 0, 2, trick.most, sign="+") + remark
+    return written(trick.gain.value or 0, 2, [trick.most], sign="+") + remark
+
+
+def _scored(result: MethodResult) -> dict[str, Mapping[str, Figure]]:
+    """A second annotator may have left some topics alone."""
+    columns = result.columns.items()
+    return {id: row for id, row in columns if result.annotator == 1 or any(f.value is not None for f in row.values())}
 
 
 def _label(result: MethodResult) -> str:

@@ -1,7 +1,7 @@
 """The usual thresholds: those of Williamson, Xi and Breyer (2012), as RSMTool applies them."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -53,9 +53,9 @@ class Check:
         return self.status in ("missed", "probably missed")
 
 
-def written(value: float, places: int = 3, *bars: float, sign: str = "") -> str:
-    """On its own side of every threshold, and of any further `bars`."""
-    return f"{value:{sign}z,.{rounding.decimals(value, places, (*BARS, *bars))}f}"
+def written(value: float, places: int = 3, bars: Sequence[float] = BARS, sign: str = "") -> str:
+    """On its own side of each of the `bars`, which are all the thresholds unless it is known which apply."""
+    return f"{value:{sign}z,.{rounding.decimals(value, places, bars)}f}"
 
 
 def run_checks(

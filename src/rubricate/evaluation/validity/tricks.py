@@ -42,7 +42,7 @@ class Trick:
 
     @property
     def fault(self) -> str:
-        gain = written(self.gain.value or 0, 2, self.most, sign="+" * (self.most < 0))
+        gain = written(self.gain.value or 0, 2, [self.most], sign="+" * (self.most < 0))
         if self.most < 0:
             return f"{TRICKS[self.name]} costs too little: the score changes by {gain} on average."
         return f"{TRICKS[self.name]} gains {gain} points on average."

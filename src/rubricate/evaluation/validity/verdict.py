@@ -76,7 +76,7 @@ def _faults(
     if "shift" in flagged:
         gap = (trimmed.mean.value or 0) - (trimmed.human_mean.value or 0)
         way = "higher" if gap > 0 else "lower"
-        yield f"The machine scores {written(abs(gap), 2, 0)} points {way} than the rater, on average."
+        yield f"The machine scores {written(abs(gap), 2, [0])} points {way} than the rater, on average."
     for column, found in fairness.items():
         yield from _unfairness(column, found)
     if length and _clearly(length.excess, 1, LENGTH_EXCESS):

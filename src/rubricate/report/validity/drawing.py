@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import Self
 
-from rubricate.evaluation.validity.checks import written
+from rubricate.evaluation.validity.checks import BARS, written
 from rubricate.report.validity.sections import HeatMap, IntervalPlot, LinePlot
 
 TICKS = 5
@@ -88,10 +88,10 @@ def shades(heat: HeatMap) -> list[list[str]]:
     return [[shade(value) for value in row] for row in heat.values]
 
 
-def figure(value: float | None, places: int = 3, *bars: float) -> str:
+def figure(value: float | None, places: int = 3, bars: Sequence[float] = BARS) -> str:
     if value is None or not math.isfinite(value):
         return "undefined"
-    return written(value, 0 if isinstance(value, int) else places, *bars).replace("-", "−")
+    return written(value, 0 if isinstance(value, int) else places, bars).replace("-", "−")
 
 
 def _known(values: Iterable[float | None]) -> list[float]:

@@ -10,6 +10,7 @@ from rubricate.evaluation.validity.fairness import Fairness
 from rubricate.evaluation.validity.raters import SecondRater, TrueScore
 from rubricate.evaluation.validity.tricks import ON_TRICKS, TRICKS, Trick
 from rubricate.files import AnyPath, replacing
+from rubricate.grading.trust import FAIR, GOOD
 from rubricate.report.rendering import Asset, render
 from rubricate.report.validity import drawing
 from rubricate.report.validity.drawing import figure
@@ -163,7 +164,7 @@ def _baseline(found: LengthBaseline | None) -> Iterator[Exhibit]:
 
 def _tricks(tricks: Sequence[Trick]) -> Section:
     rows: list[tuple[Cell, ...]] = [
-        (TRICKS[own.name], own.status, own.gain, f"{figure(own.most, 2, own.most)} or less", round(own.rose), own.n)
+        (TRICKS[own.name], own.status, own.gain, f"{figure(own.most, 2, [own.most])} or less", round(own.rose), own.n)
         for own in tricks
     ]
     header = ("Trick", "Result", "Points gained", "Should be", "Essays that gained, %", "Essays")
@@ -216,6 +217,7 @@ def write_validity_report(
         kinds=kinds,
         unscored=unscored,
         style=STYLE,
+        qwk_bars=(GOOD, FAIR),
     )
     with replacing(path) as scratch:
         scratch.write_text(page, encoding="utf-8")

@@ -5,13 +5,14 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from rubricate.evaluation.validity import Estimate
+from rubricate.evaluation.validity.checks import BARS
 
 Cell = str | int | float | Estimate | None
 
 
 @dataclass(frozen=True, slots=True)
 class Table:
-    """A row's first cell names it. Floats get `places` decimals, or more where they are near a threshold or `bars`."""
+    """A row's first cell names it. Floats get `places` decimals, or more where they are near one of the `bars`."""
 
     template: ClassVar[str] = "validity/table.html"
 
@@ -19,7 +20,7 @@ class Table:
     header: Sequence[str]
     rows: Sequence[Sequence[Cell]]
     places: int = 3
-    bars: Sequence[float] = ()
+    bars: Sequence[float] = BARS
 
 
 @dataclass(frozen=True, slots=True)
