@@ -18,12 +18,14 @@ from rubricate.workspace import Workspace
 from tests.serving import PATIENCE, serving
 
 IMAGES = Path(__file__).with_name("images")
+WIDTH, HEIGHT = 1200, 800
 STUDENT = "essay-63"
 
 
-def take(page: Page, name: str) -> None:
+def take(page: Page, name: str, height: int = HEIGHT) -> None:
     page.wait_for_load_state("networkidle")
     picture = Image.open(io.BytesIO(page.screenshot(animations="disabled"))).convert("RGB")
+    picture = picture.crop((0, 0, WIDTH, height))
     picture.quantize(method=Image.Quantize.MAXCOVERAGE, kmeans=1).save(IMAGES / f"{name}.png", optimize=True)
 
 
@@ -45,11 +47,13 @@ def evening(page: Page) -> None:
     press(page, "Try the science example")
     expect(page.locator("[data-progress]")).to_have_count(0, timeout=PATIENCE * 1000)
     page.reload()
-    take(page, "overview")
+    take(page, "overview", height=595)
 
     press(page, STUDENT)
     page.wait_for_load_state("networkidle")
     page.keyboard.press("a")
+    page.get_by_role("group", name="The shape of a city").locator(".name").click()
+    expect(page.get_by_text("Changes kept")).to_be_visible()
     take(page, "review")
     with page.expect_navigation():
         press(page, "Accept and next")
@@ -72,7 +76,7 @@ def main() -> None:
         with Workspace(Path(folder)) as workspace:
             link = workspace.accounts.issue_link(workspace.accounts.teachers()[0])
         browser = playwright.chromium.launch(executable_path=chromium)
-        page = browser.new_page(base_url=address, viewport={"width": 1200, "height": 800})
+        page = browser.new_page(base_url=address, viewport={"width": WIDTH, "height": HEIGHT})
         page.goto(f"/sign-in/{link}")
         evening(page)
 
