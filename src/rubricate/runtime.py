@@ -1,10 +1,12 @@
 """What long work needs from its caller: somewhere to report its progress, and a share of the cores."""
 
 import os
+import sys
 from collections.abc import Callable
 
 Progress = Callable[[str, int, int], None]  # the stage's name, the steps done, the steps in all
 ASKING = "Asking the second reader"  # the stage whose steps are requests
+CAN_FORK = sys.platform == "linux"
 
 
 def silent(stage: str, done: int, total: int) -> None:

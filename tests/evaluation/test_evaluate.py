@@ -153,3 +153,10 @@ def test_what_was_asked_for_comes_first(evaluate, options, first):
     before_verdicts = Path("out.html").read_text(encoding="utf-8").partition('id="verdicts"')[0]
     assert captions[0].startswith(first or "How well it agrees")
     assert f"<h2>{first}</h2>" in before_verdicts if first else "<h2>" not in before_verdicts
+
+
+def test_workers_change_no_figure(evaluate):
+    assert evaluate("--workers", 1, "--no-tricks").exit_code == 0
+    alone = written()
+    assert evaluate("--workers", 3, "--no-tricks").exit_code == 0
+    assert written() == alone

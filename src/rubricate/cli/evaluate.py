@@ -24,6 +24,7 @@ from rubricate.cli.options import (
 )
 from rubricate.cli.reader import announcing, reader_options
 from rubricate.files import replacing
+from rubricate.runtime import cores
 
 if TYPE_CHECKING:
     from rubricate.evaluation.findings import Evaluation
@@ -75,6 +76,9 @@ def _organization_methods(context: click.Context, option: click.Parameter, names
 )
 @click.option("--sweep", is_flag=True, help="Try every k for the nearest-neighbour content methods.")
 @click.option("--ablation", is_flag=True, help="Run Persing et al.'s feature ablation.")
+@click.option(
+    "--workers", type=click.IntRange(1), default=cores, metavar="N", help="Processes, on Linux.  [default: all cores]"
+)
 @encoder_option
 @reader_options
 def evaluate(

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain
+from itertools import chain, islice
 from typing import TypeVar
 
 import numpy as np
@@ -22,6 +22,7 @@ from rubricate.evaluation.figures import (
 from rubricate.evaluation.significance import Difference
 from rubricate.evaluation.splits import FOLDS, Split, Splitting
 from rubricate.evaluation.validity import Validity
+from rubricate.evaluation.workers import Workers
 from rubricate.grading.trust import FEWEST_TO_MEASURE
 from rubricate.kinds import SKILL
 from rubricate.numeric import Bools, Floats, Ints
@@ -54,13 +55,14 @@ class CrossValidation:
     units: Ints
     judged: Bools
     progress: Progress
+    workers: Workers
 
     def run(self, label: str, candidate: Callable[[Split], Found], splits: Sequence[Split] = ()) -> list[Found]:
         splits, parts = splits or self.splits, []
-        for done, split in enumerate(splits):
-            self.progress(label, done, len(splits))
-            parts.append(candidate(split))
-        self.progress(label, len(splits), len(splits))
+        self.progress(label, 0, len(splits))
+        for part in self.workers.map(candidate, splits):
+            parts.append(part)
+            self.progress(label, len(parts), len(splits))
         return parts
 
     def measure(self, parts: Sequence[Predictions], annotator: int = 1) -> Floats:
@@ -85,10 +87,9 @@ class CrossValidation:
     ) -> list[Curve]:
         """For the columns with a `validity`. `parts` are the candidate's predictions with all the training essays."""
         splits = self.splits if self.splitting.pooled else self.splits[:FOLDS]
-        smaller = thinned(splits, self.judged, self.splitting.seed)
-        stages = [
-            self.run(f"Learning curve of {self.kind}, point {n}", candidate, own) for n, own in enumerate(smaller, 1)
-        ]
+        smaller = thinned(splits, self.judged, self.splitting.seed, self.splitting.pooled)
+        found = iter(self.run(f"Learning curve of {self.kind}", candidate, list(chain(*smaller))) if smaller else ())
+        stages = [list(islice(found, len(own))) for own in smaller]
         scored = ~np.isnan(self.annotators[0].scores)
         points: list[list[Point]] = [[] for _ in self.columns]
         for own, stage in zip([*smaller, splits], [*stages, parts[: len(splits)]], strict=True):
@@ -117,7 +118,9 @@ class CrossValidation:
         return [significance.bootstrap_test(first, other, annotator.measures) for other in others]
 
 
-def set_validations(corpus: Corpus, splitting: Splitting, kinds: Sequence[str]) -> list[CrossValidation]:
+def set_validations(
+    corpus: Corpus, splitting: Splitting, kinds: Sequence[str], workers: Workers
+) -> list[CrossValidation]:
     """One for each kind that has enough scored essays."""
     topics = {kind: corpus.rubric.kinds[kind] for kind in kinds}
     annotators = {kind: _annotators(corpus, own) for kind, own in topics.items()}
@@ -131,7 +134,7 @@ def set_validations(corpus: Corpus, splitting: Splitting, kinds: Sequence[str]) 
     units = splitting.units(corpus.essays, corpus.documents)
     splits = splitting.split(corpus.essays, units, np.any(list(judged.values()), axis=0), corpus.notify)
     return [
-        CrossValidation(kind, columns[kind], annotators[kind], splitting, splits, units, own, corpus.progress)
+        CrossValidation(kind, columns[kind], annotators[kind], splitting, splits, units, own, corpus.progress, workers)
         for kind, own in judged.items()
         if own.sum() >= FEWEST_TO_MEASURE
     ]

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import reduce
 
 import numpy as np
 
@@ -13,6 +14,7 @@ from rubricate.numeric import Bools
 from rubricate.numeric.rounding import EXACT
 
 SHARES = (1 / 8, 1 / 4, 1 / 2)  # together they cost less than the whole
+NEARLY = 0.9  # folds are seldom of quite the same size
 FEWEST_TO_LEARN = 5
 FEWEST_POINTS = 3
 FEWEST_TO_BE_FLAT = 100  # scored essays; with fewer, noise can hide a rising curve
@@ -38,18 +40,29 @@ class Curve:
     advice: str
 
 
-def thinned(splits: Sequence[Split], judged: Bools, seed: int) -> list[list[Split]]:
-    """For each share, the same splits with fewer scored essays. A larger share holds the smaller ones."""
-    chance = np.random.default_rng(seed)
+def thinned(splits: Sequence[Split], judged: Bools, seed: int, pooled: bool) -> list[list[Split]]:
+    """For each share, splits that test the same essays and learn from fewer. A larger share holds the smaller ones.
+
+    `pooled` folds are joined into two halves where each can spare the largest share, so two models test every essay.
+    """
+    chance, middle = np.random.default_rng(seed), len(splits) // 2
+    whole = min(int(judged[split.train].sum()) for split in splits)
+    halves = [_joined(splits[:middle]), _joined(splits[middle:])]
+    if pooled and all(judged[half.train].sum() >= NEARLY * max(SHARES) * whole for half in halves):
+        splits = halves
     orders = [chance.permutation(split.train[judged[split.train]]) for split in splits]
     return [
         [
-            Split(np.setdiff1d(split.train, order[round(share * len(order)) :]), split.test)
+            Split(np.setdiff1d(split.train, order[round(share * whole) :]), split.test)
             for split, order in zip(splits, orders, strict=True)
         ]
         for share in SHARES
-        if share * min(map(len, orders)) >= FEWEST_TO_LEARN
+        if share * whole >= FEWEST_TO_LEARN
     ]
+
+
+def _joined(folds: Sequence[Split]) -> Split:
+    return Split(reduce(np.intersect1d, [own.train for own in folds]), np.concatenate([own.test for own in folds]))
 
 
 def advise(column: str, points: Sequence[Point], scored: int, validity: Validity) -> Curve:

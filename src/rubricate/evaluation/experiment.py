@@ -11,7 +11,7 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from rubricate.content.methods import ContentSettings
-from rubricate.errors import InputError, Notify, Problem, warn
+from rubricate.errors import InputError, Notify, warn
 from rubricate.essay import Essay
 from rubricate.evaluation.ablation import ablate
 from rubricate.evaluation.columns import ScoreColumn, judge_columns
@@ -22,6 +22,7 @@ from rubricate.evaluation.held_out import HeldOut, predict_alone, predict_held_o
 from rubricate.evaluation.naming import name_of, parse_content
 from rubricate.evaluation.splits import Splitting, column_values
 from rubricate.evaluation.sweep import sweep_k, sweepable
+from rubricate.evaluation.workers import Workers
 from rubricate.grading.trust import FEWEST_TO_MEASURE
 from rubricate.kinds import CONTENT, MOVE, SKILL
 from rubricate.methods import DEFAULT, ORGANIZATION, find_method
@@ -56,6 +57,7 @@ def evaluate(
     tricks: bool = True,
     sweep: bool = False,
     ablation: bool = False,
+    workers: int | None = None,
     encoder: str | PathLike[str] | None = None,
     reader: "SecondReader | None" = None,
     progress: Progress = silent,
@@ -67,6 +69,7 @@ def evaluate(
     organization. Moves and skills have one method each. `tricks` are tried on every kind but content.
     The default content method learns from marked spans only when it stands alone, unless `learn_spans` is given.
     A `reader` is asked once about each scored essay, and joined to each kind's first method.
+    On Linux, up to `workers` processes take a split each: one for each core, unless the program has other threads.
     """
     if any(isinstance(names, str) for names in (content, organization, fairness_by)):
         raise TypeError('Give lists of methods and columns, even for one: content=["knn-mil"].')
@@ -90,8 +93,9 @@ def evaluate(
 
     source = encoder or Config([method for own in methods.values() for method in own.values()]).default_encoder(rubric)
     corpus = read_corpus(essays, rubric, source, progress, notify)
-    validations = set_validations(corpus, splitting, list(methods))
-    found, noted = Evaluation(len(corpus.essays), splitting), list[Problem]()
+    pool = Workers.up_to(workers, sum(map(len, corpus.documents)))
+    validations = set_validations(corpus, splitting, list(methods), pool)
+    found, noted = Evaluation(len(corpus.essays), splitting), pool.noted
     corpus = replace(corpus, notify=noted.append)  # each split would repeat them
     learn_spans = len(asked[CONTENT]) == 1 if learn_spans is None else learn_spans
     unmarked = corpus if learn_spans else replace(corpus, essays=[replace(e, spans=None) for e in corpus.essays])
@@ -149,7 +153,9 @@ def _examine(
     predictions |= {name: validation.run(f"{label}: {name}", partial(predict_alone, *own)) for name, own in others}
     validity = dict(judge_columns(corpus, validation, parts, fairness_by, joined))
     given = [part.given for part in parts]
-    curves = validation.learning_curves(partial(predict_held_out, corpus, method), given, validity) if curve else []
+    # Where all the scores give no topic another kind, the curve is that of the kinds as they are.
+    settled = method if any(part.switched for part in parts) else replace(method, rivals=())
+    curves = validation.learning_curves(partial(predict_held_out, corpus, settled), given, validity) if curve else []
     columns = [
         ScoreColumn.of(topic, parts, None if topic.id in validity else _why_unscored(topic, method))
         for topic in corpus.rubric.kinds[validation.kind]

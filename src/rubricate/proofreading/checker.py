@@ -12,6 +12,7 @@ from rubricate.proofreading.rules import check_rules
 from rubricate.proofreading.spelling import check_spelling
 from rubricate.proofreading.tokens import read_sentences
 from rubricate.text.document import Document
+from rubricate.text.memo import remembered
 
 
 def checked_kinds(language: str) -> frozenset[str]:
@@ -21,14 +22,17 @@ def checked_kinds(language: str) -> frozenset[str]:
 
 def proofread(document: Document, language: str, terms: Collection[str] = ()) -> tuple[Correction, ...]:
     """The slips in order, each within a sentence. `terms` are lower-case words that are not to be corrected."""
-    if not (kinds := checked_kinds(language)):
-        return ()
-    code, sentences = language_code(language), read_sentences(document)
+    return _proofread(document, language, frozenset(terms)) if checked_kinds(language) else ()
+
+
+@remembered
+def _proofread(document: Document, language: str, terms: frozenset[str]) -> tuple[Correction, ...]:
+    code, sentences, kinds = language_code(language), read_sentences(document), checked_kinds(language)
     found = [
-        *check_spelling(sentences, code, frozenset(terms)),
+        *check_spelling(sentences, code, terms),
         *check_capitals(sentences, code),
         *check_spacing(sentences, document.text, code),
-        *check_rules(sentences, code, frozenset(terms)),
+        *check_rules(sentences, code, terms),
         *(check_phrasing(sentences) if code == "en" else ()),
     ]
     settled = _settled((slip for slip in found if slip.kind in kinds), document)

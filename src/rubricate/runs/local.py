@@ -1,22 +1,20 @@
 """A run on this computer: parts in input order, with only a few batches in memory."""
 
-import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import TYPE_CHECKING
 
 from rubricate.essay import Essay
 from rubricate.model import Model
 from rubricate.runs.parts import Part, assess_batch
-from rubricate.runtime import cores
+from rubricate.runtime import CAN_FORK, cores
 
 if TYPE_CHECKING:
     from rubricate.runs.checkpoint import Checkpoint
 
-CAN_FORK = sys.platform == "linux"
 ESSAYS_PER_WORKER = 75 if CAN_FORK else 1000  # fewer do not repay its start
 
 
@@ -58,7 +56,11 @@ def dispatcher_for(model: Model, essays: int | None, workers: int | None = None)
     if workers < 2 or model.runs_a_network or model.second:
         yield Dispatcher(model, lambda batch: partial(assess_batch, model, batch))
         return
-    from rubricate.runs.pool import process_pool
+    from rubricate.processes import process_pool
 
-    with process_pool(model, workers, CAN_FORK) as start:
+    with process_pool(partial(_assess_afar, model), workers, CAN_FORK) as start:
         yield Dispatcher(model, start, ahead=2 * workers)
+
+
+def _assess_afar(model: Model, essays: Sequence[Essay]) -> Part:
+    return replace(assess_batch(model, essays), fresh=())

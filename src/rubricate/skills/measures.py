@@ -2,6 +2,7 @@
 
 import math
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import chain
 from typing import Any, NamedTuple
@@ -15,6 +16,8 @@ from rubricate.proofreading import checked_kinds, commonness
 from rubricate.screening.padding import is_general
 from rubricate.skills.phrasing import associations
 from rubricate.skills.prose import Prose, style_of
+from rubricate.text.document import Document
+from rubricate.text.memo import remembered
 
 
 class Measure(NamedTuple):
@@ -133,3 +136,8 @@ class Gauge:
         expected = chance > self.expected_pair
         odd = -np.count_nonzero(expected & (counts <= self.unlisted)) / (expected.sum() + 5)
         return {"idiom": float(np.mean(counts - chance)), "oddity": float(odd)} if len(chance) else {}
+
+
+@remembered
+def measures_of(document: Document, language: str, gauge: Gauge) -> Mapping[str, float]:
+    return gauge.measure(Prose.of(document, language))

@@ -20,7 +20,7 @@ from rubricate.scoring import Fit, Method, Prediction, Scorer, TrainingSet
 from rubricate.skills import disorder
 from rubricate.skills.disorder import Disorder
 from rubricate.skills.learning import SkillFeatures, learn
-from rubricate.skills.measures import MEASURES, Gauge
+from rubricate.skills.measures import MEASURES, Gauge, measures_of
 from rubricate.skills.norms import Norms
 from rubricate.skills.passages import sentence_logits, strengths
 from rubricate.skills.priors import measurable, own_reasons, prior_weights
@@ -78,7 +78,8 @@ class SkillScorer(Scorer):
         aspects = [tuple(aspect for aspect in own if measurable(aspect, language)) for own in asked]
         taught = np.array([bool(own) or not wanted for own, wanted in zip(aspects, asked, strict=True)])
         training.progress("Learning skills", 0, 3)
-        measured, coded = _read(documents, language, gauge, tuning)
+        measured = [measures_of(own, language, gauge) for own in documents]
+        coded = [Coded.of(Prose.of(own, language).document, tuning) for own in documents]
         scores = np.where(taught, training.scores, np.nan)
         scored = np.flatnonzero(~np.isnan(scores).all(axis=1))
         parts = ([coded[n].words for n in scored], [coded[n].pairs for n in scored])
@@ -131,7 +132,7 @@ class SkillScorer(Scorer):
     def predict(self, documents: Sequence[Document], encoder: Encoder) -> list[Prediction]:
         proses = [Prose.of(document, self.language) for document in documents]
         coded = [Coded.of(prose.document, self.tuning) for prose in proses]
-        measures = self.norms.standardize(list(map(self.gauge.measure, proses)))
+        measures = self.norms.standardize([measures_of(own, self.language, self.gauge) for own in documents])
         features = _features(documents, measures, coded, self.vocabularies)
         blame = self.disorder.of(documents, coded) if self.disorder else np.zeros((len(documents), 2))
         blame = np.column_stack([blame, _brevity(documents, self.fewest_words)])
@@ -157,14 +158,6 @@ class SkillScorer(Scorer):
         ranks = np.argsort(np.argsort(-strength, axis=0, kind="stable"), axis=0)
         evidence = ((ranks == 0) | ((ranks < self.passages) & (strength > 0.5))) & (score > lowest)
         return Prediction(score, expected, strength, evidence, reasons)
-
-
-def _read(
-    documents: Sequence[Document], language: str, gauge: Gauge, tuning: Tuning
-) -> tuple[list[dict[str, float]], list[Coded]]:
-    proses = (Prose.of(document, language) for document in documents)
-    pairs = [(gauge.measure(prose), Coded.of(prose.document, tuning)) for prose in proses]
-    return [own for own, _ in pairs], [own for _, own in pairs]
 
 
 def _length(document: Document) -> int:
