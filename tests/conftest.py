@@ -19,6 +19,11 @@ def pytest_addoption(parser):
     parser.addoption("--no-skips", action="store_true", help="Count a skipped test as a failure.")
 
 
+def pytest_make_parametrize_id(val, argname):
+    """A zip's bytes hold the time, and each process of a parallel run must give its tests the same names."""
+    return argname if isinstance(val, bytes) else None
+
+
 def pytest_sessionfinish(session):
     skipped = session.config.pluginmanager.get_plugin("terminalreporter").stats.get("skipped")
     if skipped and session.config.getoption("--no-skips"):
