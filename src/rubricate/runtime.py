@@ -5,6 +5,7 @@ import sys
 from collections.abc import Callable
 
 Progress = Callable[[str, int, int], None]  # the stage's name, the steps done, the steps in all
+DOWNLOADING = "Downloading"  # the first word of each stage whose steps are megabytes
 ASKING = "Asking the second reader"  # the stage whose steps are requests
 CAN_FORK = sys.platform == "linux"
 

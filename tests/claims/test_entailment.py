@@ -6,7 +6,7 @@ import rubricate
 from rubricate.claims import entailment
 from rubricate.claims.assertions import asserts
 from rubricate.claims.entailment import CONTRADICTION, ENTAILMENT, SETTING, open_entailment
-from rubricate.encoders import hub
+from rubricate.encoders import encoder, hub
 from rubricate.result import NOT_CHECKED, UNSURE
 
 TOPICS = [
@@ -39,7 +39,8 @@ def offline(monkeypatch, tmp_path):
     def refuse(*_, **named):
         raise ConnectionError
 
-    rubricate.train([], RUBRIC)
+    folder = encoder.fetch_default()
+    monkeypatch.setattr(encoder, "fetch_default", lambda progress: folder)
     monkeypatch.setattr(huggingface_hub.constants, "HF_HUB_CACHE", str(tmp_path))
     monkeypatch.setattr(huggingface_hub, "hf_hub_download", refuse)
 
@@ -189,7 +190,7 @@ def test_a_download_reports_its_size_and_progress(offline, monkeypatch, tmp_path
     monkeypatch.setattr(huggingface_hub, "hf_hub_download", download)
     entailment._download(lambda *step: steps.append(step))
     assert "292 MB" in steps[0][0]
-    assert (steps[0][1:], steps[-1][1:]) == ((0, 283), (283, 283))
+    assert list(dict.fromkeys(step[1:] for step in steps)) == [(0, 0), (0, 283), (283, 283)]
 
 
 def test_the_valid_converse_keeps_its_credit():

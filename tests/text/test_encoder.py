@@ -18,7 +18,7 @@ SENTENCES = ["Warm water bleaches coral.", "Hot seas turn reefs white.", "The bu
 def folder(tmp_path):
     (tmp_path / "copy/onnx").mkdir(parents=True)
     for name in (encoder.NETWORK_FILES[0], encoder.TOKENIZER_FILE):
-        shutil.copy(encoder.fetch_default(name), tmp_path / "copy" / name)
+        shutil.copy(encoder.fetch_default() / name, tmp_path / "copy" / name)
     return tmp_path / "copy"
 
 

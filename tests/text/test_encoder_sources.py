@@ -17,7 +17,7 @@ TEXT = ["Warm water makes the coral expel its algae, and so the whole reef turns
 @pytest.fixture(autouse=True)
 def fetched(monkeypatch, tmp_path):
     """A stand-in for the hub, which serves the default's files under any name and notes each request."""
-    files = {name: encoder.fetch_default(name) for name in (encoder.NETWORK_FILES[0], encoder.TOKENIZER_FILE)}
+    files = {name: encoder.fetch_default() / name for name in (encoder.NETWORK_FILES[0], encoder.TOKENIZER_FILE)}
     calls = []
 
     def snapshot(name, revision, patterns):

@@ -33,10 +33,12 @@ LONGEST_PAIR = 128  # tokens
 CACHE_KEY = f"entailment-{REVISION}"
 
 _ANSWER = np.dtype([("question", "<u8"), ("logits", "<f4", 3)])
-_SOURCES = (
-    f"Copy {' and '.join(DIGESTS)} from https://huggingface.co/{NAME}/tree/{REVISION} into a folder, and set "
-    f"{SETTING} to that folder. Or set {SETTING}={NONE} to go on without it: the scores are then marked as not "
+_OTHERWISE = (
+    f"set {SETTING} to that folder. Or set {SETTING}={NONE} to go on without it: the scores are then marked as not "
     "checked for correctness."
+)
+_SOURCES = (
+    f"Copy {' and '.join(DIGESTS)} from https://huggingface.co/{NAME}/tree/{REVISION} into a folder, and {_OTHERWISE}"
 )
 
 
@@ -103,15 +105,7 @@ _load = cache(EntailmentModel)
 
 
 def _download(progress: Progress) -> Path:
-    try:
-        return fetch_files(NAME, REVISION, list(DIGESTS), f"the entailment model ({SIZE}, once only)", progress)
-    except Exception as error:  # which errors it raises depends on the HTTP library beneath
-        cause = (
-            "The rubric states claims, and the model that checks them is not on this computer and could not be "
-            f"downloaded ({type(error).__name__})."
-        )
-        fix = f"Connect to the internet and try again: it is {SIZE}, needed once. {_SOURCES.replace('Copy', 'Or copy')}"
-        raise InputError(Problem("no_entailment", cause, fix)) from error
+    return fetch_files(NAME, REVISION, list(DIGESTS), "the model that checks claims", SIZE, _OTHERWISE, progress)
 
 
 @cache

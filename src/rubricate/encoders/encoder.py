@@ -14,7 +14,7 @@ from scipy.sparse import csr_array
 
 from rubricate.encoders import multilingual
 from rubricate.encoders.cache import VectorCache, kept_array
-from rubricate.encoders.hub import download, downloaded, fetch_pinned, hub_name
+from rubricate.encoders.hub import download, downloaded, fetch_files, hub_name
 from rubricate.encoders.networks import BuiltNetwork, Network, OnnxNetwork
 from rubricate.encoders.recipe import NETWORK_FILES, QUANTIZED, TOKENIZER_FILE, USUAL_LIMIT, Recipe, read_recipe
 from rubricate.encoders.tokenizer import Tokenizer
@@ -184,7 +184,7 @@ def _open(source: str | os.PathLike[str], digest: str | None, progress: Progress
     if source == NONE:
         return NoEncoder()
     if source in (DEFAULT_NAME, f"{DEFAULT_NAME}@{DEFAULT_REVISION}"):
-        return _default()
+        return _default(fetch_default(progress))
     with _blaming(source):
         pinned = (multilingual.NAME, f"{multilingual.NAME}@{multilingual.REVISION}")
         if source in pinned and digest in (None, multilingual.DIGEST):
@@ -261,8 +261,8 @@ def _blaming(source: str | os.PathLike[str]) -> Iterator[None]:
 
 
 @cache
-def _default() -> Encoder:
-    network, tokenizer = fetch_default(NETWORK_FILES[0]), fetch_default(TOKENIZER_FILE)
+def _default(folder: Path) -> Encoder:
+    network, tokenizer = folder / NETWORK_FILES[0], folder / TOKENIZER_FILE
     recipe = Recipe(tokenizer.parent, network, "mean", USUAL_LIMIT, (network, tokenizer))
     with _blaming(recipe.folder):
         return TabulatedEncoder(recipe, EncoderId(DEFAULT_NAME, DEFAULT_REVISION, recipe.digest()))
@@ -276,14 +276,7 @@ def _multilingual(folder: Path) -> Encoder:
     return NeuralEncoder(recipe, EncoderId(multilingual.NAME, multilingual.REVISION, multilingual.DIGEST))
 
 
-def fetch_default(filename: str) -> Path:
-    try:
-        return fetch_pinned(DEFAULT_NAME, DEFAULT_REVISION, filename)
-    except Exception as error:  # which errors it raises depends on the HTTP library beneath
-        raise InputError(
-            f"The sentence encoder is not on this computer, and could not be downloaded ({type(error).__name__}). "
-            f"Connect to the internet and try again: it is 23 MB, needed once. Or copy {TOKENIZER_FILE} and "
-            f"{NETWORK_FILES[0]} from https://huggingface.co/{DEFAULT_NAME}/tree/{DEFAULT_REVISION} into a folder "
-            f"and add `--encoder FOLDER`. Or use `--encoder {NONE}`, which works on character n-grams alone and is "
-            "less accurate."
-        ) from error
+def fetch_default(progress: Progress = silent) -> Path:
+    otherwise = f"add `--encoder FOLDER`. Or use `--encoder {NONE}`, which goes by spelling alone and is less accurate."
+    files = (TOKENIZER_FILE, NETWORK_FILES[0])
+    return fetch_files(DEFAULT_NAME, DEFAULT_REVISION, files, "the sentence encoder", "23 MB", otherwise, progress)

@@ -3,18 +3,27 @@
 import os
 import re
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from io import StringIO
 from pathlib import Path
 from typing import Any
 
 from rubricate.encoders.recipe import NETWORK_FILES, TOKENIZER_FILE, WEIGHTS_FILE, plain_pooling, read_recipe
-from rubricate.errors import InputError
-from rubricate.runtime import Progress
+from rubricate.errors import InputError, Problem
+from rubricate.files import DISK_FULL, disk_is_full
+from rubricate.runtime import DOWNLOADING, Progress
 
 HUB_NAME = re.compile(r"(?P<name>(?P<owner>\w[\w-]*)/\w[\w.-]*)(@(?P<revision>\w[\w./-]*))?", re.ASCII)
 COMMIT = re.compile(r"[0-9a-f]{40}")
 SETTINGS = ["*config*.json", "modules.json", TOKENIZER_FILE]
+NO_DOWNLOAD = "no_download"  # the kind of problem that a connection would mend
 SAFE_WEIGHTS = [WEIGHTS_FILE, f"*/{WEIGHTS_FILE}"]
+
+
+def _quieten() -> None:
+    """The hub's client reads these when it is imported. Windows lets few users make links, and none are needed."""
+    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+    os.environ.setdefault("HF_HUB_DISABLE_SYMLINKS_WARNING", "1")
 
 
 def hub_name(source: str | os.PathLike[str]) -> tuple[str, str | None] | None:
@@ -27,7 +36,7 @@ def downloaded(name: str, revision: str | None) -> Path | None:
     """The folder of this very commit, if it is on this computer. No request is made."""
     if not (HUB_NAME.fullmatch(name) and revision and COMMIT.fullmatch(revision)):
         return None
-    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+    _quieten()
     from huggingface_hub import try_to_load_from_cache
 
     found = try_to_load_from_cache(name, TOKENIZER_FILE, revision=revision)
@@ -45,20 +54,38 @@ def download(name: str, revision: str | None) -> Path:
     return folder
 
 
-def fetch_files(name: str, revision: str, filenames: Sequence[str], title: str, progress: Progress) -> Path:
-    """The folder with these files of one commit. The last is the large one, whose progress is reported."""
+def fetch_files(
+    name: str, revision: str, filenames: Sequence[str], title: str, size: str, otherwise: str, progress: Progress
+) -> Path:
+    """The folder with these files of one commit. The last is the large one, whose progress is reported.
+
+    `otherwise` says how to do without the download.
+    """
+    most, whole = 0, 0
 
     def report(done: int, total: int) -> None:
-        progress(f"Downloading {title}, in MB", done // 10**6, total // 10**6)
+        nonlocal most, whole
+        most, whole = max(most, done), max(whole, total)  # the hub may count what is sent and what is saved, by turns
+        progress(f"{DOWNLOADING} {title} ({size}, once only), in MB", most // 10**6, whole // 10**6)
 
-    for filename in filenames[:-1]:
-        fetch_pinned(name, revision, filename, lambda done, total: None)
-    return fetch_pinned(name, revision, filenames[-1], report).parent
+    try:
+        for filename in filenames[:-1]:
+            fetch_pinned(name, revision, filename, lambda done, total: report(0, 0))
+        return fetch_pinned(name, revision, filenames[-1], report).parents[filenames[-1].count("/")]
+    except Exception as error:  # which errors it raises depends on the HTTP library beneath
+        cause = f"{title.capitalize()} ({size}, needed once) is not on this computer, and could not be downloaded"
+        if disk_is_full(error):
+            raise InputError(replace(DISK_FULL, cause=f"{cause}: the disk is full.")) from error
+        fix = (
+            f"Connect to the internet and try again ({type(error).__name__}). Or copy {', '.join(filenames)} from "
+            f"https://huggingface.co/{name}/tree/{revision} into a folder, and {otherwise}"
+        )
+        raise InputError(Problem(NO_DOWNLOAD, f"{cause}.", fix)) from error
 
 
 def fetch_pinned(name: str, revision: str, filename: str, report: Callable[[int, int], None] | None = None) -> Path:
     """One file of one commit. `report` takes the bytes done and in all, in place of the hub's own progress bar."""
-    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+    _quieten()
     from huggingface_hub.constants import HF_HUB_CACHE
 
     # The hub's documented layout. Asking its client instead would take longer than assessing an essay.
@@ -81,7 +108,7 @@ def fetch_pinned(name: str, revision: str, filename: str, report: Callable[[int,
 
 
 def _snapshot(name: str, revision: str | None, patterns: list[str]) -> Path:
-    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+    _quieten()
     from huggingface_hub import snapshot_download
 
     try:

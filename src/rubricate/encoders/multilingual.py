@@ -4,7 +4,6 @@ from pathlib import Path
 
 from rubricate.encoders.hub import fetch_files
 from rubricate.encoders.recipe import QUANTIZED, TOKENIZER_FILE, WEIGHTS_FILE
-from rubricate.errors import InputError, Problem
 from rubricate.runtime import Progress
 
 NAME = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
@@ -22,16 +21,5 @@ SIZE = "480 MB"
 
 
 def fetch(progress: Progress) -> Path:
-    try:
-        return fetch_files(NAME, REVISION, FILES, f"the multilingual encoder ({SIZE}, once only)", progress)
-    except Exception as error:  # which errors it raises depends on the HTTP library beneath
-        cause = (
-            "The sentence encoder for languages other than English is not on this computer, and could not be "
-            f"downloaded ({type(error).__name__})."
-        )
-        fix = (
-            f"Connect to the internet and try again: it is {SIZE}, needed once. Or copy {', '.join(FILES)} from "
-            f"https://huggingface.co/{NAME}/tree/{REVISION} into a folder and add `--encoder FOLDER`. Or use "
-            "`--encoder none`, which goes by spelling alone and is less accurate."
-        )
-        raise InputError(Problem("no_encoder", cause, fix)) from error
+    otherwise = "add `--encoder FOLDER`. Or use `--encoder none`, which goes by spelling alone and is less accurate."
+    return fetch_files(NAME, REVISION, FILES, "the multilingual encoder", SIZE, otherwise, progress)

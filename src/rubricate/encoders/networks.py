@@ -11,6 +11,7 @@ import numpy as np
 from rubricate.encoders.cache import kept_array
 from rubricate.encoders.recipe import Recipe
 from rubricate.encoders.weights import WeightsFile
+from rubricate.errors import InputError
 from rubricate.numeric import Floats
 
 GRAPH_VERSION = 1  # of what bert.py builds, so that a graph that an earlier release kept is not taken for it
@@ -26,7 +27,15 @@ class Network(Protocol):
 def open_session(graph: Path | bytes) -> Any:
     """It runs on the thread that calls it."""
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # ONNX Runtime reports to its maker unless told before it loads
-    import onnxruntime
+    try:
+        import onnxruntime
+    except ImportError as error:
+        if "DLL" in str(error):  # on Windows
+            raise InputError(
+                "rubricate needs Microsoft's Visual C++ Redistributable, which this computer lacks. Install it from "
+                "https://aka.ms/vs/17/release/vc_redist.x64.exe, and start rubricate again."
+            ) from error
+        raise
 
     onnxruntime.disable_telemetry_events()
     options = onnxruntime.SessionOptions()

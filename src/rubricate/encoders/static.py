@@ -41,10 +41,10 @@ class StaticEncoder:
         self._table: Floats = np.empty(0)
 
     @classmethod
-    def open(cls, source: str | os.PathLike[str] | None = None) -> Self:
+    def open(cls, source: str | os.PathLike[str] | None = None, progress: Progress = silent) -> Self:
         source = source or os.environ.get(SETTING) or DEFAULT_NAME
         if source == DEFAULT_NAME:
-            return cls(fetch_default(TOKENIZER_FILE), None)
+            return cls(fetch_default(progress) / TOKENIZER_FILE, None)
         folder = Path(source).expanduser().resolve()
         if not (recipe := read_recipe(folder)) or recipe.digest() != DEFAULT_DIGEST:
             raise InputError(f"A fast model needs the default encoder, or a folder with a copy of it, not {source}.")

@@ -272,7 +272,9 @@ def load(
     parts = read_archive(Path(path))
     try:
         fast = parts["encoder"] == StaticEncoder.id
-        parts["encoder"] = StaticEncoder.open(encoder) if fast else reopen_encoder(parts["encoder"], encoder, progress)
+        parts["encoder"] = (
+            StaticEncoder.open(encoder, progress) if fast else reopen_encoder(parts["encoder"], encoder, progress)
+        )
         model = Model(**parts, second=None)
         model.encoder.prepare(progress)
         prepare_stages(model.stages, progress)

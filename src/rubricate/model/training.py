@@ -54,7 +54,7 @@ def train(
     chosen = {CONTENT: settings.configured(), ORGANIZATION: find_method(ORGANIZATION, organization)}
     config = Config([*chosen.values(), *(find_method(kind) for kind in rubric.kinds if kind not in chosen)])
     source = encoder or config.default_encoder(rubric)
-    corpus = read_corpus(essays, rubric, StaticEncoder.open(source) if fast else source, progress, notify)
+    corpus = read_corpus(essays, rubric, StaticEncoder.open(source, progress) if fast else source, progress, notify)
     stages, learned = learn_stages(corpus, config)
     model = Model(learned.rubric, corpus.encoder, stages)
     if reader is None:

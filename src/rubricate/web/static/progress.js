@@ -4,6 +4,7 @@ function showProgress(card, { busy, stage, done, total, error }) {
   const bar = card.querySelector("progress");
   if (busy) {
     card.querySelector("[data-stage]").textContent = stage;
+    card.querySelector("[data-steps]").textContent = total ? `: ${done.toLocaleString()} of ${total.toLocaleString()}` : "";
     if (total) bar.value = done / total;
     else bar.removeAttribute("value");
   } else if (error || "reload" in card.dataset) {
@@ -37,5 +38,14 @@ async function watchProgress() {
   setTimeout(watchProgress, 700);
 }
 
+// A download is tried again unasked, so a failure can end by itself.
+async function watchFailure() {
+  const card = document.querySelector("[data-failed]");
+  const response = card && (await fetch(card.dataset.failed, { headers: { Accept: "application/json" } }).catch(() => null));
+  if (response?.ok && !(await response.json()).error) location.reload();
+  else setTimeout(watchFailure, 2000);
+}
+
 watchProgress();
+watchFailure();
 watchReader();

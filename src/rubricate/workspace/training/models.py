@@ -10,6 +10,7 @@ from rubricate.errors import ignore
 from rubricate.essay import Essay
 from rubricate.model import Model, load
 from rubricate.result import Result
+from rubricate.runtime import Progress, silent
 from rubricate.workspace.records import ConflictError
 from rubricate.workspace.storage.scope import Scope
 from rubricate.workspace.storage.store import Store
@@ -31,7 +32,7 @@ class Models:
         self._loading = Lock()
         self._assessing = Semaphore(2)  # more threads than this only get in each other's way
 
-    def find(self, scope: Scope) -> Model | None:
+    def find(self, scope: Scope, progress: Progress = silent) -> Model | None:
         with self._loading:
             stamp, model = self._loaded.pop(scope.assignment_id, ("", None))
             with scope.reading() as (db, assignment):
@@ -39,7 +40,7 @@ class Models:
                     return None
                 file = row.file if row.stamp != stamp else b""
             if file or model is None:
-                model = _from_bytes(scope.store, file)
+                model = _from_bytes(scope.store, file, progress)
             self._loaded = dict([*self._loaded.items(), (scope.assignment_id, (row.stamp, model))][-MOST_LOADED:])
             return model
 
@@ -80,7 +81,7 @@ def to_bytes(store: Store, model: Model) -> bytes:
         return (folder / "model").read_bytes()
 
 
-def _from_bytes(store: Store, file: bytes) -> Model:
+def _from_bytes(store: Store, file: bytes, progress: Progress) -> Model:
     with store.scratch() as folder:
         (folder / "model").write_bytes(file)
-        return load(folder / "model", notify=ignore)
+        return load(folder / "model", progress=progress, notify=ignore)

@@ -10,12 +10,14 @@ from typing import TYPE_CHECKING
 from sqlalchemy import select, update
 from sqlalchemy.orm import Session
 
+from rubricate.encoders.hub import NO_DOWNLOAD
 from rubricate.errors import InputError, Problem, ignore
 from rubricate.essay import Essay
 from rubricate.files import DISK_FULL, disk_is_full
 from rubricate.model import Model
 from rubricate.model.suggesting import suggest
 from rubricate.model.training import train
+from rubricate.runtime import DOWNLOADING
 from rubricate.workspace.assignments.deletion import forget_vectors
 from rubricate.workspace.marking.rulings import to_assess
 from rubricate.workspace.marking.score_store import ScoreStore
@@ -35,6 +37,10 @@ RANKED = 20
 MOST_ATTEMPTS = 3
 SECONDS_BETWEEN_REPORTS = 0.5
 OF_TRAINING_ALONE = ("unread", "exposure")  # assessing counts the unread again, and the file stays in the database
+WILL_TRY_AGAIN = (
+    "Check that this computer is connected to the internet, and that your school does not block huggingface.co. "
+    "rubricate will keep trying."
+)
 
 log = logging.getLogger(__name__)
 
@@ -52,6 +58,16 @@ def work_once(store: Store, models: Models, backlog: "Backlog | None" = None) ->
         with suppress(NotFoundError, ConflictError):  # deleted, or changed so that it must start again
             _attempt(scope, models, backlog)
     return bool(scopes)
+
+
+def retry_downloads(store: Store) -> None:
+    """Ask for another round wherever the last one lacked a connection."""
+    stuck = (AssignmentRow.error.endswith(WILL_TRY_AGAIN), AssignmentRow.finished >= AssignmentRow.wanted)
+    with store.reading() as db:
+        if not db.scalar(select(AssignmentRow.id).where(*stuck).limit(1)):  # an idle server writes nothing
+            return
+    with store.writing() as db:
+        db.execute(update(AssignmentRow).where(*stuck).values(wanted=AssignmentRow.wanted + 1))
 
 
 def _attempt(scope: Scope, models: Models, backlog: "Backlog | None") -> None:
@@ -94,7 +110,7 @@ class Round:
         except (NotFoundError, ConflictError):
             raise
         except InputError as error:
-            self._fail(str(error))
+            self._fail(error.worded({NO_DOWNLOAD: WILL_TRY_AGAIN}))
         except Exception as error:
             log.exception("Learning failed for assignment %s", self._scope.assignment_id)
             unknown = "Something went wrong while the model was learning. Your scores are safe. Try again."
@@ -106,7 +122,8 @@ class Round:
         if not (fresh := [essay for essay in self._own if essay.id not in self._assessed]):
             return
         self._report("Reading the essays", 0, len(fresh), surely=True)
-        model = self._models.find(self._scope) or train([], self._rubric, progress=self._report, notify=ignore)
+        model = self._models.find(self._scope, self._report)
+        model = model or train([], self._rubric, progress=self._report, notify=ignore)
         for start in range(0, len(fresh), FIRST_PASS_BATCH):
             batch = fresh[start : start + FIRST_PASS_BATCH]
             rows = _suggestions(model, batch)
@@ -169,8 +186,13 @@ class Round:
             assignment.finished, assignment.progress, assignment.error = self._wanted, [], message
 
     def _report(self, stage: str, done: int, total: int, surely: bool = False) -> None:
-        if surely or time.monotonic() - self._reported >= SECONDS_BETWEEN_REPORTS:
-            self._reported = time.monotonic()
+        if not surely and time.monotonic() - self._reported < SECONDS_BETWEEN_REPORTS:
+            return
+        self._reported = time.monotonic()
+        if stage.startswith(DOWNLOADING):  # it goes on whatever becomes of the round, since the next would start anew
+            with suppress(NotFoundError), self._scope.writing() as (_, assignment):
+                assignment.progress, assignment.error = [stage, done, total], None
+        else:
             with self._writing() as (_, assignment):
                 assignment.progress = [stage, done, total]
 

@@ -11,7 +11,7 @@ from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
 from threading import Event, Lock, Thread
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from sqlalchemy.exc import DBAPIError
 
@@ -19,7 +19,7 @@ import rubricate
 from rubricate.encoders.cache import VectorCache
 from rubricate.workspace.storage.store import Store
 from rubricate.workspace.training.models import Models
-from rubricate.workspace.training.rounds import work_once
+from rubricate.workspace.training.rounds import retry_downloads, work_once
 
 if TYPE_CHECKING:
     from rubricate.workspace.training.backlog import Backlog
@@ -27,7 +27,15 @@ if TYPE_CHECKING:
 SECONDS_BETWEEN_LOOKS = 0.1
 SECONDS_BEFORE_RETRY = 2
 SECONDS_BETWEEN_EXPIRIES = 3600
+SECONDS_BETWEEN_DOWNLOADS = 30
 NICENESS = 10
+# A group of its own keeps Ctrl-C for the server.
+if sys.platform == "win32":
+    APART: dict[str, Any] = {
+        "creationflags": subprocess.CREATE_NEW_PROCESS_GROUP | subprocess.BELOW_NORMAL_PRIORITY_CLASS
+    }
+else:
+    APART: dict[str, Any] = {"start_new_session": True}
 
 log = logging.getLogger(__name__)
 
@@ -49,11 +57,11 @@ class Worker:
         self._watcher.join()
 
     def _spawn(self) -> "subprocess.Popen[bytes]":
-        # -P keeps the current folder off the path. A session of its own keeps Ctrl-C for the server.
+        # -P keeps the current folder off the path.
         command = [sys.executable, "-P", "-c", f"from {__name__} import main; main()"]
-        process = subprocess.Popen(command, stdin=subprocess.PIPE, bufsize=0, start_new_session=True)
+        process = subprocess.Popen(command, stdin=subprocess.PIPE, bufsize=0, **APART)
         assert process.stdin
-        with suppress(BrokenPipeError):  # by pipe, since anyone can read a command line and the URL has a password
+        with suppress(OSError):  # by pipe, since anyone can read a command line and the URL has a password
             process.stdin.write(json.dumps(self._settings).encode() + b"\n")
         return process
 
@@ -73,17 +81,20 @@ def main() -> None:
     if hasattr(os, "nice"):
         os.nice(NICENESS)
     folder, database, reader = json.loads(sys.stdin.readline())
-    Thread(target=_leave_with_parent, daemon=True).start()
+    Thread(target=_leave_with_parent, args=[_take_standard_input()], daemon=True).start()
     store, models = Store(Path(folder), database), Models()
     backlog = backlog_for(reader and rubricate.SecondReader(**reader), store)
     if backlog:
         Thread(target=_send_requests, args=[backlog], daemon=True).start()
-    expired = -math.inf
+    expired = retried = -math.inf
     while True:
         if time.monotonic() - expired > SECONDS_BETWEEN_EXPIRIES:  # an idle server's vectors must go too
             expired = time.monotonic()
             VectorCache("").expire()
         try:
+            if time.monotonic() - retried > SECONDS_BETWEEN_DOWNLOADS:
+                retried = time.monotonic()
+                retry_downloads(store)
             if not work_once(store, models, backlog):
                 time.sleep(SECONDS_BETWEEN_LOOKS)
         except DBAPIError as error:
@@ -110,7 +121,15 @@ def _send_requests(backlog: "Backlog") -> None:
             time.sleep(SECONDS_BEFORE_RETRY)
 
 
-def _leave_with_parent() -> None:
+def _take_standard_input() -> int:
+    """On Windows a native library looks at standard input as it loads, and hangs if a thread is waiting on that."""
+    pipe = os.dup(sys.stdin.fileno())
+    with Path(os.devnull).open("rb") as nothing:
+        os.dup2(nothing.fileno(), sys.stdin.fileno())
+    return pipe
+
+
+def _leave_with_parent(pipe: int) -> None:
     """The pipe closes however the parent ends."""
-    os.read(sys.stdin.fileno(), 1)
+    os.read(pipe, 1)
     os._exit(0)
