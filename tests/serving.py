@@ -30,7 +30,7 @@ def serving(folder):
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     address = f"http://127.0.0.1:{port}"
-    command = [sys.executable, "-m", "rubricate", "serve", "--data", folder, "--port", str(port)]
+    command = [sys.executable, "-m", "rubricate", "serve", "--data", folder, "--port", str(port), "--no-browser"]
     command += ["--database", f"sqlite:///{folder}/rubricate.sqlite"]  # whatever RUBRICATE_DATABASE says
     with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process, connect(address) as client:
 

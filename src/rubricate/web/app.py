@@ -1,5 +1,6 @@
 """The application: its routers, and what guards them."""
 
+import mimetypes
 from importlib.metadata import version
 from typing import Any
 
@@ -51,6 +52,8 @@ PAGES: list[APIRouter] = [
 ]
 # Routers that take a token and no cookie.
 APIS: list[APIRouter] = [api.router]
+# Windows takes these from its registry, where any program may have changed them, and a browser refuses a wrong one.
+STATIC_TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
 
 
 def create_app(workspace: Workspace, settings: Settings | None = None) -> FastAPI:
@@ -67,6 +70,8 @@ def create_app(workspace: Workspace, settings: Settings | None = None) -> FastAP
         app.include_router(router, dependencies=[Depends(check_csrf)], include_in_schema=False)
     for router in APIS:
         app.include_router(router)
+    for suffix, media_type in STATIC_TYPES.items():
+        mimetypes.add_type(media_type, suffix)
     app.mount("/static/report", StaticFiles(packages=[("rubricate.report", "static")]))
     app.mount("/static", StaticFiles(packages=[("rubricate.web", "static")]))
 

@@ -70,10 +70,11 @@ class Accounts:
             return None
         return _teacher(row) if row else None
 
-    def issue_link(self, teacher: Teacher) -> str:
-        """A token that signs the teacher in once, within a day. It replaces any earlier one."""
+    def issue_link(self, teacher: Teacher, *, replace: bool = True) -> str:
+        """A token that signs the teacher in once, within a day. Unless told not to, it replaces any earlier one."""
         with self._store.writing() as db:
-            db.execute(delete(TokenRow).filter_by(teacher_id=teacher.id, kind="link"))
+            if replace:
+                db.execute(delete(TokenRow).filter_by(teacher_id=teacher.id, kind="link"))
             return _issue(db, teacher, "link")
 
     def redeem_link(self, token: str) -> Teacher | None:
