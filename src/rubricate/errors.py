@@ -52,6 +52,10 @@ class InputError(Exception):
         return self.worded({})
 
 
+def how_to_install(extra: str) -> str:
+    return f'In rubricate\'s folder, start it with `uv run --extra {extra} rubricate`, or run: pip install ".[{extra}]"'
+
+
 class RubricateWarning(UserWarning):
     """Something that the user should know, though the work goes on. Its argument is the Problem."""
 

@@ -1,19 +1,24 @@
 """Reading text, and writing files that appear whole or not at all."""
 
 import errno
+import os
 import re
 import secrets
 import shutil
 import sys
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from dataclasses import replace
 from io import BytesIO
+from itertools import count
 from os import PathLike
 from pathlib import Path
 from typing import Any, BinaryIO, TextIO
 
 from rubricate.errors import InputError, Notify, Problem, warn
+from rubricate.systems import LONGEST_WINDOWS_PATH, is_too_long
 
 AnyPath = str | PathLike[str]
 
@@ -21,7 +26,10 @@ LONGEST_TEXT = 10_000_000  # characters held at once: a rubric, a grade sheet, a
 SAMPLE_BYTES = 8_000_000
 UNWRITABLE = re.compile(r"[\x00\ud800-\udfff]")  # browsers and databases drop a NUL, and UTF-8 has no lone surrogate
 DISK_FULL = Problem("disk_full", "The disk is full.", "Free some space, and try again. What was saved before is safe.")
+IN_USE = "it is open in another program, or is protected"
+MOST_WAITS, SECONDS_TO_WAIT = 10, 0.1
 _FULL = (errno.ENOSPC, errno.EDQUOT, "SQLITE_FULL", "SQLITE_IOERR_SHMSIZE", "53100")
+_set_aside: ContextVar[list[Problem]] = ContextVar("set_aside")
 
 
 @contextmanager
@@ -34,7 +42,15 @@ def explained(path: Path, action: str) -> Iterator[None]:
             raise InputError(
                 replace(DISK_FULL, cause=f"Cannot {action} {path}: the disk is full.", place=str(path))
             ) from error
-        raise InputError(f"Cannot {action} {path}: {error.strerror or error}. Check the path.") from error
+        raise InputError(f"Cannot {action} {path}: {_reason(path, error)}") from error
+
+
+def _reason(path: Path, error: OSError) -> str:
+    if isinstance(error, PermissionError):  # Windows says no more than this of a file that is in use
+        return f"{IN_USE}. Close it in that program, such as Excel or Word, or use another place."
+    if isinstance(error, FileNotFoundError) and is_too_long(path):
+        return f"its path is over Windows' limit of {LONGEST_WINDOWS_PATH} characters. Use a folder with a shorter one."
+    return f"{error.strerror or error}. Check the path."
 
 
 def disk_is_full(error: BaseException | None) -> bool:
@@ -124,22 +140,81 @@ def detect_encoding(file: BinaryIO, path: Path | str, notify: Notify) -> str:
     return encoding
 
 
+def check_writable(*paths: Path) -> None:
+    """Try what `replacing` will do, before the work that would be lost. It leaves no trace."""
+    for path in paths:
+        with explained(path, "write"):
+            target = _target(path)
+            if target.exists():
+                target.replace(target)  # Windows refuses this while another program has the file open
+            home = next((folder for folder in target.parents if folder.exists()), target.parent)
+            (trial := _scratch_in(home)).mkdir()
+            try:
+                (copy := trial / target.relative_to(home)).parent.mkdir(parents=True, exist_ok=True)
+                copy.touch()
+            finally:
+                shutil.rmtree(trial, ignore_errors=True)
+
+
 @contextmanager
 def replacing(path: AnyPath) -> Iterator[Path]:
     """Yield a scratch path that takes the place of `path` once the block has succeeded."""
-    path = Path(path)
-    target = path.resolve()
-    if target.exists() and not target.is_file():
-        raise InputError(f"Cannot write {path}: it is not an ordinary file. Give a file name.")
-    scratch = target.with_name(f".rubricate-{secrets.token_hex(6)}.part")
-    try:
-        with explained(path, "write"):
+    with explained(path := Path(path), "write"):
+        target = _target(path)
+        scratch = _scratch_in(target.parent)
+        try:
             target.parent.mkdir(parents=True, exist_ok=True)
             scratch.touch()
             if target.exists():
                 shutil.copymode(target, scratch)  # a file that was made private stays private
             yield scratch
-            scratch.replace(target)
+            _put_in_place(scratch, target, path)
+        finally:
+            with suppress(OSError):
+                scratch.unlink()
+
+
+def write_text(path: AnyPath, text: str) -> None:
+    """In UTF-8, with its line ends untouched."""
+    with replacing(path) as scratch:
+        scratch.write_bytes(text.encode())
+
+
+@contextmanager
+def keeping_locked_outputs() -> Iterator[None]:
+    """In this block, a file that cannot take its place gets another name, and the error waits for the other files."""
+    token = _set_aside.set(problems := list[Problem]())
+    try:
+        yield
+    except InputError as error:
+        raise InputError(*problems, *error.problems) from error
     finally:
-        if scratch.exists():
-            scratch.unlink()
+        _set_aside.reset(token)
+    if problems:
+        raise InputError(*problems)
+
+
+def _target(path: Path) -> Path:
+    if (target := path.resolve()).exists() and not target.is_file():
+        raise InputError(f"Cannot write {path}: it is not an ordinary file. Give a file name.")
+    if target.exists() and not os.access(target, os.W_OK):
+        raise PermissionError
+    return target
+
+
+def _scratch_in(folder: Path) -> Path:
+    return folder / f".rubricate-{secrets.token_hex(6)}.part"
+
+
+def _put_in_place(scratch: Path, target: Path, path: Path) -> None:
+    for _ in range(MOST_WAITS):  # a virus scanner, or a program that syncs files, holds a new one for a moment
+        with suppress(PermissionError):
+            scratch.replace(target)
+            return
+        time.sleep(SECONDS_TO_WAIT)
+    if (problems := _set_aside.get(None)) is None:
+        raise PermissionError
+    names = (target.with_stem(f"{target.stem} (new{f' {n}' if n > 1 else ''})") for n in count(1))
+    scratch.replace(other := next(name for name in names if not name.exists()))
+    cause = f"{path} was left as it was: {IN_USE}. Nothing is lost: the new one is {other}."
+    problems.append(Problem("locked", cause, "Use that in its place.", str(path)))

@@ -16,6 +16,8 @@ from threadpoolctl import threadpool_limits
 from rubricate import runtime
 from rubricate.errors import InputError
 
+MOST_PROCESSES = 61 if sys.platform == "win32" else sys.maxsize  # Windows can wait for no more
+
 Item = TypeVar("Item")
 Found = TypeVar("Found")
 
@@ -33,7 +35,7 @@ def process_pool(
     """
     context = multiprocessing.get_context("fork" if fork else "spawn")
     with threadpool_limits(1):
-        pool = ProcessPoolExecutor(size, context, _start, (work, fork))
+        pool = ProcessPoolExecutor(min(size, MOST_PROCESSES), context, _start, (work, fork))
         try:
             sys.stdout.flush()
             gc.freeze()  # or else each worker's collector would touch, and so copy, every page

@@ -1,4 +1,3 @@
-import sys
 import time
 import zlib
 from contextlib import suppress
@@ -218,11 +217,17 @@ def test_limits(monkeypatch, limit, suffix, data):
         extract(data if isinstance(data, bytes) else data.encode(), suffix, "a")
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="Only Linux enforces the cap on memory.")
 def test_a_small_pdf_that_would_take_gigabytes_is_refused_and_the_next_is_read():
     with pytest.raises(InputError, match="more memory or time"):
         read(swollen_pdf(), ".pdf")
     assert read_document(pdf(lines("Ice melts.")), ".pdf", "a").text == "Ice melts."
+
+
+def test_a_reader_is_stopped_where_the_system_does_not_cap_its_memory(monkeypatch):
+    monkeypatch.setattr(capped, "MOST_MEMORY", 1_000_000)  # here alone: the reader's own cap stays far above it
+    monkeypatch.setattr(capped, "MOST_SECONDS", 1000)
+    with pytest.raises(InputError, match="too large"):
+        capped.capped(InputError("too large"), time.sleep, 30)
 
 
 def test_a_reader_that_never_ends_is_stopped(monkeypatch):

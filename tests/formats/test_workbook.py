@@ -1,4 +1,3 @@
-import sys
 import zipfile
 from datetime import date
 
@@ -56,7 +55,6 @@ def test_what_the_spreadsheet_spoiled_is_named(tmp_path, energy):
     assert "the id is a date" in str(notes[1].message)
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="only Linux caps the memory")
 def test_a_stray_cell_in_the_far_corner_is_refused(tmp_path):
     with xlsxwriter.Workbook(tmp_path / "a.xlsx") as workbook:
         sheet = workbook.add_worksheet()

@@ -144,4 +144,4 @@ def test_wrong_call(run, plain_file, table):
 
 def test_without_dask():
     code = "import sys; sys.modules['distributed'] = None; import rubricate.cluster"
-    assert "rubricate[cluster]" in subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stderr
+    assert ".[cluster]" in subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stderr

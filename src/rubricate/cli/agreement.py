@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING
 import click
 
 from rubricate.cli.console import say
-from rubricate.cli.options import PATH, protect_inputs
+from rubricate.cli.options import PATH, check_outputs
 from rubricate.errors import InputError
+from rubricate.files import keeping_locked_outputs, write_text
 from rubricate.languages import counted
 
 if TYPE_CHECKING:
@@ -44,7 +45,6 @@ def agreement(
     """
     from rubricate.cli.outputs import REPORTS
     from rubricate.evaluation.validity import as_json, judge
-    from rubricate.files import replacing
     from rubricate.formats.ratings import read_ratings
     from rubricate.report.validity import write_validity_report
 
@@ -52,7 +52,7 @@ def agreement(
         if path.suffix.lower() not in (*REPORTS, ".json"):
             raise click.UsageError(f"Cannot tell which format {path} should have. End it in .html or .json.")
     _check_distinct((human, *second, machine))
-    protect_inputs(outputs, [scores])
+    check_outputs(outputs, [scores])
     scale = _scale(lowest, highest, step)
     table = read_ratings(scores, scale, (human, *second), machine, group)
     validity = judge(
@@ -66,13 +66,13 @@ def agreement(
     )
     if not validity.n:
         raise InputError(f"No row of {scores} has a score in both {human!r} and {machine!r}. Check the columns.")
-    for path in outputs:
-        if path.suffix.lower() in REPORTS:
-            write_validity_report(path, {f"{machine} against {human}": validity}, title=scores.name)
-        else:
-            with replacing(path) as scratch:
-                scratch.write_text(json.dumps(as_json(validity), indent=2) + "\n", encoding="utf-8")
-    _summarize(validity)
+    with keeping_locked_outputs():
+        for path in outputs:
+            if path.suffix.lower() in REPORTS:
+                write_validity_report(path, {f"{machine} against {human}": validity}, title=scores.name)
+            else:
+                write_text(path, json.dumps(as_json(validity), indent=2) + "\n")
+        _summarize(validity)
     say(f"Wrote {', '.join(map(str, outputs))}.")
 
 

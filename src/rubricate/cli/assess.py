@@ -20,6 +20,7 @@ from rubricate.cli.options import (
 )
 from rubricate.cli.reader import announcing, reader_options
 from rubricate.errors import ignore, warn
+from rubricate.files import check_writable, keeping_locked_outputs
 from rubricate.languages import counted
 from rubricate.runtime import Progress
 
@@ -89,6 +90,7 @@ def assess(
     inputs = sources if cluster else essay_files(sources)
     protect_inputs([*paths, *exports.at_risk], [*inputs, model_path, rubric_path, reading["scores"], exports.gradebook])
     exports.check(paths, sources)
+    check_writable(*(path for path in paths if path != STANDARD_OUTPUT and not cluster))
     with progress_bar() as progress:
         model = chosen_model(model_path, rubric_path, encoder, progress, ignore if reader else warn)
     if cluster:
@@ -103,7 +105,7 @@ def assess(
     # A run with a reader resumes from its replies, so an essay that the reader missed is asked about again.
     resumable = files if not reader and (total is None or total >= FEWEST_RESUMED) else []
     read = rubricate.iter_essays(sources, model.rubric, **reading)
-    with _checkpoint(resumable, model, model_path) as checkpoint:
+    with keeping_locked_outputs(), _checkpoint(resumable, model, model_path) as checkpoint:
         with _started(model, reader, total, workers) as (dispatcher, progress):
             model = dispatcher.model
             parts = _watched(dispatcher.assess(read, checkpoint), tally, total or 0, progress, sources)

@@ -10,12 +10,13 @@ from rubricate.cli.console import printable, progress_bar, say
 from rubricate.cli.options import (
     PATH,
     Reading,
+    check_outputs,
     chosen_model,
     encoder_option,
     model_options,
-    protect_inputs,
     reading_options,
 )
+from rubricate.files import keeping_locked_outputs, write_text
 from rubricate.kinds import MANUAL
 
 
@@ -48,20 +49,19 @@ def compare(
     FIRST and SECOND each hold one essay. The output is fit to show the student.
     """
     from rubricate.cli.outputs import REPORTS
-    from rubricate.files import replacing
     from rubricate.formats.sources import essay_files
     from rubricate.report.comparison import Comparison
 
     if stray := [path for path in outputs if path.suffix.lower() not in (*REPORTS, ".json")]:
         raise click.UsageError(f"Cannot tell which format {stray[0]} should have. End it in .html or .json.")
-    protect_inputs(outputs, [*essay_files([first, second]), model_path, rubric_path])
+    check_outputs(outputs, [*essay_files([first, second]), model_path, rubric_path])
     with progress_bar() as progress:
         model = chosen_model(model_path, rubric_path, encoder, progress)
         before, after = (_assess(path, model, reading) for path in (first, second))
     comparison = Comparison.of(before, after, model.rubric)
-    for path in outputs:
-        with replacing(path) as scratch:
-            scratch.write_text(comparison.html() if path.suffix.lower() in REPORTS else comparison.json(), "utf-8")
+    with keeping_locked_outputs():
+        for path in outputs:
+            write_text(path, comparison.html() if path.suffix.lower() in REPORTS else comparison.json())
     if outputs:
         say(f"Wrote {', '.join(map(str, outputs))}.")
     else:

@@ -13,17 +13,17 @@ from rubricate.cli.options import (
     ORGANIZATION_HELP,
     PATH,
     Reading,
+    check_outputs,
     encoder_option,
     knn_options,
     known_method,
-    protect_inputs,
     read_background,
     reading_options,
     rubric_option,
     wrong_call,
 )
 from rubricate.cli.reader import announcing, reader_options
-from rubricate.files import replacing
+from rubricate.files import keeping_locked_outputs, write_text
 from rubricate.runtime import cores
 
 if TYPE_CHECKING:
@@ -105,7 +105,7 @@ def evaluate(
         raise click.UsageError(f"Cannot tell which format {stray[0]} should have. End it in .html or .json.")
     if sum(options[way] is not None for way in ("folds", "splits", "fold_column")) > 1:
         raise click.UsageError("Give only one of --folds, --splits and --fold-column.")
-    protect_inputs(outputs, [*essay_files([*scored, *background]), rubric_path, reading["scores"]])
+    check_outputs(outputs, [*essay_files([*scored, *background]), rubric_path, reading["scores"]])
     shared = {name: options.pop(name) for name in SPOKEN} | {"background": read_background(background)}
     with wrong_call():
         methods = parse_content([name for name in content if name != NONE], shared)
@@ -115,13 +115,13 @@ def evaluate(
         progress = announcing(options["reader"], progress)
         found = rubricate.evaluate(essays, rubric, content=methods, progress=progress, **options)
     title = f"rubricate on {', '.join(path.name for path in scored)}"
-    for path in dict.fromkeys(outputs):
-        if path.suffix.lower() in REPORTS:
-            write_evaluation_report(path, found, title=title)
-        else:
-            with replacing(path) as scratch:
-                scratch.write_text(json.dumps(as_json(found), indent=1, allow_nan=False) + "\n", encoding="utf-8")
-    _summarize(found)
+    with keeping_locked_outputs():
+        for path in dict.fromkeys(outputs):
+            if path.suffix.lower() in REPORTS:
+                write_evaluation_report(path, found, title=title)
+            else:
+                write_text(path, json.dumps(as_json(found), indent=1, allow_nan=False) + "\n")
+        _summarize(found)
     if outputs:
         say(f"Wrote {', '.join(map(str, dict.fromkeys(outputs)))}.")
 

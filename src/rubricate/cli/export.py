@@ -12,7 +12,9 @@ import click
 from rubricate.cli.console import say
 from rubricate.cli.options import PATH
 from rubricate.cli.wording import FIXES
+from rubricate.files import check_writable
 from rubricate.languages import counted
+from rubricate.systems import path_key
 
 if TYPE_CHECKING:
     from rubricate.exports import Consent, Gradebook, Omission
@@ -129,15 +131,18 @@ class Exports:
             raise click.UsageError(
                 "--filled, --assignment, --points, --header, --scale, --groups and --replace need --gradebook."
             )
-        if self.student_files and any(self.student_files.resolve().is_relative_to(own.resolve()) for own in sources):
+        if self.student_files and any(path_key(self.student_files).is_relative_to(path_key(own)) for own in sources):
             raise click.UsageError(
                 "--student-files lies among the essays, and would be read as more. Put it elsewhere."
             )
-        taken = [path.resolve() for path in (*outputs, *self._written)]
-        if self.groups and self.groups.resolve() in taken:
+        taken = [path_key(path) for path in (*outputs, *self._written)]
+        if self.groups and path_key(self.groups) in taken:
             raise click.UsageError(f"{self.groups} is the list of groups, and would be lost. Name another output.")
-        if twice := [path for path in self._written if taken.count(path.resolve()) > 1]:
+        if twice := [path for path in self._written if taken.count(path_key(path)) > 1]:
             raise click.UsageError(f"{twice[0]} is named for two outputs. Give each its own name.")
+        for path in self.at_risk:
+            is_folder = path == self.student_files and path.suffix.lower() != ".zip"
+            check_writable(path / "feedback.html" if is_folder else path)
 
     def write(self, results: Sequence["Result"], rubric: "Rubric") -> None:
         from rubricate import exports

@@ -1,5 +1,6 @@
 """Arguments and checks that several commands share."""
 
+import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import wraps
@@ -13,6 +14,7 @@ from rubricate.cli.console import say
 from rubricate.cli.wording import FIXES
 from rubricate.content.methods import CHOICES, ContentSettings
 from rubricate.errors import Notify, Problem, ignore
+from rubricate.files import check_writable
 from rubricate.methods import find_method
 from rubricate.runtime import Progress
 
@@ -134,8 +136,14 @@ def chosen_model(
     raise click.UsageError("Give --model for a trained model, or --rubric for provisional scores.")
 
 
+def check_outputs(outputs: Sequence[Path], inputs: Iterable[Path | None]) -> None:
+    """Before any work is done."""
+    protect_inputs(outputs, inputs)
+    check_writable(*outputs)
+
+
 def protect_inputs(outputs: Iterable[Path], inputs: Iterable[Path | None]) -> None:
-    existing = [output for output in outputs if output.exists()]
+    existing = [output for output in outputs if os.path.exists(output)]  # noqa: PTH110 (never raises)
     for given in inputs if existing else ():
         for output in existing:
             if given and given.exists() and output.samefile(given):

@@ -1,6 +1,5 @@
 """`rubricate demo` and `rubricate init`: the two ways to begin."""
 
-import shlex
 import sys
 from pathlib import Path
 
@@ -13,6 +12,7 @@ from rubricate.cli.options import PATH, encoder_option
 from rubricate.cli.train import train
 from rubricate.errors import InputError
 from rubricate.files import replacing
+from rubricate.systems import shell_word
 
 DEMO_FOLDER = Path("rubricate-demo")
 
@@ -71,7 +71,7 @@ def init(folder: Path, starter: str | None) -> None:
     for target, data in contents.items():
         _write_new(target, data)
     rubric, sheet, essays, model = (
-        shlex.quote(str(folder / name)) for name in ("rubric.yaml", "scores.csv", "essays", "model.rubricate")
+        shell_word(folder / name) for name in ("rubric.yaml", "scores.csv", "essays", "model.rubricate")
     )
     first = f"Open {rubric}. {how_to_adapt(bundled)}" if starter else f"Describe your topics in {rubric}."
     say(

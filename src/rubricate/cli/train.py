@@ -12,10 +12,10 @@ from rubricate.cli.options import (
     ORGANIZATION_HELP,
     PATH,
     Reading,
+    check_outputs,
     encoder_option,
     knn_options,
     known_method,
-    protect_inputs,
     read_background,
     reading_options,
     rubric_option,
@@ -23,6 +23,7 @@ from rubricate.cli.options import (
 )
 from rubricate.cli.reader import announcing, reader_options
 from rubricate.content.methods import CHOICES, ContentSettings
+from rubricate.files import keeping_locked_outputs
 from rubricate.languages import counted
 
 if TYPE_CHECKING:
@@ -56,7 +57,7 @@ def train(
     """
     from rubricate.formats.sources import essay_files
 
-    protect_inputs([output], [*essay_files([*scored, *background]), rubric_path, reading["scores"]])
+    check_outputs([output], [*essay_files([*scored, *background]), rubric_path, reading["scores"]])
     texts = read_background(background)
     with wrong_call():
         ContentSettings(options["content"], background=texts, **{name: options[name] for name in ("k", *CHOICES)})
@@ -67,7 +68,8 @@ def train(
     with progress_bar() as progress:
         progress = announcing(options["reader"], progress)
         model = rubricate.train(essays, rubric, background=texts, progress=progress, **options)
-    model.save(output)
+    with keeping_locked_outputs():
+        model.save(output)
     say(f"Read {counted(len(essays), 'essay')}, and wrote the model to {output}.")
     print_agreement(model)
     if model.reader_agreement:

@@ -8,15 +8,17 @@ import os
 import pickle
 import subprocess
 import sys
+import time
 from collections.abc import Callable
 from contextlib import suppress
-from threading import Timer
+from threading import Event, Thread
 from typing import Any, TypeVar
 
 from rubricate.errors import InputError
 
 MOST_MEMORY = 1_000_000_000
 MOST_SECONDS = 60
+SECONDS_BETWEEN_LOOKS = 0.05
 MOST_IDLE = 2  # processes kept for the next file
 
 Found = TypeVar("Found")
@@ -28,8 +30,7 @@ def capped(too_large: InputError, read: Callable[..., Found], *arguments: object
     process = _take()
     assert process.stdin
     assert process.stdout
-    timer = Timer(MOST_SECONDS, process.kill)
-    timer.start()
+    Thread(target=_watch, args=[process, finished := Event()], daemon=True).start()
     try:
         pickle.dump((read, arguments), process.stdin)
         process.stdin.flush()
@@ -40,11 +41,29 @@ def capped(too_large: InputError, read: Callable[..., Found], *arguments: object
             raise too_large from error
         raise
     finally:
-        timer.cancel()
+        finished.set()
     _idle.append(process) if len(_idle) < MOST_IDLE else _end(process)
     if isinstance(found, Exception):
         raise found
     return found
+
+
+def _watch(process: "subprocess.Popen[bytes]", finished: Event) -> None:
+    """Only Linux caps a process's memory when asked to, so it is measured too."""
+    deadline = time.monotonic() + MOST_SECONDS
+    while not finished.wait(SECONDS_BETWEEN_LOOKS):
+        if (time.monotonic() > deadline or _memory(process.pid) > MOST_MEMORY) and not finished.is_set():
+            process.kill()
+            return
+
+
+def _memory(pid: int) -> int:
+    import psutil
+
+    with suppress(psutil.Error):
+        first = psutil.Process(pid)  # in a virtual environment on Windows, it only starts the real one
+        return sum(own.memory_info().rss for own in (first, *first.children(recursive=True)))
+    return 0
 
 
 def _take() -> "subprocess.Popen[bytes]":
@@ -71,10 +90,10 @@ def _end_idle() -> None:
 
 def serve() -> None:
     """Until the pipe closes, or the memory runs out."""
-    if sys.platform != "win32":
+    if sys.platform == "linux":
         import resource
 
-        with suppress(ValueError, OSError):  # a lower limit is in force, or the system has none
+        with suppress(ValueError, OSError):  # a lower limit is in force
             resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
             resource.setrlimit(resource.RLIMIT_AS, (MOST_MEMORY, MOST_MEMORY))
     answers, sys.stdout = sys.stdout.buffer, sys.stderr

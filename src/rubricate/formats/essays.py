@@ -15,6 +15,7 @@ from rubricate.formats.sources import Source, Sources, find
 from rubricate.formats.submissions.joining import read_submission
 from rubricate.formats.submissions.submission import SEVERAL_ATTEMPTS, SEVERAL_FILES, Submission
 from rubricate.rubric import Rubric
+from rubricate.systems import path_key
 
 MOST_IDS_COMPARED = 1_000_000  # keeps memory bounded however many essays there are
 MOST_BYTES_COUNTED = 50_000_000
@@ -59,7 +60,7 @@ def iter_essays(
             raise InputError(f"{scores} cannot be read without a rubric to name its score columns. Give one.")
         path, columns = Path(scores), Columns(rubric, needed="id", id_column=id_column, notify=notify)
         sheet = ScoreSheet(path, read_table(path, columns), columns).checked()
-        files = [file for file in files if file.folder is None or file.path.resolve() != path.resolve()]
+        files = [file for file in files if file.folder is None or path_key(file.path) != path_key(path)]
     columns = Columns(rubric, id_column=id_column, text_column=text_column, notify=notify)
     return _checked(_essays(files, columns, sheet), sheet, strict, notify)
 

@@ -11,7 +11,7 @@ from itertools import accumulate, pairwise
 from pathlib import Path
 from typing import Any, BinaryIO, Literal, Self, get_args, get_origin, get_type_hints
 
-from rubricate.errors import InputError
+from rubricate.errors import InputError, how_to_install
 from rubricate.files import explained
 from rubricate.formats.names import Headers, distinct
 from rubricate.formats.rows import Row
@@ -21,7 +21,7 @@ try:
     import pyarrow as pa
     import pyarrow.parquet as pq
 except ImportError as error:
-    raise InputError("Parquet needs pyarrow. Install it with: pip install 'rubricate[parquet]'") from error
+    raise InputError(f"Parquet needs pyarrow. {how_to_install('parquet')}") from error
 
 SURROGATE = re.compile(r"[\ud800-\udfff]")
 ROWS_AT_ONCE = 256

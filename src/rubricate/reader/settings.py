@@ -11,7 +11,7 @@ from importlib.util import find_spec
 from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
-from rubricate.errors import InputError, Problem
+from rubricate.errors import InputError, Problem, how_to_install
 from rubricate.runtime import Progress
 
 if TYPE_CHECKING:
@@ -50,7 +50,7 @@ class SecondReader:
             raise InputError(Problem("reader_consent", cause, "If your school allows that, pass remote=True."))
         read_key()  # a mistake in it should not wait for the first request
         if not find_spec("openai"):
-            fix = "In rubricate's folder, run: pip install '.[reader]'"
+            fix = how_to_install("reader")
             raise InputError(Problem("reader_extra", "A second reader needs the `reader` extra.", fix))
 
     @property

@@ -9,7 +9,7 @@ from rubricate.evaluation.validity.checks import DSM, SIGNIFICANT, Check
 from rubricate.evaluation.validity.fairness import Fairness
 from rubricate.evaluation.validity.raters import SecondRater, TrueScore
 from rubricate.evaluation.validity.tricks import ON_TRICKS, TRICKS, Trick
-from rubricate.files import AnyPath, replacing
+from rubricate.files import AnyPath, write_text
 from rubricate.grading.trust import FAIR, GOOD
 from rubricate.report.rendering import Asset, render
 from rubricate.report.validity import drawing
@@ -219,5 +219,4 @@ def write_validity_report(
         style=STYLE,
         qwk_bars=(GOOD, FAIR),
     )
-    with replacing(path) as scratch:
-        scratch.write_text(page, encoding="utf-8")
+    write_text(path, page)

@@ -1,12 +1,14 @@
 """A backup is one SQLite file, whichever database it came from, and can be restored to either."""
 
 import hashlib
+import os
 import shutil
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import BinaryIO
+from urllib.parse import quote
 
 from sqlalchemy import Connection, delete, select, update
 from sqlalchemy.exc import DBAPIError
@@ -98,7 +100,7 @@ def _is_backup(path: Path) -> bool:
     if ending.startswith(SEAL):
         return ending == SEAL + digest
     try:
-        with closing(sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True)) as database:
+        with closing(sqlite3.connect(f"file:{quote(os.fsencode(path.resolve()))}?mode=ro", uri=True)) as database:
             database.execute("SELECT 1 FROM teachers, essays LIMIT 1")
             unsealed = database.execute("SELECT version_num FROM alembic_version").fetchall() == [(UNSEALED,)]
             return unsealed and database.execute("PRAGMA integrity_check").fetchone() == ("ok",)

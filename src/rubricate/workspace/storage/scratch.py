@@ -9,6 +9,8 @@ from pathlib import Path
 
 from filelock import FileLock
 
+from rubricate.systems import literal
+
 _ELSEWHERE = "elsewhere"
 
 
@@ -40,6 +42,6 @@ def _held(folder: Path) -> Iterator[None]:
         finally:
             with suppress(OSError):
                 Path(os.fsdecode((folder / _ELSEWHERE).read_bytes())).unlink()
-            shutil.rmtree(folder, ignore_errors=True)
+            shutil.rmtree(literal(folder), ignore_errors=True)
     with suppress(OSError):
         lock.unlink()

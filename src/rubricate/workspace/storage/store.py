@@ -14,7 +14,7 @@ from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url
 from sqlalchemy.exc import ArgumentError, DBAPIError
 from sqlalchemy.orm import Session
 
-from rubricate.errors import InputError
+from rubricate.errors import InputError, how_to_install
 from rubricate.files import explained
 from rubricate.workspace.storage.scratch import scratch_folder, sweep
 
@@ -104,7 +104,7 @@ def _engine(address: str | URL) -> Engine:
         try:
             return create_engine(url.set(drivername="postgresql+psycopg"), pool_pre_ping=True, hide_parameters=True)
         except ImportError as error:
-            raise InputError("PostgreSQL needs a driver. Run: pip install 'rubricate[postgres]'") from error
+            raise InputError(f"PostgreSQL needs a driver. {how_to_install('postgres')}") from error
     if url.drivername != "sqlite" or url.database in (None, "", ":memory:"):
         raise InputError(advice)
     if not (path := Path(str(url.database))).exists():  # closing any handle on it would drop this process's locks

@@ -5,9 +5,10 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import TemporaryDirectory, gettempdir
 
 from rubricate.errors import InputError, Problem
+from rubricate.systems import literal
 from rubricate.workspace.records import File
 from rubricate.workspace.storage.store import Store
 
@@ -37,8 +38,8 @@ class UploadFolder:
 
 @contextmanager
 def staged(store: Store | None = None) -> Iterator[UploadFolder]:
-    with store.scratch() if store else TemporaryDirectory() as folder:
-        stage = UploadFolder(Path(folder))
+    with store.scratch() if store else TemporaryDirectory(dir=literal(Path(gettempdir()))) as folder:
+        stage = UploadFolder(literal(Path(folder)))
         try:
             yield stage
         except InputError as error:
