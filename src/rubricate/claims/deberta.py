@@ -1,18 +1,22 @@
 """DeBERTa-v3 as a classifier of one pair of texts (He et al. 2021, section 3.1)."""
 
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from rubricate.encoders.graph import FLOAT, INTEGER, GraphBuilder
 from rubricate.numeric import Floats
+
+if TYPE_CHECKING:
+    from rubricate.encoders.graph import GraphBuilder
 
 LAYERS, HEADS, HEAD_WIDTH, EPSILON = 12, 6, 64, 1e-7
 
 
 def build_graph(weights: Path, reach: int) -> bytes:
     """It gives the logits for up to `reach` tokens. Past 128, the published model would put distances in buckets."""
+    from rubricate.encoders.graph import FLOAT, INTEGER, GraphBuilder  # slow to import, and needed only once
+
     graph = GraphBuilder(weights, EPSILON)
     table = graph.tensor("encoder.rel_embeddings.weight")
     table = table[len(table) // 2 - reach : len(table) // 2 + reach]
@@ -39,7 +43,7 @@ def inputs(embeddings: Floats, reach: int) -> dict[str, Any]:
     return {"embeddings": embeddings, "distances": distances, "places": np.tile(places, (HEADS, 1, 1))}
 
 
-def _attention(graph: GraphBuilder, rows: str, table: Floats, layer: str) -> str:
+def _attention(graph: "GraphBuilder", rows: str, table: Floats, layer: str) -> str:
     """A token attends by content to content, by content to distance, and by distance to content."""
 
     def against_distances(content: str, part: str) -> str:

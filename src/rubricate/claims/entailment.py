@@ -9,10 +9,11 @@ from pathlib import Path
 
 import numpy as np
 
+from rubricate.claims import deberta
 from rubricate.encoders.cache import VectorCache
 from rubricate.encoders.encoder import CHUNK, NONE
 from rubricate.encoders.hub import fetch_files
-from rubricate.encoders.networks import open_session
+from rubricate.encoders.networks import open_built
 from rubricate.encoders.recipe import TOKENIZER_FILE, WEIGHTS_FILE
 from rubricate.encoders.tokenizer import Tokenizer
 from rubricate.encoders.weights import WeightsFile
@@ -46,11 +47,8 @@ class EntailmentModel:
     """Each pair goes through the network alone, so its answer owes nothing to the others."""
 
     def __init__(self, folder: Path) -> None:
-        from rubricate.claims import deberta
-
         self._tokenizer = Tokenizer(folder / TOKENIZER_FILE)
-        self._session = open_session(deberta.build_graph(folder / WEIGHTS_FILE, LONGEST_PAIR))
-        self._inputs = deberta.inputs
+        self._session = open_built(CACHE_KEY, lambda: deberta.build_graph(folder / WEIGHTS_FILE, LONGEST_PAIR))
         self._weights = WeightsFile(folder / WEIGHTS_FILE)
 
     def judge(self, pairs: Sequence[tuple[str, str]], converse: bool = False, progress: Progress = silent) -> Floats:
@@ -86,7 +84,7 @@ class EntailmentModel:
 
     def _run(self, tokens: list[int]) -> Floats:
         embeddings = self._weights.embeddings(tokens)
-        return np.asarray(self._session.run(None, self._inputs(embeddings, LONGEST_PAIR))[0][0])
+        return np.asarray(self._session.run(None, deberta.inputs(embeddings, LONGEST_PAIR))[0][0])
 
 
 def open_entailment(progress: Progress = silent) -> EntailmentModel | None:

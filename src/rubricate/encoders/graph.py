@@ -61,13 +61,24 @@ class GraphBuilder:
 
     def serialized(self, inputs: Mapping[str, int], output: str) -> bytes:
         """`inputs` are names, each with its type."""
-        given = [helper.make_tensor_value_info(name, kind, None) for name, kind in inputs.items()]
-        result = [helper.make_tensor_value_info(output, FLOAT, None)]
-        graph = helper.make_graph(self._nodes, "network", given, result, self._constants)
-        opsets = [helper.make_opsetid("", OPSET), helper.make_opsetid(CONTRIBUTED, 1)]
-        return bytes(helper.make_model(graph, opset_imports=opsets, ir_version=IR_VERSION).SerializeToString())
+        return _serialized(self._nodes, self._constants, inputs, output)
 
     def _constant(self, value: Any) -> str:
         array = np.asarray(value, dtype=np.int64 if isinstance(value, list) else None)
         self._constants.append(numpy_helper.from_array(array, name := next(self._names)))
         return name
+
+
+def largest_products(size: int) -> bytes:
+    """It multiplies `rows` by a square of ones, each held as the largest 8-bit integer."""
+    constants = {"integers": np.full((size, size), 127, np.int8), "steps": np.full(size, 1 / 127, np.float32)}
+    product = helper.make_node("DynamicQuantizeMatMul", ["rows", *constants], ["sums"], domain=CONTRIBUTED)
+    tensors = [numpy_helper.from_array(array, name) for name, array in constants.items()]
+    return _serialized([product], tensors, {"rows": FLOAT}, "sums")
+
+
+def _serialized(nodes: list[NodeProto], constants: list[TensorProto], inputs: Mapping[str, int], output: str) -> bytes:
+    given = [helper.make_tensor_value_info(name, kind, None) for name, kind in inputs.items()]
+    graph = helper.make_graph(nodes, "network", given, [helper.make_tensor_value_info(output, FLOAT, None)], constants)
+    opsets = [helper.make_opsetid("", OPSET), helper.make_opsetid(CONTRIBUTED, 1)]
+    return bytes(helper.make_model(graph, opset_imports=opsets, ir_version=IR_VERSION).SerializeToString())

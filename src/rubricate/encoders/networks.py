@@ -1,8 +1,9 @@
 """The two ways to run an encoder's network."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import cache
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -14,7 +15,8 @@ from rubricate.encoders.weights import WeightsFile
 from rubricate.errors import InputError
 from rubricate.numeric import Floats
 
-GRAPH_VERSION = 1  # of what bert.py builds, so that a graph that an earlier release kept is not taken for it
+GRAPH_VERSION = 1  # of all that is built, so that a graph that an earlier release kept is not taken for it
+PROBE_SIZE = 32
 
 
 class Network(Protocol):
@@ -24,8 +26,30 @@ class Network(Protocol):
         """Each window's pooled vector times its length, so that the windows of one text can be added up."""
 
 
-def open_session(graph: Path | bytes) -> Any:
-    """It runs on the thread that calls it."""
+def open_built(name: str, build: Callable[[], bytes]) -> Any:
+    """A graph of our own in 8-bit integers, which is built once on each computer."""
+    return open_session(_kept_graph(name, build), widened=products_overflow())
+
+
+@cache
+def products_overflow() -> bool:
+    """Our weights use all 8 bits, and x86 processors without VNNI add two products of them in only 16."""
+
+    def build() -> bytes:
+        from rubricate.encoders.graph import largest_products
+
+        return largest_products(PROBE_SIZE)
+
+    rows = np.ones((PROBE_SIZE, PROBE_SIZE), dtype=np.float32)
+    return not np.allclose(open_session(_kept_graph("probe", build)).run(None, {"rows": rows})[0], PROBE_SIZE)
+
+
+def _kept_graph(name: str, build: Callable[[], bytes]) -> bytes:
+    return kept_array(f"graph-{GRAPH_VERSION}-{name}", lambda: np.frombuffer(build(), np.uint8)).tobytes()
+
+
+def open_session(graph: Path | bytes, widened: bool = False) -> Any:
+    """It runs on the thread that calls it. `widened` products cannot overflow, and take twice as long."""
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # ONNX Runtime reports to its maker unless told before it loads
     try:
         import onnxruntime
@@ -41,7 +65,7 @@ def open_session(graph: Path | bytes) -> Any:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
     options.log_severity_level = 4
-    if isinstance(graph, bytes):  # our own weights use all 8 bits, which would overflow on older processors
+    if widened:
         options.add_session_config_entry("session.x64quantprecision", "1")
     return onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
 
@@ -74,15 +98,14 @@ class BuiltNetwork:
     """
 
     def __init__(self, recipe: Recipe, digest: str) -> None:
-        def build() -> Floats:
+        def build() -> bytes:
             from rubricate.encoders.bert import build_graph
 
-            return np.frombuffer(build_graph(recipe), np.uint8)
+            return build_graph(recipe)
 
         self.precision = "<f2" if recipe.quantized else "<f4"
         self._weights = WeightsFile(recipe.weights)
-        graph = kept_array(f"graph-{GRAPH_VERSION}-{digest[:24]}", build) if recipe.quantized else build()
-        self._session = open_session(graph.tobytes())
+        self._session = open_built(digest[:24], build) if recipe.quantized else open_session(build())
 
     def run(self, windows: Sequence[list[int]], threads: int) -> list[Floats]:
         with ThreadPoolExecutor(threads) as pool:
