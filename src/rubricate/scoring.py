@@ -64,6 +64,7 @@ class Corpus:
     progress: Progress = silent
     notify: Notify = warn
     void: Sequence[Bools] = ()  # the sentences that earn nothing
+    skimmed: bool = False  # most of the vectors are estimates
     padding: Sequence[Bools] = ()
     findings: Sequence[Mapping[str, ClaimFindings]] = ()  # by topic
     predictions: Sequence[Mapping[str, TopicPrediction]] = ()
@@ -153,6 +154,7 @@ class Method:
     fit: Callable[..., Fit] = field(repr=False)  # takes a TrainingSet and, if it has `options`, the settings
     screened: bool = True  # it sees each essay without the sentences that earn nothing
     vectors: bool = True
+    skims: bool = False  # estimates will do for the vectors of most sentences
     proofread: bool = False  # it reads each document's corrections, and does not see its padding
     labeller: type[Labeller] | None = None  # it reads each document's structure, as this gives it
     scored_only: bool = False  # it learns from scored essays alone, and so needs some

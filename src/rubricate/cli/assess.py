@@ -46,7 +46,10 @@ FEWEST_RESUMED = 200  # essays; a smaller run is soon repeated
     help="A .html, .xlsx, .csv, .jsonl or .parquet file; may repeat. With none, JSON Lines go to standard output.",
 )
 @click.option(
-    "--workers", type=click.IntRange(min=1), metavar="N", help="Processes for a fast model.  [default: all cores]"
+    "--workers",
+    type=click.IntRange(min=1),
+    metavar="N",
+    help="Processes, where a model can use several.  [default: all cores]",
 )
 @click.option("--cluster", metavar="ADDRESS", help="A Dask scheduler, whose workers read ESSAYS and write OUT.")
 @reading_options()

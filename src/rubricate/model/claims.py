@@ -21,7 +21,7 @@ from rubricate.result import NOT_CHECKED, UNSURE
 from rubricate.runtime import Progress, silent
 from rubricate.scoring import ClaimFindings, Config, Corpus
 from rubricate.screening.misconceptions import SYNONYMOUS, find_misconceptions
-from rubricate.text.document import Document, consecutive
+from rubricate.text.document import consecutive
 from rubricate.text.words import Sentences
 
 
@@ -135,7 +135,7 @@ class ClaimCheck:
         ids = [topic.id for topic in corpus.rubric.content_topics]
         stated = {id: encoder.encode([*claim.parts, *claim.references]) for id, claim in self.claims.items()}
         for n, (document, rows) in enumerate(zip(documents, consecutive(documents), strict=True)):
-            barred = corpus.void[n] | _repeats(document)
+            barred = corpus.void[n] | document.repeats
             for id, claim in self.claims.items():
                 own = np.where(barred | unasserted[n][id], -np.inf, relevance[rows, ids.index(id)])
                 emptiness = self.verifier.frames.emptiness(vectors[rows], stated[id][: len(claim.parts)])
@@ -145,8 +145,3 @@ class ClaimCheck:
 def is_checking(stages: Sequence[object]) -> bool:
     """Whether these stages use the entailment model in this process, where the user may have turned it off."""
     return any(isinstance(stage, ClaimCheck) and stage.prepare(silent) for stage in stages)
-
-
-def _repeats(document: Document) -> Bools:
-    first: dict[tuple[str, ...], int] = {}
-    return np.array([first.setdefault(words, n) != n for n, words in enumerate(document.words)], dtype=bool)

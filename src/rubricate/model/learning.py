@@ -72,6 +72,7 @@ def training_set(corpus: Corpus, method: Method, topics: Sequence[Topic] = (), m
     essays, documents, scores = list(compress(corpus.essays, usable)), list(compress(documents, usable)), scores[usable]
     return TrainingSet(
         *(corpus.rubric, corpus.encoder, essays, documents, corpus.progress, corpus.notify),
+        skimmed=corpus.skimmed,
         topics=topics,
         scores=np.where([teaches(column) for column in scores.T], scores, np.nan),
         folds=_folds(documents, scores),

@@ -21,6 +21,7 @@ from rubricate.insights.priority import review_priority
 from rubricate.kinds import MANUAL, MOVE
 from rubricate.model.archive import damaged, read_archive, write_archive
 from rubricate.model.routing import Scoring
+from rubricate.model.skimming import Skimming
 from rubricate.model.stages import Stage, prepare_stages, run_stages
 from rubricate.organization.labelling import has_cues
 from rubricate.result import (
@@ -40,7 +41,7 @@ from rubricate.rubric import ORGANIZATION, Rubric
 from rubricate.runtime import Progress, silent
 from rubricate.scale import Scale
 from rubricate.scoring import Corpus, TopicPrediction
-from rubricate.text.document import Document, read_documents, tidy
+from rubricate.text.document import Document, encode_documents, segment_document, tidy
 
 if TYPE_CHECKING:
     from rubricate.model.second_reading import AttachedReader
@@ -113,9 +114,14 @@ class Model:
     def runs_a_network(self) -> bool:
         return isinstance(self.encoder, NeuralEncoder)
 
+    @property
+    def skims(self) -> bool:
+        return any(isinstance(stage, Skimming) for stage in self.stages)
+
     def batches(self, essays: Iterable[Essay]) -> Iterator[list[Essay]]:
         """The essays in lots of the size that this model handles best."""
-        most_essays, most_characters = LARGE_BATCH if self.runs_a_network or self.second else SMALL_BATCH
+        large = self.second or (self.runs_a_network and not self.skims)
+        most_essays, most_characters = LARGE_BATCH if large else SMALL_BATCH
         batch, size = [], 0
         for essay in essays:
             batch.append(essay)
@@ -139,11 +145,16 @@ class Model:
         parts = {"rubric": self.rubric, "encoder": self.encoder.id, "stages": self.stages}
         write_archive(Path(path), parts | ({"calibration": self.calibration} if self.calibration else {}))
 
+    def read(self, essays: Sequence[Essay]) -> Corpus:
+        """The essays as its first stage takes them."""
+        documents = [segment_document(essay.text, self.rubric.language) for essay in essays]
+        documents = documents if self.skims else encode_documents(documents, self.encoder)
+        return Corpus(self.rubric, self.encoder, essays, documents)
+
     def _assess(self, essays: Sequence[Essay]) -> list[Result]:
         if not essays:
             return []
-        documents = read_documents([essay.text for essay in essays], self.rubric.language, self.encoder)
-        corpus = run_stages(self.stages, Corpus(self.rubric, self.encoder, essays, documents))
+        corpus = run_stages(self.stages, self.read(essays))
         corpus, readings = self.second.apply(corpus) if self.second else (corpus, [None] * len(essays))
         return list(map(self._result, corpus.essays, corpus.documents, corpus.predictions, readings))
 

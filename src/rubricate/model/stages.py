@@ -11,6 +11,7 @@ from rubricate.model.claims import ClaimCheck
 from rubricate.model.overruling import counted
 from rubricate.model.proofreading import Proofreading
 from rubricate.model.routing import Scoring
+from rubricate.model.skimming import Skimming
 from rubricate.organization.frames import with_apparatus
 from rubricate.organization.labelling import RuleLabeller
 from rubricate.rubric import Rubric
@@ -100,7 +101,7 @@ def _read(corpus: Corpus, screened: bool) -> list[Document]:
     return [(screened and document.essay_proper()) or document for document in corpus.documents]
 
 
-STAGES: tuple[type[Stage], ...] = (SettingAside, Screening, ClaimCheck, Labelling, Proofreading, Scoring)
+STAGES: tuple[type[Stage], ...] = (SettingAside, Screening, Skimming, ClaimCheck, Labelling, Proofreading, Scoring)
 
 
 def fit_stages(corpus: Corpus, config: Config) -> tuple[tuple[Stage, ...], Rubric]:

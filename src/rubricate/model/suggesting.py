@@ -15,12 +15,12 @@ from rubricate.methods import find_method
 from rubricate.model.learning import training_set
 from rubricate.model.model import Model, obstacle
 from rubricate.model.routing import Route
-from rubricate.model.stages import SettingAside, fit_stages, run_stages
+from rubricate.model.skimming import Skimming
+from rubricate.model.stages import Screening, SettingAside, fit_stages, run_stages
 from rubricate.model.training import read_corpus
 from rubricate.rubric import Reference, Rubric
 from rubricate.runtime import Progress, silent
-from rubricate.scoring import Config, Corpus
-from rubricate.text.document import read_documents
+from rubricate.scoring import Config
 
 MOST_COMPARED = 400  # of the unscored essays, and of the scored: the cost grows with the square
 
@@ -46,8 +46,8 @@ def _most_telling(model: Model, route: Route, essays: Sequence[Essay], count: in
     if not waiting:
         return []
     pool = [own[n] for own in (waiting, done) for n in sorted(chance.permutation(len(own))[:MOST_COMPARED])]
-    documents = read_documents([essay.text for essay in pool], model.rubric.language, model.encoder)
-    read = SettingAside().apply(Corpus(model.rubric, model.encoder, pool, documents)).documents
+    reading = [stage for stage in model.stages if isinstance(stage, SettingAside | Screening | Skimming)]
+    read = run_stages(reading if model.skims else [SettingAside()], model.read(pool)).documents
     proper = {n: own for n, document in enumerate(read) if (own := document.essay_proper())}
     scored = np.array([[id in pool[n].scores or id not in topics for id in route.columns] for n in proper])
     if scored.all():

@@ -15,11 +15,12 @@ from rubricate.essay import Essay
 from rubricate.kinds import CONTENT
 from rubricate.methods import DEFAULT, ORGANIZATION, find_method
 from rubricate.model.model import Model, obstacle
+from rubricate.model.skimming import is_worth_skimming
 from rubricate.model.stages import learn_stages, run_stages
 from rubricate.rubric import Rubric
 from rubricate.runtime import Progress, silent
 from rubricate.scoring import Config, Corpus
-from rubricate.text.document import read_documents
+from rubricate.text.document import encode_documents, segment_document
 
 if TYPE_CHECKING:
     from rubricate.reader.settings import SecondReader
@@ -54,7 +55,8 @@ def train(
     chosen = {CONTENT: settings.configured(), ORGANIZATION: find_method(ORGANIZATION, organization)}
     config = Config([*chosen.values(), *(find_method(kind) for kind in rubric.kinds if kind not in chosen)])
     source = encoder or config.default_encoder(rubric)
-    corpus = read_corpus(essays, rubric, StaticEncoder.open(source, progress) if fast else source, progress, notify)
+    opened = StaticEncoder.open(source, progress) if fast else source
+    corpus = read_corpus(essays, rubric, opened, progress, notify, config)
     stages, learned = learn_stages(corpus, config)
     model = Model(learned.rubric, corpus.encoder, stages)
     if reader is None:
@@ -71,8 +73,12 @@ def read_corpus(
     encoder: Encoder | str | PathLike[str] | None = None,
     progress: Progress = silent,
     notify: Notify = warn,
+    config: Config | None = None,
 ) -> Corpus:
-    """Check, segment and encode the essays. One that cannot be read is left out, with a warning."""
+    """Check, segment and encode the essays. One that cannot be read is left out, with a warning.
+
+    Where the `config` to be trained will skim them, the encoding is left to that stage.
+    """
     usable = [essay for essay in essays if _usable(essay, rubric, notify)]
     texts = [essay.text for essay in usable]
     if not encoder:
@@ -82,8 +88,12 @@ def read_corpus(
     if not _in_latin_letters(rubric) and not opened.reads("und"):
         opened = open_encoder(NONE)  # to an English encoder, all sentences in another script look alike
     opened.prepare(progress)
-    documents = read_documents(texts, rubric.language, opened, progress)
-    return Corpus(rubric, opened, usable, documents, progress, notify)
+    corpus = Corpus(
+        rubric, opened, usable, [segment_document(text, rubric.language) for text in texts], progress, notify
+    )
+    if config and is_worth_skimming(corpus, config):
+        return corpus
+    return replace(corpus, documents=encode_documents(corpus.documents, opened, progress))
 
 
 def _in_latin_letters(rubric: Rubric) -> bool:

@@ -51,9 +51,14 @@ class Dispatcher:
 
 @contextmanager
 def dispatcher_for(model: Model, essays: int | None, workers: int | None = None) -> Iterator[Dispatcher]:
-    """`essays` is None where there are too many to count. A network has threads of its own, and gets no workers."""
+    """`essays` is None where there are too many to count.
+
+    A network has threads of its own. It gets workers only if it skims, which leaves much to do outside it, and if they
+    can inherit it and will fill the cores.
+    """
     workers = workers or min(cores(), cores() if essays is None else essays // ESSAYS_PER_WORKER)
-    if workers < 2 or model.runs_a_network or model.second:
+    threaded = model.runs_a_network and not (model.skims and CAN_FORK and workers >= cores())
+    if workers < 2 or threaded or model.second:
         yield Dispatcher(model, lambda batch: partial(assess_batch, model, batch))
         return
     from rubricate.processes import process_pool

@@ -67,6 +67,12 @@ class Document:
         """The sentences of the apparatus."""
         return np.repeat(np.array(self.matter, dtype=bool), list(map(len, self.paragraphs)))
 
+    @property
+    def repeats(self) -> Bools:
+        """The sentences whose words have been said before."""
+        first: dict[tuple[str, ...], int] = {}
+        return np.array([first.setdefault(words, n) != n for n, words in enumerate(self.words)], dtype=bool)
+
     def essay_proper(self) -> "Document":
         """Without its apparatus, which may leave nothing."""
         return self.without(self.set_aside) if self.apparatus else self
@@ -119,25 +125,26 @@ def _lay_out(text: str, language: str) -> tuple[list[list[Span]], tuple[Apparatu
 def read_documents(
     texts: Sequence[str], language: str, encoder: Encoder, progress: Progress = silent
 ) -> list[Document]:
-    laid_out = [_lay_out(text, language) for text in texts]
-    layouts = [layout for layout, _ in laid_out]
-    spans = [tuple(span for paragraph in layout for span in paragraph) for layout in layouts]
-    sentences = [
-        tuple(tidy(without_mark(span.of(text))) for span in own) for text, own in zip(texts, spans, strict=True)
-    ]
-    vectors = encoder.encode([sentence for own in sentences for sentence in own], progress)
-    return [
-        Document(
-            spans[n],
-            sentences[n],
-            tuple(map(split_words, sentences[n])),
-            vectors[rows.start : rows.stop],
-            consecutive(layouts[n]),
-            texts[n],
-            detected=laid_out[n][1],
-        )
-        for n, rows in enumerate(consecutive(spans))
-    ]
+    return encode_documents([segment_document(text, language) for text in texts], encoder, progress)
+
+
+def segment_document(text: str, language: str) -> Document:
+    """Its vectors have no dimensions yet."""
+    layout, apparatus = _lay_out(text, language)
+    spans = tuple(span for paragraph in layout for span in paragraph)
+    sentences = tuple(tidy(without_mark(span.of(text))) for span in spans)
+    words, vectors = tuple(map(split_words, sentences)), np.zeros((len(spans), 0), dtype=np.float32)
+    return Document(spans, sentences, words, vectors, consecutive(layout), text, detected=apparatus)
+
+
+def encode_documents(documents: Sequence[Document], encoder: Encoder, progress: Progress = silent) -> list[Document]:
+    return with_vectors(documents, encoder.encode([each for own in documents for each in own.sentences], progress))
+
+
+def with_vectors(documents: Sequence[Document], vectors: Floats) -> list[Document]:
+    """`vectors` has a row for each sentence of them all."""
+    pairs = zip(documents, consecutive(documents), strict=True)
+    return [replace(document, vectors=vectors[rows.start : rows.stop]) for document, rows in pairs]
 
 
 def consecutive(groups: Sequence[Sized]) -> tuple[range, ...]:
