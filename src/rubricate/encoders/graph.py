@@ -71,10 +71,10 @@ class GraphBuilder:
 
 def largest_products(size: int) -> bytes:
     """It multiplies `rows` by a square of ones, each held as the largest 8-bit integer."""
-    constants = {"integers": np.full((size, size), 127, np.int8), "steps": np.full(size, 1 / 127, np.float32)}
-    product = helper.make_node("DynamicQuantizeMatMul", ["rows", *constants], ["sums"], domain=CONTRIBUTED)
-    tensors = [numpy_helper.from_array(array, name) for name, array in constants.items()]
-    return _serialized([product], tensors, {"rows": FLOAT}, "sums")
+    integers = numpy_helper.from_array(np.full((size, size), 127, np.int8), "integers")
+    steps = numpy_helper.from_array(np.full(size, 1 / 127, np.float32), "steps")
+    product = helper.make_node("DynamicQuantizeMatMul", ["rows", "integers", "steps"], ["sums"], domain=CONTRIBUTED)
+    return _serialized([product], [integers, steps], {"rows": FLOAT}, "sums")
 
 
 def _serialized(nodes: list[NodeProto], constants: list[TensorProto], inputs: Mapping[str, int], output: str) -> bytes:
