@@ -28,6 +28,7 @@ from pydantic import (
 from rubricate.errors import InputError, Notify, Problem, warn
 from rubricate.files import read_text, unique_keys
 from rubricate.kinds import ASPECTS, CONTENT, KIND_OF, KINDS, MANUAL, MOVE, SKILL, Kind, Nature, infer_nature
+from rubricate.languages.detection import detect_language
 from rubricate.methods import ORGANIZATION as ORGANIZATION
 from rubricate.scale import LARGEST, STORED, Scale, level_of
 
@@ -240,6 +241,13 @@ class Rubric(_Part):
             raise ValueError("there is nothing to assess. Add `topics`, `organization: {}` or both")
         if twice := [id for id, n in Counter(topic.id.casefold() for topic in self.topics).items() if n > 1]:
             raise ValueError(f"two topics have the id '{twice[0]}'. Give each its own")
+        return self
+
+    @model_validator(mode="after")
+    def _infer_language(self, info: ValidationInfo) -> Self:
+        """Where none is given, the wording's. What was stored stays as it was then."""
+        if "language" not in self.model_fields_set and info.context != STORED:
+            self.__dict__["language"] = detect_language(self.wording) or self.language
         return self
 
     def without_references(self, dropped: Callable[[Reference], bool]) -> Self:

@@ -6,8 +6,13 @@ from rubricate.encoders import hub, multilingual
 from rubricate.encoders.defaults import default_encoder
 from rubricate.encoders.encoder import DEFAULT_NAME, EncoderId, open_encoder, reopen_encoder
 from rubricate.encoders.recipe import read_recipe
+from rubricate.errors import ignore
 from rubricate.languages.detection import detect_language
+from rubricate.model.training import read_corpus
 from rubricate.runtime import silent
+from rubricate.text.document import segment
+from rubricate.text.words import count_words, length_in_words, split_words
+from rubricate.workspace.assignments.rubrics import rubric_to_text
 
 # Model-written: a criterion, a sentence that meets it in other words, and one that does not.
 SAMPLES = {
@@ -15,6 +20,10 @@ SAMPLES = {
     "ar": ("ارتفاع حرارة الماء يضر المرجان.", "حين يسخن البحر تموت الشعاب.", "يترك السياح القمامة في الشارع."),
     "ru": ("Тёплая вода вредит кораллам.", "Когда океан нагревается, рифы гибнут.", "Туристы бросают мусор на улице."),
 }
+
+
+def essays_of(texts):
+    return [rubricate.Essay(f"x{n}", text) for n, text in enumerate(texts)]
 
 
 def rubric_of(description, **keys):
@@ -47,14 +56,13 @@ def test_a_language_is_told_where_it_is_plain(language, text):
 
 def test_english_downloads_nothing_more(heat_rubric, scored_essays, monkeypatch):
     monkeypatch.delattr(multilingual, "fetch")
-    texts = [*(essay.text for essay in scored_essays), *SAMPLES["ru"]]
-    assert default_encoder(heat_rubric, texts).id.name == DEFAULT_NAME
+    essays = [*scored_essays[:4], *essays_of(SAMPLES["ru"])]
+    assert read_corpus(essays, heat_rubric).encoder.id.name == DEFAULT_NAME
 
 
-def test_any_other_language_gets_the_multilingual_encoder(heat_rubric, monkeypatch):
+def test_any_other_language_gets_the_multilingual_encoder(monkeypatch):
     assert default_encoder(rubric_of("Hotel", language="es-MX")).id.name == multilingual.NAME
     assert default_encoder(rubric_of(SAMPLES["zh"][0], language="en")).id.name == multilingual.NAME
-    assert default_encoder(heat_rubric, SAMPLES["ar"]).id.name == multilingual.NAME
     assert rubricate.train([], rubric_of("Hotel", language="es"), encoder=DEFAULT_NAME).encoder.id.name == DEFAULT_NAME
     monkeypatch.setenv("RUBRICATE_ENCODER", "none")
     assert default_encoder(rubric_of("Hotel", language="es")).id.name == "none"
@@ -67,6 +75,71 @@ def test_other_scripts_are_scored_by_meaning(language, tmp_path):
     meets, misses = (own.topics["heat"] for own in rubricate.load(tmp_path / "model").assess(texts))
     assert meets.expected > misses.expected + 0.3
     assert misses.score == 0
+
+
+def test_a_rubric_without_a_language_has_that_of_its_wording(tmp_path):
+    assert rubric_of(SAMPLES["ar"][0]).language == "ar"
+    assert rubricate.Rubric.stored({"topics": [{"id": "heat", "description": SAMPLES["ar"][0]}]}).language == "en"
+    (tmp_path / "rubric.yaml").write_text(rubric_to_text(rubric_of(SAMPLES["ar"][0], language="en")), "utf-8")
+    assert rubricate.Rubric.load(tmp_path / "rubric.yaml").language == "en"
+
+
+def test_a_class_in_another_language_is_not_proofread_as_english():
+    rubric, notes = rubric_of("Spelling and grammar are correct."), []
+    model = rubricate.train(essays_of(SAMPLES["ru"]), rubric, notify=notes.append)
+    assert (model.rubric.language, model.encoder.id.name) == ("ru", multilingual.NAME)
+    assert {"class_language", "unmeasured"} <= {note.kind for note in notes}
+    assert model.assess(SAMPLES["ru"])[0].topics["heat"].score is None
+
+
+@pytest.mark.parametrize("language", ["es", "gl"])
+def test_short_answers_do_not_overrule_the_language(language):
+    essays = essays_of(["agua caliente", "no", "el sol", "CO2"])
+    assert read_corpus(essays, rubric_of("Hotel", language=language), "none").rubric.language == language
+
+
+def test_kinds_are_told_by_meaning_where_there_is_no_word_list():
+    wordings = [SAMPLES["zh"][0], "语法正确，没有错别字，标点规范。", "字数不少于300字。", "按时交作业。"]
+    topics = [{"id": f"t{n}", "description": own} for n, own in enumerate(wordings)]
+    model = rubricate.train([], rubricate.Rubric.from_dict({"topics": topics}), notify=ignore)
+    assert [topic.nature.kind for topic in model.rubric.topics] == ["content", "skill", "skill", "manual"]
+    assert model.assess([SAMPLES["zh"][1]])[0].topics["t1"].score is None
+
+
+def test_japanese_words_do_not_all_match_each_other():
+    wordings = [
+        "海水温の上昇がサンゴを弱らせることを説明している。",
+        "人間による汚染がサンゴ礁を傷つけることに触れている。",
+    ]
+    topics = [{"id": f"t{n}", "description": own} for n, own in enumerate(wordings)]
+    texts = [
+        "夏に水温が高くなると、サンゴは弱ってしまいます。",
+        "去年、家族と沖縄へ行って、きれいな魚をたくさん見ました。",
+    ]
+    meets, misses = rubricate.train([], rubricate.Rubric.from_dict({"topics": topics})).assess(texts)
+    assert meets.topics["t0"].score > 0
+    assert [own.score for own in misses.topics.values()] == [0, 0]
+
+
+@pytest.mark.parametrize(
+    ("language", "sentences"),
+    [
+        ("ja", ["彼は「行動すべきです。」と言いました。", "私も賛成です。"]),
+        ("zh", ["他说：“必须行动。”", "水温高出1.5°C就会生病！"]),
+        ("ar", ["ألا يجب أن نفعل شيئًا؟", " حماية البحر واجب."]),
+        ("ru", ["Учёный А. С. Петров сказал это в мае.", " Мы согласны."]),
+        ("fr", ["M. Dupont le dit.", " Il a raison !"]),
+        ("de", ["Sie sagte es am 3. Mai.", " Es waren 3.", " Dann kam er."]),
+    ],
+)
+def test_sentences_end_where_the_language_ends_them(language, sentences):
+    [spans] = segment(text := "".join(sentences), language)
+    assert [span.of(text) for span in spans] == [own.strip() for own in sentences]
+
+
+def test_a_script_without_spaces_has_a_length():
+    assert (count_words("珊瑚白化 in 2023"), count_words("It's two.")) == (6, 2)
+    assert length_in_words(split_words("海水温度升高伤害珊瑚 DNA")) == 7
 
 
 def test_a_vector_owes_nothing_to_its_batch_or_the_cache(monkeypatch):

@@ -93,6 +93,8 @@ def evaluate(
 
     source = encoder or Config([method for own in methods.values() for method in own.values()]).default_encoder(rubric)
     corpus = read_corpus(essays, rubric, source, progress, notify)
+    rubric = corpus.rubric  # in some languages it takes the encoder to tell the kinds
+    methods = {kind: own for kind, own in asked.items() if own and rubric.kinds.get(kind)} or methods
     pool = Workers.up_to(workers, sum(map(len, corpus.documents)))
     validations = set_validations(corpus, splitting, list(methods), pool)
     found, noted = Evaluation(len(corpus.essays), splitting), pool.noted

@@ -4,6 +4,8 @@ import io
 import re
 from functools import cache
 
+from rubricate.exports.bidi import set_direction
+from rubricate.languages.direction import closed_off
 from rubricate.report.handout import Handout
 from rubricate.report.rendering import slip_name
 
@@ -23,9 +25,11 @@ def word_document(handout: Handout) -> bytes:
     document = docx.Document(io.BytesIO(_blank()))
     document.add_heading(words["heading"], 1)
     document.add_paragraph(_text(handout.name))
+    telling = {}  # feedback may quote more words than it has of its own
     for score in handout.card.scores:
         line = document.add_paragraph(style="List Bullet")
-        line.add_run(_text(f"{score.column.name}: ")).bold = True
+        telling[line._p] = handout.points(score)
+        line.add_run(_text(f"{closed_off(score.column.name)}: ")).bold = True
         line.add_run(_text(f"{handout.points(score)}\n{score.column.description}".strip()))
     if handout.total:
         document.add_paragraph().add_run(handout.total).bold = True
@@ -34,7 +38,8 @@ def word_document(handout: Handout) -> bytes:
     for heading, notes in (handout.grouped(handout.opening) | handout.general).items():
         document.add_heading(heading, 2)
         for note in notes:
-            document.add_paragraph(_text(note.quoted), style="List Number" if note.first else "List Bullet")
+            line = document.add_paragraph(_text(note.quoted), style="List Number" if note.first else "List Bullet")
+            telling[line._p] = note.message
     document.add_heading(words["essay"], 2)
     if not handout.paragraphs:
         document.add_paragraph(words["no_text"])
@@ -62,6 +67,9 @@ def word_document(handout: Handout) -> bytes:
             covered = [run for later, others in parts if piece.start <= later.start < end for run in others]
             note = handout.placed[entry.key]
             document.add_comment(covered or own, _text(note.text), words["comment"] if note.own else AUTHOR)
+    margins = [own for comment in document.comments for own in comment.paragraphs] if parts else []
+    for paragraph in (*document.paragraphs, *margins):
+        set_direction(paragraph, telling.get(paragraph._p))
     saved = io.BytesIO()
     document.save(saved)
     return saved.getvalue()

@@ -45,7 +45,7 @@ class CueLists:
             words: Cue(words, nature, weight)
             for table, weight in (("loose", LOOSE), ("sure", SURE))
             for meaning, phrases in lists[table].items()
-            for nature in [_nature(meaning)]
+            for nature in [nature_named(meaning)]
             for words in _phrases(phrases)
         } | {words: Cue(words, Nature(CONTENT), SURE) for words in self._studying}
 
@@ -100,7 +100,8 @@ def _languages() -> list[CueLists]:
     return [CueLists(lists) for code in CODES if (lists := word_lists(code, "kinds"))]
 
 
-def _nature(meaning: str) -> Nature:
+def nature_named(meaning: str) -> Nature:
+    """A kind, or aspects apart by spaces."""
     aspects = tuple(meaning.split())
     return next((Nature(kind) for kind in KINDS if kind == meaning), None) or Nature(KIND_OF[aspects[0]], aspects)
 

@@ -20,9 +20,8 @@ _WORD = regex.compile(r"\p{Han}|[\p{Hiragana}\p{Katakana}]{1,2}|[\p{L}\p{M}--\p{
 _KANA = regex.compile(r"[\p{Hiragana}\p{Katakana}]")
 
 
-@lru_cache
-def detect_language(text: str) -> str | None:
-    """A script's usual language has the benefit of the doubt. None is for a text with no words."""
+def detect_language(text: str, expected: str = "en") -> str | None:
+    """The `expected` one has the benefit of the doubt, or else the script's usual one. None is for no words at all."""
     words = _WORD.findall(text[:LONGEST].casefold())
     # A lone Greek letter is a symbol.
     scripts = Counter(own for word in words if (own := script_of(word)) and (len(word) > 1 or own == "CJK"))
@@ -33,17 +32,18 @@ def detect_language(text: str) -> str | None:
         return "ja" if _KANA.search(text) else "zh"
     if script not in USUAL:
         return next((code for code, own in SCRIPTS.items() if own == script), UNKNOWN)
-    return "en" if script == "LATIN" and _is_english_prose(words) else _likeliest(set(words), script)
+    usual = expected if SCRIPTS.get(expected) == script else USUAL[script]
+    return "en" if usual == "en" and _is_english_prose(words) else _likeliest(set(words), script, usual)
 
 
-def prevailing_language(essays: Sequence[str]) -> str | None:
-    """That of most of a class. It goes by a sample that does not depend on their order."""
+def prevailing_language(essays: Sequence[str], expected: str = "en") -> str:
+    """That of most of a class, or else the expected one. It goes by a sample that does not depend on their order."""
     if len(essays) < FEWEST_ESSAYS:
-        return None
+        return expected
     ordered = sorted(essays, key=lambda text: (len(text), text))
     sample = ordered[:: -(-len(ordered) // MOST_ESSAYS)]
-    [(language, count)] = Counter(detect_language.__wrapped__(text) for text in sample).most_common(1)
-    return language if 2 * count > len(sample) else None
+    [(language, count)] = Counter(detect_language(text, expected) for text in sample).most_common(1)
+    return language if language and 2 * count > len(sample) else expected
 
 
 def _is_english_prose(words: Sequence[str]) -> bool:
@@ -52,10 +52,10 @@ def _is_english_prose(words: Sequence[str]) -> bool:
     return small["en"] >= max(*small.values(), SMALL_SHARE * len(words))
 
 
-def _likeliest(words: set[str], script: str) -> str:
+def _likeliest(words: set[str], script: str, usual: str) -> str:
     rarity = {code: sum(own.get(word, RAREST) for word in words) for code, own in _common_words(script).items()}
-    best, usual = min(rarity, key=rarity.__getitem__), USUAL[script]
-    return best if rarity[usual] - rarity[best] > max(LEAD, LEAD_PER_WORD * len(words)) else usual
+    best = min(rarity, key=rarity.__getitem__)
+    return best if rarity.get(usual, 0) - rarity[best] > max(LEAD, LEAD_PER_WORD * len(words)) else usual
 
 
 @lru_cache(maxsize=1)

@@ -73,6 +73,7 @@ def suggest_references(
             "If a topic asks for something to be said about the subject, set its kind to content."
         )
     corpus, method = read_corpus(essays, rubric, encoder, progress, notify), replace(find_method(CONTENT), rivals=())
+    rubric = corpus.rubric
     if not any(map(teaches, corpus.score_table(rubric.content_topics).T)):
         raise InputError("No content topic has two different scores, so no essay stands out. Score some essays first.")
     stages, _ = fit_stages(corpus, Config([method], scores_only=True))

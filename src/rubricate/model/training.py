@@ -1,7 +1,7 @@
 """From essays, scored or not, to a model."""
 
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from os import PathLike
 from typing import TYPE_CHECKING
@@ -13,7 +13,9 @@ from rubricate.encoders.static import StaticEncoder
 from rubricate.errors import InputError, Notify, Problem, warn
 from rubricate.essay import Essay
 from rubricate.kinds import CONTENT
+from rubricate.languages.detection import UNKNOWN
 from rubricate.methods import DEFAULT, ORGANIZATION, find_method
+from rubricate.model.language import in_class_language, with_kinds_by_meaning
 from rubricate.model.model import Model, obstacle
 from rubricate.model.skimming import is_worth_skimming
 from rubricate.model.stages import learn_stages, run_stages
@@ -53,11 +55,14 @@ def train(
     """
     settings = ContentSettings(content, space, k, aggregate, references, background)
     chosen = {CONTENT: settings.configured(), ORGANIZATION: find_method(ORGANIZATION, organization)}
-    config = Config([*chosen.values(), *(find_method(kind) for kind in rubric.kinds if kind not in chosen)])
-    source = encoder or config.default_encoder(rubric)
+
+    def config_for(rubric: Rubric) -> Config:
+        return Config([*chosen.values(), *(find_method(kind) for kind in rubric.kinds if kind not in chosen)])
+
+    source = encoder or config_for(rubric).default_encoder(rubric)
     opened = StaticEncoder.open(source, progress) if fast else source
-    corpus = read_corpus(essays, rubric, opened, progress, notify, config)
-    stages, learned = learn_stages(corpus, config)
+    corpus = read_corpus(essays, rubric, opened, progress, notify, config_for)
+    stages, learned = learn_stages(corpus, config_for(corpus.rubric))
     model = Model(learned.rubric, corpus.encoder, stages)
     if reader is None:
         return model
@@ -73,27 +78,29 @@ def read_corpus(
     encoder: Encoder | str | PathLike[str] | None = None,
     progress: Progress = silent,
     notify: Notify = warn,
-    config: Config | None = None,
+    config_for: Callable[[Rubric], Config] | None = None,
 ) -> Corpus:
     """Check, segment and encode the essays. One that cannot be read is left out, with a warning.
 
-    Where the `config` to be trained will skim them, the encoding is left to that stage.
+    Its rubric is fitted to their language, so it is the one to go on with. Where the config for that rubric will
+    skim them, the encoding is left to that stage.
     """
     usable = [essay for essay in essays if _usable(essay, rubric, notify)]
     texts = [essay.text for essay in usable]
+    rubric = in_class_language(rubric, texts, notify)
     if not encoder:
-        opened = default_encoder(rubric, texts, progress)
+        opened = default_encoder(rubric, progress)
     else:
         opened = open_encoder(encoder, progress) if isinstance(encoder, str | PathLike) else encoder
-    if not _in_latin_letters(rubric) and not opened.reads("und"):
+    if not _in_latin_letters(rubric) and not opened.reads(UNKNOWN):
         opened = open_encoder(NONE)  # to an English encoder, all sentences in another script look alike
     opened.prepare(progress)
-    corpus = Corpus(
-        rubric, opened, usable, [segment_document(text, rubric.language) for text in texts], progress, notify
-    )
-    if config and is_worth_skimming(corpus, config):
+    rubric = with_kinds_by_meaning(rubric, opened)
+    documents = [segment_document(text, rubric.language) for text in texts]
+    corpus = Corpus(rubric, opened, usable, documents, progress, notify)
+    if config_for and is_worth_skimming(corpus, config_for(rubric)):
         return corpus
-    return replace(corpus, documents=encode_documents(corpus.documents, opened, progress))
+    return replace(corpus, documents=encode_documents(documents, opened, progress))
 
 
 def _in_latin_letters(rubric: Rubric) -> bool:

@@ -8,6 +8,7 @@ from typing import Self
 
 from rubricate.grading.scorecard import Column, columns_of
 from rubricate.languages import words_for
+from rubricate.languages.direction import closed_off
 from rubricate.report.handout import Handout
 from rubricate.report.highlights import Piece, highlight
 from rubricate.report.outline import OutlineItem
@@ -79,7 +80,8 @@ class Comparison:
         words = self.words
         for shift in self.revision.scores:
             trend = f" ({words[shift.trend]})" if shift.trend in ("gained", "lost") else ""
-            yield f"{shift.name}: {self.points(shift, shift.before)} -> {self.points(shift, shift.after)}{trend}"
+            points = f"{self.points(shift, shift.before)} -> {self.points(shift, shift.after)}"
+            yield f"{closed_off(shift.name)}: {points}{trend}"
         yield words["unchecked_note"]
         if self.provisional:
             yield f"* {words['provisional_note']}"

@@ -13,6 +13,7 @@ from rubricate.feedback.remarks import COMMENT, STRENGTH
 from rubricate.grading.marks import as_it_counts
 from rubricate.grading.scorecard import Column, Score, Scorecard, columns_of
 from rubricate.languages import words_for
+from rubricate.languages.direction import runs_right_to_left
 from rubricate.report.authors import label
 from rubricate.report.highlights import Piece, highlight
 from rubricate.report.outline import OutlineItem
@@ -69,7 +70,8 @@ class Note:
     @property
     def quoted(self) -> str:
         """For use away from the essay."""
-        return f"“{self.excerpt}” {self.text}" if self.quote else self.text
+        mark = "\u200f" * runs_right_to_left(self.quote)  # or its full stop would stand at its start
+        return f"“{self.excerpt}{mark}” {self.text}" if self.quote else self.text
 
 
 @dataclass(frozen=True)

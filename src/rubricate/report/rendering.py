@@ -14,6 +14,7 @@ from rubricate.feedback.advice import first_steps
 from rubricate.files import UNWRITABLE
 from rubricate.grading.trust import written_qwk
 from rubricate.languages import words_for
+from rubricate.languages.direction import direction
 from rubricate.report.authors import label
 from rubricate.rubric import gist
 
@@ -67,6 +68,7 @@ environment.filters.update(
     signed=signed,
     label=label,
     gist=gist,
+    direction=direction,
     first_steps=first_steps,
     slip_name=slip_name,
     qwk=written_qwk,

@@ -26,6 +26,7 @@ from rubricate.skills.passages import sentence_logits, strengths
 from rubricate.skills.priors import measurable, own_reasons, prior_weights
 from rubricate.skills.prose import Prose
 from rubricate.text.document import Document
+from rubricate.text.words import length_in_words
 
 # With no scores: where a typical class's mean lies on the scale, and its spread, which is at least part of a step.
 CENTRE, SPREAD, LEAST_SPREAD = 0.62, 0.15, 0.7
@@ -161,7 +162,7 @@ class SkillScorer(Scorer):
 
 
 def _length(document: Document) -> int:
-    return sum(map(len, document.words))
+    return sum(map(length_in_words, document.words))
 
 
 def _brevity(documents: Sequence[Document], fewest: float) -> Floats:

@@ -12,6 +12,7 @@ from rubricate.languages import language_code, word_lists
 from rubricate.numeric import Ints
 from rubricate.proofreading import checked_kinds, is_word
 from rubricate.text.document import Document
+from rubricate.text.words import length_in_words
 
 Words = tuple[str, ...]
 
@@ -91,7 +92,7 @@ class Prose:
             if (n := bisect_right(starts, slip.start) - 1) >= 0 and slip.start < document.spans[n].end:
                 slips[n][slip.kind, slip.sure] += 1
         bare = replace(document, words=tuple(words), sentences=tuple(sentences))
-        lengths = np.array([max(len(own), 1) for own in words])
+        lengths = np.array([max(length_in_words(own), 1) for own in words])
         return cls(bare, language_code(language), lengths, links, np.array(preambles), slips)
 
     def known(self, words: Words) -> list[str]:

@@ -1,12 +1,14 @@
 """Sentences within a paragraph. sentencex knows the abbreviations; the rules here know how students type."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import pairwise
 
 import regex
 import sentencex
 
 from rubricate.essay import Span
+from rubricate.languages import language_code, word_lists
 from rubricate.text.paragraphs import LIST_MARKER
 
 LONGEST_SENTENCE = 400  # characters; a longer run-on is cut at its clauses, so that evidence stays readable
@@ -40,6 +42,7 @@ _MARKER = regex.compile(rf"\s*{LIST_MARKER}\s*")
 _CONTINUES = regex.compile(
     r"""(?<=[!?]["”’'»)]) \s+\p{Ll}                                       # "Why?" she asked.
       | \s* (?:[,;]|vs\b)
+      | (?<=」) (?:と|って)                                               # the same in Japanese
       | (?<=\b(?i:eqn?s?|figs?|pg|pp?|approx|tab|sept)\.) \s*\d
       | (?<=["”]) \s*\([^()]{1,60}\)                                      # the source of a quotation
     """,
@@ -59,6 +62,7 @@ _CLAUSE_ENDS = [
 def find_sentences(text: str, paragraph: Span, language: str) -> list[Span]:
     """Spans in order that cover every character of the paragraph but white space."""
     body = paragraph.of(text)
+    goes_on = _goes_on(language_code(language))
     found = sentencex.get_sentence_boundaries(language, _HIDDEN.sub(" ", body))
     ends = {sentence["start_index"] + len(sentence["text"].rstrip()) for sentence in found}
     ends.update(missed.end() for missed in _MISSED_END.finditer(body))
@@ -70,6 +74,8 @@ def find_sentences(text: str, paragraph: Span, language: str) -> list[Span]:
         end += len(closers[0]) if (closers := _CLOSERS.match(body, end)) else 0
         if end <= cuts[-1] or _CONTINUES.match(body, end) or _MARKER.fullmatch(body, cuts[-1], end):
             continue
+        if goes_on and goes_on.match(body, end):
+            continue
         if _WORD.search(body, cuts[-1], end):
             cuts.append(end)
         elif len(cuts) > 1:
@@ -78,6 +84,13 @@ def find_sentences(text: str, paragraph: Span, language: str) -> list[Span]:
         cuts.pop()
     bounds = pairwise(paragraph.start + cut for cut in [*cuts, len(body)])
     return [clause for start, end in bounds for clause in _clauses(text, start, end)]
+
+
+@lru_cache
+def _goes_on(code: str) -> regex.Pattern[str] | None:
+    """Where a full stop ends nothing in this language, though sentencex takes it to."""
+    pattern = word_lists(code, "words").get("abbreviated")
+    return regex.compile(rf"(?<=\b(?:{pattern})\.)\s") if pattern else None
 
 
 def without_mark(sentence: str) -> str:

@@ -19,6 +19,7 @@ from rubricate.numeric import Floats, Ints
 Item = TypeVar("Item", bound=Hashable)
 
 BLOCK = 2048  # words that are looked up at a time
+WORDS_PER_CHARACTER = 0.6  # in a script without spaces
 _UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]"
 _WORD = regex.compile(r"[\p{L}\p{M}]{1,40}|\p{N}{1,40}|[\p{S}%?!]")
 _PAIR = regex.compile(rf"(?=({_UNSPACED}{{1,2}})).")
@@ -28,6 +29,18 @@ def split_words(sentence: str) -> tuple[str, ...]:
     """Lower-case words, numbers and signs. A script without spaces gives overlapping pairs of characters."""
     spaced = sentence if sentence.isascii() else _PAIR.sub(r" \1 ", sentence)
     return tuple(map(sys.intern, _WORD.findall(spaced.casefold())))
+
+
+def count_words(text: str) -> int:
+    """As a word processor does, for which each character of a script without spaces is one."""
+    return len((text if text.isascii() else _PAIR.sub(r" \1 ", text)).split())
+
+
+def length_in_words(words: Sequence[str]) -> int:
+    """Of what `split_words` gave, to be compared with a length in a script with spaces."""
+    joined = "".join(words)
+    unspaced = 0 if joined.isascii() else sum(bool(_PAIR.match(word)) for word in words)
+    return len(words) - round((1 - WORDS_PER_CHARACTER) * unspaced)
 
 
 def incidence(groups: Iterable[Iterable[Item]]) -> tuple[csr_array, list[Item]]:

@@ -9,6 +9,7 @@ from scipy.sparse import csr_array, diags_array
 
 from rubricate.content.pooled.bags import BaggedEssays, Bags
 from rubricate.encoders.encoder import Encoder
+from rubricate.languages.detection import UNKNOWN
 from rubricate.numeric import Floats, unit
 from rubricate.rubric import Topic
 from rubricate.text.document import tidy
@@ -20,6 +21,7 @@ COMMONEST_IDF = 4.0  # words rarer than this in the class all weigh the same
 TYPICAL_MEAN, TYPICAL_SPREAD, TYPICAL_SENTENCES = 0.15, 0.18, 60
 BETTER_ESSAYS = 0.9  # a quantile
 ABSENT_TO_PRESENT = (0.9, 2.0)  # the closest sentence of the better essays, in typical spreads
+UNRELATED_PAIRS = 0.8  # the share of the pairs of a rubric's words that are taken to be alike by chance alone
 TYPICAL_OF_SPELLING = 0.3  # without an encoder, the mean is this much of that, and the spread its square root
 
 
@@ -36,6 +38,7 @@ class Wording:
     unrelated: float = 0.3  # two words that are less alike than this do not match at all
     length_weight: float = 0.3
     usual_length: int = 18
+    unrelated_in_meaning: float = 0.3
 
     @classmethod
     def fit(cls, topics: Sequence[Topic], essays: BaggedEssays, encoder: Encoder) -> Self:
@@ -56,6 +59,8 @@ class Wording:
         share = 1 if queries.size else TYPICAL_OF_SPELLING
         mean, spread = np.full(len(topics), TYPICAL_MEAN * share), np.full(len(topics), TYPICAL_SPREAD * share**0.5)
         typical = cls(queries, tuple(words), weights, mean, spread, np.zeros(len(topics)))
+        if encoder.reads(UNKNOWN):
+            typical = replace(typical, unrelated_in_meaning=max(cls.unrelated, _chance_cosine(words, encoder)))
         return typical._adapted(typical.closeness(sentences, encoder), essays.bags) if len(sentences) else typical
 
     def _adapted(self, closeness: Floats, bags: Bags) -> Self:
@@ -79,9 +84,21 @@ class Wording:
         theirs = _unit_rows(sentences.has_gram) @ locate(sentences.gram_codes, grams)
         in_spelling = (theirs @ (_unit_rows(has_gram) @ locate(codes, grams)).T).toarray()
         in_meaning = sentences.word_vectors @ encoder.embed_words(self.words).T
-        match = np.maximum(np.maximum(in_spelling, in_meaning) - self.unrelated, 0) / (1 - self.unrelated)
+        match = np.maximum(_beyond(in_spelling, self.unrelated), _beyond(in_meaning, self.unrelated_in_meaning))
         closeness: Floats = sentences.vectors @ self.queries.T + sentences.best(match) @ self.word_weights.T
         return closeness
+
+
+def _beyond(cosines: Floats, unrelated: float) -> Floats:
+    match: Floats = np.maximum(cosines - unrelated, 0) / (1 - unrelated)
+    return match
+
+
+def _chance_cosine(words: Sequence[str], encoder: Encoder) -> float:
+    """To an encoder of many languages, any two words of one script are somewhat alike, and in Japanese very much so."""
+    vectors = encoder.embed_words(words)
+    cosines = (vectors @ vectors.T)[np.triu_indices(len(words), 1)]
+    return round(min(float(np.quantile(cosines, UNRELATED_PAIRS)), 0.9), 2) if len(cosines) else 0
 
 
 def _credited(topic: Topic) -> list[str]:

@@ -13,7 +13,7 @@ from rubricate.numeric import Bools, Floats, Ints
 from rubricate.rubric import Rubric
 from rubricate.screening.gaming.usage import Usage
 from rubricate.text.document import Document, tidy
-from rubricate.text.words import split_words
+from rubricate.text.words import WORDS_PER_CHARACTER, split_words
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,7 +84,7 @@ class BatchLexicon:
         self.script = np.array(list(map(script_of, self.words)), dtype=str)
         self.letters = np.array(list(map(len, self.words)), dtype=np.int64)
         self.unspaced = np.isin(self.script, UNSPACED)
-        self.size = np.where(self.unspaced, 0.6, 1.0)  # in words: such a script gives one for every character
+        self.size = np.where(self.unspaced, WORDS_PER_CHARACTER, 1.0)  # in words
         self.small = self.among(small)
         self.meaningful = ~self.small & (self.script != "") & (self.letters > np.where(self.unspaced, 1, 2))
         self.in_rubric = self.among(self.wording)

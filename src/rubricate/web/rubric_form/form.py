@@ -33,7 +33,7 @@ class RubricFields:
 
     original: str = ""
     prompt: str = ""
-    language: str = "en"
+    language: str = ""
     sources: tuple[str, ...] = ()
     organization: str = "no"
     organization_min: str = "1"

@@ -10,6 +10,7 @@ from sqlalchemy.orm import Session
 from rubricate.claims.entailment import forget_answers
 from rubricate.encoders.cache import VectorCache
 from rubricate.encoders.defaults import default_digests
+from rubricate.languages.detection import detect_language
 from rubricate.people import name_key
 from rubricate.rubric import Rubric
 from rubricate.text.document import segment, tidy
@@ -120,7 +121,8 @@ def _unlearn(db: Session, assignment: AssignmentRow, writing: str, keys: Collect
 
 
 def _sentences(texts: Collection[str], languages: Collection[str]) -> set[str]:
-    cuts = ((text, segment(text, language)) for text in texts for language in languages)
+    """A class may have been read in its own language, and not in the rubric's."""
+    cuts = ((text, segment(text, own)) for text in texts for own in {*languages, detect_language(text)} if own)
     found = {tidy(without_mark(span.of(text))) for text, layout in cuts for paragraph in layout for span in paragraph}
     return found | set(map(tidy, texts))
 

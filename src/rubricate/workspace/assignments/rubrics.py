@@ -12,6 +12,7 @@ from ruamel.yaml import YAML
 from rubricate.bundles import DEFAULT_EXAMPLE, EXAMPLES, STARTERS
 from rubricate.errors import InputError, Notify, Problem, warn
 from rubricate.formats.rubrics import read_rubric
+from rubricate.languages.detection import detect_language
 from rubricate.rubric import Rubric
 from rubricate.workspace.records import File, LimitError, NotFoundError
 from rubricate.workspace.storage.columns import storable
@@ -70,6 +71,8 @@ def _pasted(file: File, notify: Notify, partly: bool = True) -> Rubric:
 def rubric_to_text(rubric: Rubric) -> str:
     """YAML that `rubric_from_text` reads back."""
     data = rubric.model_dump(exclude_defaults=True)
+    if detect_language(rubric.wording) != "en":  # or English would not be taken for granted
+        data = {"language": rubric.language} | data
     for topic in data.get("topics", ()):
         if "references" in topic:
             topic["references"] = [own if "essay" in own else own["text"] for own in topic["references"]]

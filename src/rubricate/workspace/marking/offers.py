@@ -15,6 +15,7 @@ from sqlalchemy.orm import Session
 
 from rubricate.encoders.defaults import default_encoder
 from rubricate.essay import Span
+from rubricate.languages.detection import UNKNOWN
 from rubricate.numeric import Floats
 from rubricate.text.document import read_documents, tidy
 from rubricate.text.sentences import without_mark
@@ -22,7 +23,7 @@ from rubricate.workspace.marking.score_store import ScoreStore
 from rubricate.workspace.storage.scope import Scope, essay_of
 from rubricate.workspace.storage.tables import AssignmentRow, BankRow, EssayRow, SuggestionRow
 
-LIKE = 0.7  # cosine
+LIKE, LIKE_IN_ANY_LANGUAGE = 0.7, 0.8  # cosines, which run higher with an encoder of many languages
 MOST_OFFERS = 5
 MOST_ESSAYS, MOST_EXAMPLES = 400, 30  # to look through, and for one comment
 LONGEST_EXAMPLE = 3  # sentences: a comment on more is about none of them
@@ -55,7 +56,8 @@ def offers_for(scope: Scope, essay_id: str) -> list[CommentOffer]:
         return np.array([cosines[:, [distinct[s] for s in sentences[w]]].max(axis=1, initial=0) for w in examples])
 
     near = nearest(examples)
-    near *= (near >= LIKE) & (near >= near.max(axis=0)) & (near >= nearest(passed))
+    like = LIKE_IN_ANY_LANGUAGE if encoder.reads(UNKNOWN) else LIKE
+    near *= (near >= like) & (near >= near.max(axis=0)) & (near >= nearest(passed))
     found = [
         (own.max(), words, document.spans[own.argmax()]) for words, own in zip(examples, near, strict=True) if own.any()
     ]

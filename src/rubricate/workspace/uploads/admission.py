@@ -17,6 +17,7 @@ from rubricate.languages import counted
 from rubricate.people import may_be, name_in, name_key
 from rubricate.report.authors import plain_id
 from rubricate.text.document import tidy
+from rubricate.text.words import count_words
 from rubricate.workspace.marking.score_store import ScoreStore
 from rubricate.workspace.records import Arrival, LimitError, Outcome
 from rubricate.workspace.roster.attempts import join
@@ -211,4 +212,4 @@ def _has_moved(row: EssayRow, new: Newcomer) -> bool:
 
 def _arrival(row: EssayRow, outcome: Outcome, score_store: ScoreStore) -> Arrival:
     messages, scores = tuple(flag["message"] for flag in row.flags), len(score_store.scores(row.scores))
-    return Arrival(row.id, row.student.key, row.student.name, outcome, len(row.text.split()), scores, messages)
+    return Arrival(row.id, row.student.key, row.student.name, outcome, count_words(row.text), scores, messages)
