@@ -2,9 +2,10 @@ import pytest
 
 from rubricate import Rubric
 from rubricate.claims import entailment
+from rubricate.encoders import multilingual
 from rubricate.encoders.cache import VectorCache
 from rubricate.encoders.encoder import open_encoder
-from rubricate.workspace import ConflictError, Marks, NotFoundError
+from rubricate.workspace import ConflictError, File, Marks, NotFoundError
 from rubricate.workspace.training import rounds as learning
 
 SENTENCE, DRAFT = "We ate noodles beside the quayside.", "The quayside has no trees."
@@ -62,3 +63,14 @@ def test_a_round_under_way_cannot_bring_a_student_back(workspace, work, ids, mar
 def test_removing_a_teacher(workspace, assignments, work, stored):
     workspace.remove(assignments.teacher)
     assert (workspace.accounts.teachers(), "quayside" in stored()) == ([], False)
+
+
+def test_the_vectors_of_a_class_in_another_language_go_too(workspace, assignments, rubric):
+    first = "Учёный А. С. Петров сказал, что в городе очень жарко."
+    rows = f'id,text\na,"{first}"\nb,Деревья дают тень и прохладу.\nc,Асфальт сильно нагревается на солнце.\n'
+    work = assignments.open(assignments.create("Heat", rubric).id)
+    work.intake.upload([File("class.csv", rows.encode())])
+    workspace.work()
+    assert VectorCache(multilingual.DIGEST).get([first])
+    work.delete_essay(next(own.id for own in work.reviews.entries() if own.key == "a"))
+    assert not VectorCache(multilingual.DIGEST).get([first])
