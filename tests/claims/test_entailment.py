@@ -184,13 +184,14 @@ def test_a_download_reports_its_size_and_progress(offline, monkeypatch, tmp_path
     def download(name, filename, tqdm_class, **named):
         with tqdm_class(total=283 * 10**6, unit="B") as bar:
             bar.update(283 * 10**6)
+        (tmp_path / filename).write_bytes(bytes(9 * 10**6))
         return tmp_path / filename
 
     steps = []
     monkeypatch.setattr(huggingface_hub, "hf_hub_download", download)
     entailment._download(lambda *step: steps.append(step))
     assert "292 MB" in steps[0][0]
-    assert list(dict.fromkeys(step[1:] for step in steps)) == [(0, 0), (0, 283), (283, 283)]
+    assert list(dict.fromkeys(step[1:] for step in steps)) == [(0, 0), (9, 292), (292, 292)]
 
 
 def test_the_valid_converse_keeps_its_credit():

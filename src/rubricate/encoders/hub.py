@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from io import StringIO
 from pathlib import Path
@@ -17,6 +18,7 @@ HUB_NAME = re.compile(r"(?P<name>(?P<owner>\w[\w-]*)/\w[\w.-]*)(@(?P<revision>\w
 COMMIT = re.compile(r"[0-9a-f]{40}")
 SETTINGS = ["*config*.json", "modules.json", TOKENIZER_FILE]
 NO_DOWNLOAD = "no_download"  # the kind of problem that a connection would mend
+SECONDS_FOR_AN_ANSWER = 3
 SAFE_WEIGHTS = [WEIGHTS_FILE, f"*/{WEIGHTS_FILE}"]
 
 
@@ -57,20 +59,21 @@ def download(name: str, revision: str | None) -> Path:
 def fetch_files(
     name: str, revision: str, filenames: Sequence[str], title: str, size: str, otherwise: str, progress: Progress
 ) -> Path:
-    """The folder with these files of one commit. The last is the large one, whose progress is reported.
+    """The folder with these files of one commit. The last is the large one.
 
     `otherwise` says how to do without the download.
     """
-    most, whole = 0, 0
+    before = most = whole = 0
 
     def report(done: int, total: int) -> None:
         nonlocal most, whole
-        most, whole = max(most, done), max(whole, total)  # the hub may count what is sent and what is saved, by turns
-        progress(f"{DOWNLOADING} {title} ({size}, once only), in MB", most // 10**6, whole // 10**6)
+        # The hub may count what is sent and what is saved, by turns.
+        most, whole = max(most, before + done), max(whole, total and before + total)
+        progress(f"{DOWNLOADING} {title} ({size}, once only), in MB", min(most, whole) // 10**6, whole // 10**6)
 
     try:
         for filename in filenames[:-1]:
-            fetch_pinned(name, revision, filename, lambda done, total: report(0, 0))
+            before += fetch_pinned(name, revision, filename, lambda done, total: report(0, 0)).stat().st_size
         return fetch_pinned(name, revision, filenames[-1], report).parents[filenames[-1].count("/")]
     except Exception as error:  # which errors it raises depends on the HTTP library beneath
         cause = f"{title.capitalize()} ({size}, needed once) is not on this computer, and could not be downloaded"
@@ -92,6 +95,8 @@ def fetch_pinned(name: str, revision: str, filename: str, report: Callable[[int,
     here = Path(HF_HUB_CACHE, f"models--{name.replace('/', '--')}", "snapshots", revision, filename)
     if here.is_file():
         return here
+    if report:
+        report(0, 0)  # with no network, the client takes half a minute to give up
     from huggingface_hub import hf_hub_download
     from tqdm import tqdm
 
@@ -105,6 +110,17 @@ def fetch_pinned(name: str, revision: str, filename: str, report: Callable[[int,
 
     bar = ReportingBar if report else None
     return Path(hf_hub_download(name, filename, revision=revision, token=False, tqdm_class=bar))
+
+
+def is_reachable() -> bool:
+    """Whether anything answers at the hub's address."""
+    _quieten()
+    from huggingface_hub import constants, get_session
+
+    with suppress(Exception):  # which errors it raises depends on the HTTP library beneath
+        get_session().head(constants.ENDPOINT, timeout=SECONDS_FOR_AN_ANSWER)
+        return True
+    return False
 
 
 def _snapshot(name: str, revision: str | None, patterns: list[str]) -> Path:

@@ -28,6 +28,7 @@ from rubricate.workspace.storage.store import Store, in_turns
 from rubricate.workspace.storage.tables import AssignmentRow, EssayRow, ModelRow, SuggestionRow, new_id
 from rubricate.workspace.training.lessons import Lessons
 from rubricate.workspace.training.models import Models, to_bytes
+from rubricate.workspace.training.retries import WILL_TRY_AGAIN
 
 if TYPE_CHECKING:
     from rubricate.workspace.training.backlog import Backlog
@@ -37,10 +38,6 @@ RANKED = 20
 MOST_ATTEMPTS = 3
 SECONDS_BETWEEN_REPORTS = 0.5
 OF_TRAINING_ALONE = ("unread", "exposure")  # assessing counts the unread again, and the file stays in the database
-WILL_TRY_AGAIN = (
-    "Check that this computer is connected to the internet, and that your school does not block huggingface.co. "
-    "rubricate will keep trying."
-)
 
 log = logging.getLogger(__name__)
 
@@ -58,16 +55,6 @@ def work_once(store: Store, models: Models, backlog: "Backlog | None" = None) ->
         with suppress(NotFoundError, ConflictError):  # deleted, or changed so that it must start again
             _attempt(scope, models, backlog)
     return bool(scopes)
-
-
-def retry_downloads(store: Store) -> None:
-    """Ask for another round wherever the last one lacked a connection."""
-    stuck = (AssignmentRow.error.endswith(WILL_TRY_AGAIN), AssignmentRow.finished >= AssignmentRow.wanted)
-    with store.reading() as db:
-        if not db.scalar(select(AssignmentRow.id).where(*stuck).limit(1)):  # an idle server writes nothing
-            return
-    with store.writing() as db:
-        db.execute(update(AssignmentRow).where(*stuck).values(wanted=AssignmentRow.wanted + 1))
 
 
 def _attempt(scope: Scope, models: Models, backlog: "Backlog | None") -> None:
@@ -186,10 +173,12 @@ class Round:
             assignment.finished, assignment.progress, assignment.error = self._wanted, [], message
 
     def _report(self, stage: str, done: int, total: int, surely: bool = False) -> None:
+        downloading = stage.startswith(DOWNLOADING)
+        surely = surely or (downloading and not total)
         if not surely and time.monotonic() - self._reported < SECONDS_BETWEEN_REPORTS:
             return
         self._reported = time.monotonic()
-        if stage.startswith(DOWNLOADING):  # it goes on whatever becomes of the round, since the next would start anew
+        if downloading:  # it goes on whatever becomes of the round, since the next would start anew
             with suppress(NotFoundError), self._scope.writing() as (_, assignment):
                 assignment.progress, assignment.error = [stage, done, total], None
         else:

@@ -19,7 +19,8 @@ import rubricate
 from rubricate.encoders.cache import VectorCache
 from rubricate.workspace.storage.store import Store
 from rubricate.workspace.training.models import Models
-from rubricate.workspace.training.rounds import retry_downloads, work_once
+from rubricate.workspace.training.retries import DownloadRetries
+from rubricate.workspace.training.rounds import work_once
 
 if TYPE_CHECKING:
     from rubricate.workspace.training.backlog import Backlog
@@ -27,7 +28,6 @@ if TYPE_CHECKING:
 SECONDS_BETWEEN_LOOKS = 0.1
 SECONDS_BEFORE_RETRY = 2
 SECONDS_BETWEEN_EXPIRIES = 3600
-SECONDS_BETWEEN_DOWNLOADS = 30
 NICENESS = 10
 # A group of its own keeps Ctrl-C for the server.
 if sys.platform == "win32":
@@ -86,15 +86,13 @@ def main() -> None:
     backlog = backlog_for(reader and rubricate.SecondReader(**reader), store)
     if backlog:
         Thread(target=_send_requests, args=[backlog], daemon=True).start()
-    expired = retried = -math.inf
+    expired, downloads = -math.inf, DownloadRetries(store)
     while True:
         if time.monotonic() - expired > SECONDS_BETWEEN_EXPIRIES:  # an idle server's vectors must go too
             expired = time.monotonic()
             VectorCache("").expire()
         try:
-            if time.monotonic() - retried > SECONDS_BETWEEN_DOWNLOADS:
-                retried = time.monotonic()
-                retry_downloads(store)
+            downloads.retry_if_due()
             if not work_once(store, models, backlog):
                 time.sleep(SECONDS_BETWEEN_LOOKS)
         except DBAPIError as error:
