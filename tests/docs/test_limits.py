@@ -90,6 +90,14 @@ SENTENCES = {
         "at most # flags of a kind": constants("screening.gaming.screen", "MOST_FLAGS"),
         "keeps at least # its words": constants("revision.edits", "REWORDED"),
     },
+    "docs/lms/lti.md": {
+        "may take # seconds and hold #": constants("lti.fetching", "SECONDS", "MOST_BYTES"),
+        "send # versions, each of up to # files": constants(
+            "workspace.students.hand_in", "MOST_ATTEMPTS", "MOST_FILES"
+        ),
+        "files and #, or": constants("lti.pages.student", "LARGEST_UPLOAD"),
+        "or # typed characters": constants("workspace.students.student", "LONGEST_DRAFT"),
+    },
     LIMITS: {
         "until training has read # essays": constants("screening.gaming.usage", "FEWEST_ESSAYS"),
         "share # of their wording": constants("insights.likeness", "ALIKE"),

@@ -51,6 +51,8 @@ def page(page, path):
 
 
 def save(page):
+    """A page that has sent what an earlier one left behind reloads itself, and that is not the save's navigation."""
+    page.wait_for_load_state("networkidle")
     with page.expect_navigation():
         page.click("#save")
 

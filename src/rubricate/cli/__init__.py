@@ -8,6 +8,7 @@ from rubricate.cli.assess import assess
 from rubricate.cli.compare import compare
 from rubricate.cli.console import Commands
 from rubricate.cli.evaluate import evaluate
+from rubricate.cli.lti import lti
 from rubricate.cli.serve import serve
 from rubricate.cli.start import demo, init
 from rubricate.cli.suggest import neighbours, references, suggest
@@ -29,6 +30,7 @@ from rubricate.cli.train import train
         references,
         neighbours,
         admin,
+        lti,
         backup,
         restore,
         cache,

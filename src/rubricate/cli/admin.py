@@ -90,7 +90,8 @@ def list_teachers(workspace: "Workspace") -> None:
     """List the teachers, and how many assignments each has."""
     for teacher in workspace.accounts.teachers():
         assignments = counted(len(workspace.assignments(teacher).all()), "assignment")
-        click.echo(f"{printable(teacher.name)}\t{assignments}" + ("" if teacher.has_password else "\tno password yet"))
+        way = "\tfrom an LMS" if teacher.in_lms else "" if teacher.has_password else "\tno password yet"
+        click.echo(f"{printable(teacher.name)}\t{assignments}{way}")
 
 
 @admin.command()

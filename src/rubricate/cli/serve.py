@@ -16,6 +16,7 @@ import click
 from rubricate.cli.admin import data_option, database_option
 from rubricate.cli.console import say
 from rubricate.cli.listening import Listening, one_server
+from rubricate.cli.lti import lti_in
 from rubricate.cli.reader import reader_options
 
 if TYPE_CHECKING:
@@ -84,7 +85,7 @@ def _run(workspace: "Workspace", settings: "Settings", listener: "socket") -> No
     with _temporary_files_in(workspace), suppress(KeyboardInterrupt):
         workspace.start_worker()
         config = uvicorn.Config(
-            create_app(workspace, settings),
+            app := create_app(workspace, settings),
             log_level="warning",
             access_log=False,  # it would print students' links
             proxy_headers=bool(settings.public_url),
@@ -92,8 +93,9 @@ def _run(workspace: "Workspace", settings: "Settings", listener: "socket") -> No
             ws="none",
             timeout_graceful_shutdown=5,
         )
-        gc.freeze()  # or each full collection walks every imported module, and holds up a page for 80 ms
-        uvicorn.Server(config).run([listener])
+        with lti_in(app, workspace):
+            gc.freeze()  # or each full collection walks every imported module, and holds up a page for 80 ms
+            uvicorn.Server(config).run([listener])
 
 
 def _has_screen() -> bool:
@@ -119,7 +121,7 @@ def _invite(accounts: "Accounts", address: str, shared: bool, first: bool = True
     """
     from rubricate.workspace.records import ConflictError
 
-    if not accounts.teachers():
+    if all(own.in_lms for own in accounts.teachers()):
         with suppress(ConflictError):  # a double click starts two
             accounts.add(FIRST_TEACHER)
     teacher, *others = accounts.teachers()

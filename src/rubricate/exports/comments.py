@@ -1,4 +1,4 @@
-"""A student's scores and feedback as one comment, in the HTML that an LMS keeps."""
+"""A student's scores and feedback as one comment."""
 
 import html
 import re
@@ -11,14 +11,23 @@ from rubricate.report.handout import Handout
 from rubricate.rubric import gist
 
 
-def comment_for(handout: Handout, encoding: str) -> str:
+def _blocks(handout: Handout) -> list[list[str]]:
     scores = [_score_line(handout, score) for score in handout.card.scores]
     blocks = [[*scores, handout.total], list(handout.notices)]
     for heading, notes in handout.grouped(handout.notes).items():
         blocks.append([f"{heading}:"])
         for n, note in enumerate(notes, 1):
             blocks.append((f"{n}. {note.quoted}" if note.first else note.quoted).strip().splitlines())
-    comment = "".join(_paragraph(block) for block in blocks if block)
+    return [[" ".join(line.split()) for line in block] for block in blocks if block]
+
+
+def plain_comment(handout: Handout) -> str:
+    return "\n\n".join(map("\n".join, _blocks(handout)))
+
+
+def comment_for(handout: Handout, encoding: str) -> str:
+    """In the HTML that an LMS keeps."""
+    comment = "".join(map(_paragraph, _blocks(handout)))
     # PHP reads a backslash before a quotation mark as an escape, and Excel may start a formula after a semicolon.
     comment = UNWRITABLE.sub("\ufffd", comment).replace("\\", "&#92;")
     comment = comment.encode(encoding, "xmlcharrefreplace").decode(encoding)
@@ -27,7 +36,7 @@ def comment_for(handout: Handout, encoding: str) -> str:
 
 def _paragraph(lines: Sequence[str]) -> str:
     opening = "<p dir=rtl>" if all(runs_right_to_left(line) for line in lines if line) and any(lines) else "<p>"
-    return f"{opening}{'<br>'.join(html.escape(' '.join(line.split())) for line in lines)}</p>"
+    return f"{opening}{'<br>'.join(map(html.escape, lines))}</p>"
 
 
 def reads_the_same(downloaded: str, comment: str) -> bool:

@@ -9,7 +9,7 @@ from fastapi.staticfiles import StaticFiles
 
 from rubricate.web import api, refusals
 from rubricate.web.cookies import check_csrf
-from rubricate.web.guards import Guard, apologize
+from rubricate.web.guards import Embedding, Guard, apologize
 from rubricate.web.pages import (
     account,
     comments,
@@ -64,6 +64,7 @@ def create_app(workspace: Workspace, settings: Settings | None = None) -> FastAP
     app.state.workspace = workspace
     app.state.settings = settings or Settings()
     app.state.sign_in_limits = signing_in.SignInLimits()
+    app.state.embedding = Embedding()
     app.add_middleware(Guard, settings=app.state.settings)
     app.exception_handlers.update({**refusals.HANDLERS, Exception: apologize})
     for router in PAGES:

@@ -2,6 +2,7 @@
 
 import secrets
 from dataclasses import dataclass
+from typing import Literal
 
 from fastapi import HTTPException, Request, Response
 
@@ -17,8 +18,15 @@ class Cookie:
         return request.cookies.get(self._name(request), "")
 
     def write(self, request: Request, response: Response, value: str, max_age: int | None = None) -> None:
-        secure = request.app.state.settings.secure
-        response.set_cookie(self._name(request), value, max_age, secure=secure, httponly=True, samesite="lax")
+        """Where an LMS may frame the app there is a twin, which a browser keeps apart for each site that frames it."""
+        name, secure, framed = self._name(request), request.app.state.settings.secure, bool(framers(request))
+        if framed:
+            response.set_cookie(name, value, max_age, secure=True, httponly=True, samesite="none")
+            header, twin = response.raw_headers.pop()  # Starlette can write the attribute only from Python 3.14
+            response.raw_headers.append((header, twin + b"; Partitioned"))
+        # With no TLS the twin is refused, and only a cookie that names no SameSite comes with the LMS's form.
+        same_site: Literal["lax"] | None = None if framed and not secure else "lax"
+        response.set_cookie(name, value, max_age, secure=secure, httponly=True, samesite=same_site)
 
     def clear(self, request: Request, response: Response) -> None:
         self.write(request, response, "", max_age=0)
@@ -30,6 +38,13 @@ class Cookie:
 SESSION = Cookie("session")
 CSRF = Cookie("csrf")
 NOTICE = Cookie("notice")
+AFTER_NEW = Cookie("after_new")  # the page that is waiting for a new assignment
+LEARNER = Cookie("learner")  # the last to come from an LMS was a student. It only chooses the words of a refusal.
+
+
+def framers(request: Request) -> list[str]:
+    """The origins that may show this answer in a frame."""
+    return getattr(request.state, "framers", [])
 
 
 def token_for(request: Request) -> str:

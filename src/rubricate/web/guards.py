@@ -7,15 +7,16 @@ from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import MutableHeaders
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from rubricate.web.cookies import framers
 from rubricate.web.dependencies import is_teacher
 from rubricate.web.refusals import full_disk, refuse
 from rubricate.web.settings import MEGABYTE, Settings
 
+POLICY = (
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
+    "form-action {forms}; base-uri 'none'; frame-ancestors {framers}"
+)
 HEADERS = {
-    "Content-Security-Policy": (
-        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
-        "form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
-    ),
     "Referrer-Policy": "no-referrer",
     "X-Content-Type-Options": "nosniff",
     "X-Robots-Tag": "noindex, nofollow",
@@ -29,7 +30,20 @@ access_log = logging.getLogger("rubricate.access")
 def headers_for(request: Request) -> dict[str, str]:
     caching = "no-cache" if request.scope["path"].startswith("/static/") else "no-store"
     tls = {"Strict-Transport-Security": "max-age=31536000"} if request.app.state.settings.secure else {}
-    return HEADERS | tls | {"Cache-Control": caching}
+    forms = " ".join(["'self'", *getattr(request.state, "form_targets", ())])
+    policy = POLICY.format(forms=forms, framers=" ".join(framers(request)) or "'none'")
+    return HEADERS | tls | {"Cache-Control": caching, "Content-Security-Policy": policy}
+
+
+class Embedding:
+    """What an LMS changes in the guard. With none, nothing may frame the app, and only a teacher uploads."""
+
+    async def framers(self) -> list[str]:
+        return []
+
+    def student_limit(self, request: Request) -> int:
+        """In bytes, if the request is a signed-in student's."""
+        return 0
 
 
 class Guard:
@@ -43,12 +57,16 @@ class Guard:
 
         async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
-                MutableHeaders(scope=message).update(headers_for(request))
+                headers = MutableHeaders(scope=message)
+                for name, value in headers_for(request).items():
+                    headers.setdefault(name, value)
                 _log(request, message["status"])
             await send(message)
 
         # A load balancer probes /healthz by address, and learns nothing from it.
         if _host(request) in self.settings.hosts or scope["path"] == "/healthz":
+            if not scope["path"].startswith(("/static/", "/healthz")):
+                request.state.framers = await request.app.state.embedding.framers()
             return await self.app(scope, self._limited(request, receive), send_with_headers)
         refusal = "rubricate does not answer at this address. Whoever runs it can allow the address with --public-url."
         return await refuse(request, 400, refusal)(scope, receive, send_with_headers)
@@ -63,13 +81,16 @@ class Guard:
             message = await receive()
             received += len(message.get("body", b""))
             size = max(declared, received)
-            if size > limit and await run_in_threadpool(is_teacher, request):
-                limit = self.settings.upload_limit
+            if size > limit:
+                limit = max(limit, await run_in_threadpool(self._upload_limit, request))
             if size > limit:
                 raise HTTPException(413, f"That is more than the limit of {limit / MEGABYTE:g} MB. Send less at once.")
             return message
 
         return receive_within_limit
+
+    def _upload_limit(self, request: Request) -> int:
+        return self.settings.upload_limit if is_teacher(request) else request.app.state.embedding.student_limit(request)
 
 
 def _log(request: Request, status: int) -> None:

@@ -11,6 +11,7 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
 from rubricate.files import DISK_FULL, disk_is_full
+from rubricate.web.cookies import LEARNER, framers
 from rubricate.web.dependencies import SignInFirstError
 from rubricate.web.rendering import redirect, render
 from rubricate.web.wording import for_page
@@ -75,8 +76,11 @@ async def _invalid(request: Request, error: RequestValidationError) -> Response:
 
 
 async def _sign_in_first(request: Request, error: SignInFirstError) -> Response:
+    if LEARNER.read(request):
+        return refuse(request, 403, "This page is for teachers, and you came from your LMS as a student.")
     if request.method != "GET" or wants_json(request):
-        return refuse(request, 401, "You are signed out. Sign in from another tab, then go back and send this again.")
+        way = "Sign in, or open the activity in your LMS," if framers(request) else "Sign in"
+        return refuse(request, 401, f"You are signed out. {way} from another tab, then go back and send this again.")
     path = request.scope["path"]
     return redirect(request, "/sign-in" if path == "/" else f"/sign-in?{urlencode({'next': path})}")
 

@@ -10,7 +10,7 @@ from jinja2 import ChoiceLoader, PackageLoader, PrefixLoader
 from rubricate.files import UNWRITABLE
 from rubricate.languages import counted
 from rubricate.report.rendering import environment
-from rubricate.web.cookies import CSRF, NOTICE, token_for
+from rubricate.web.cookies import CSRF, NOTICE, framers, token_for
 from rubricate.web.wording import columns_offered, for_page
 from rubricate.workspace.storage.columns import new_token
 
@@ -23,7 +23,8 @@ def day(moment: datetime) -> str:
 
 _report = PackageLoader("rubricate.report")
 # The report's templates import each other by bare name, so they are also the last resort.
-_loader = ChoiceLoader([PackageLoader("rubricate.web"), PrefixLoader({"report": _report}), _report])
+_others = PrefixLoader({"report": _report, "lti": PackageLoader("rubricate", "lti/templates")})
+_loader = ChoiceLoader([PackageLoader("rubricate.web"), _others, _report])
 templates = environment.overlay(loader=_loader)
 templates.filters = dict(
     environment.filters, counted=counted, day=day, for_page=for_page, columns_offered=columns_offered
@@ -40,6 +41,7 @@ def render(request: Request, template: str, status: int = 200, **context: object
     teacher = getattr(request.state, "teacher", None)
     common = {"request": request, "csrf_token": token, "notice": notice, "error": None, "teacher": teacher}
     common["second_reader"] = teacher and request.app.state.workspace.reader
+    common["from_lms"] = bool(framers(request))
     page = templates.get_template(template).render(common | context)
     response = HTMLResponse(UNWRITABLE.sub("\ufffd", page), status)
     if not CSRF.read(request):

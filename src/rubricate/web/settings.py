@@ -11,7 +11,7 @@ LOOPBACK = ("127.0.0.1", "localhost", "::1")
 
 @dataclass(frozen=True, slots=True)
 class Settings:
-    """`public_url` is the address at a proxy. Only a signed-in teacher may send more than `request_limit` bytes."""
+    """`public_url` is the address at a proxy. Nobody may send over `request_limit` bytes until signed in."""
 
     public_url: str | None = None
     request_limit: int = 5 * MEGABYTE

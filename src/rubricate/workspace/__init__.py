@@ -30,6 +30,7 @@ from rubricate.workspace.records import (
     AgreementRate,
     Assignment,
     ConflictError,
+    Course,
     EssaySummary,
     File,
     Learning,
@@ -46,7 +47,7 @@ from rubricate.workspace.workspace import Workspace
 
 __all__ = [
     "Accounts", "AgreementHistory", "AgreementRate", "Assignment", "Assignments", "Classwork", "ConflictError",
-    "EssaySummary", "File", "InputError", "Learning", "LimitError", "Marks", "NotFoundError", "Review", "Status",
-    "StudentPage", "Teacher", "Upload", "Workspace", "example_essays", "example_rubric", "rubric_from_file",
+    "Course", "EssaySummary", "File", "InputError", "Learning", "LimitError", "Marks", "NotFoundError", "Review",
+    "Status", "StudentPage", "Teacher", "Upload", "Workspace", "example_essays", "example_rubric", "rubric_from_file",
     "rubric_from_text", "rubric_to_text", "starter_rubric",
 ]  # fmt: skip

@@ -1,5 +1,6 @@
 """Teachers, and the ways that they prove who they are."""
 
+from dataclasses import replace
 from datetime import timedelta
 from functools import cache
 from threading import Semaphore
@@ -13,13 +14,15 @@ from sqlalchemy.orm import Session
 from rubricate.errors import InputError, Problem
 from rubricate.text.document import tidy
 from rubricate.workspace.occasions import SESSION_LIFETIME, Occasion
-from rubricate.workspace.records import ApiToken, ConflictError, LimitError, NotFoundError, Teacher
+from rubricate.workspace.records import ApiToken, ConflictError, Course, LimitError, NotFoundError, Teacher
 from rubricate.workspace.storage.columns import checked_name, digest, new_token, now, storable
 from rubricate.workspace.storage.store import Store
-from rubricate.workspace.storage.tables import TeacherRow, TokenRow
+from rubricate.workspace.storage.tables import CourseRow, IdentityRow, PlatformRow, TeacherRow, TeachingRow, TokenRow
 
 SHORTEST_PASSWORD, LONGEST_PASSWORD = 10, 1000
 MOST_API_TOKENS = 50
+LMS_SESSION = timedelta(hours=12)
+TEACHING = timedelta(days=14)  # an LMS does not say when someone has left a course
 LIFETIMES = {"link": timedelta(days=1), "session": SESSION_LIFETIME, "api": None}
 
 _hasher = PasswordHasher()
@@ -35,7 +38,7 @@ class Accounts:
     def add(self, name: str, password: str | None = None) -> Teacher:
         """With no password, the teacher comes in by a sign-in link and chooses one."""
         name = checked_name(name, "a name")
-        row = TeacherRow(name=name, login=_login(name), password=None if password is None else _hash(password))
+        row = TeacherRow(name=name, login=login_for(name), password=None if password is None else _hash(password))
         try:
             with self._store.writing() as db:
                 db.add(row)
@@ -44,9 +47,10 @@ class Accounts:
         return _teacher(row)
 
     def teachers(self) -> list[Teacher]:
-        """The first to be added comes first."""
+        """The first to be added comes first, and those from an LMS last."""
         with self._store.reading() as db:
-            return [_teacher(row) for row in db.scalars(select(TeacherRow).order_by(TeacherRow.created))]
+            people = select(TeacherRow).where(TeacherRow.id.not_in(select(CourseRow.id)))
+            return [_teacher(row) for row in db.scalars(people.order_by(TeacherRow.in_lms, TeacherRow.created))]
 
     def named(self, name: str) -> Teacher:
         if row := self._row(name):
@@ -55,11 +59,20 @@ class Accounts:
 
     def set_password(self, teacher: Teacher, password: str) -> None:
         """Ends the teacher's sessions and sign-in links, so start a new session afterwards."""
+        _own(teacher)
         self._replace_password(teacher, _hash(password), TokenRow.kind != "api")
 
     def reset(self, teacher: Teacher, password: str | None = None) -> None:
-        """For an account that was lost: its password, sessions, links and API tokens all stop working."""
+        """For an account that was lost: its password, sessions, links, API tokens and ties to an LMS all end."""
         self._replace_password(teacher, None if password is None else _hash(password))
+        self.leave_lms(teacher)
+
+    def leave_lms(self, teacher: Teacher) -> None:
+        """Whoever opened this account from an LMS no longer does."""
+        with self._store.writing() as db:
+            for table in (IdentityRow, TeachingRow):
+                db.execute(delete(table).filter_by(teacher_id=teacher.id))
+            db.execute(delete(TokenRow).where(TokenRow.teacher_id == teacher.id, TokenRow.courses != []))
 
     def check_password(self, name: str, password: str) -> Teacher | None:
         row = self._row(name)
@@ -86,6 +99,19 @@ class Accounts:
         with self._store.writing() as db:
             return _issue(db, teacher, "session")
 
+    def enter_course(self, teacher_id: str, course_id: str, session: str) -> str:
+        """A session from an LMS. One that this teacher has already goes on, so that their other tabs still work."""
+        with self._store.writing() as db:
+            row = db.scalar(select(TokenRow).where(*_valid("session", session)))
+            if row and row.teacher_id == teacher_id:
+                earlier = row.courses or [course.id for course in _courses(db, teacher_id)]
+            else:
+                db.execute(delete(TokenRow).where(*_valid("session", session)))
+                session, earlier = _issue(db, _teacher(db.get_one(TeacherRow, teacher_id)), "session"), []
+                row = db.scalars(select(TokenRow).where(*_valid("session", session))).one()
+            row.courses, row.expires = list(dict.fromkeys([course_id, *earlier])), now() + LMS_SESSION
+            return session
+
     def by_session(self, token: str) -> Teacher | None:
         return self._holder("session", token)
 
@@ -94,6 +120,7 @@ class Accounts:
             db.execute(delete(TokenRow).where(*_valid("session", token)))
 
     def issue_api_token(self, teacher: Teacher, label: str, occasion: Occasion | None = None) -> str:
+        _own(teacher)
         occasion, label = occasion or Occasion(), checked_name(label, "the token a name")
         token, count = occasion.token("api"), len(self.api_tokens(teacher))
         with self._store.writing() as db:
@@ -122,12 +149,19 @@ class Accounts:
 
     def _row(self, name: str) -> TeacherRow | None:
         with self._store.reading() as db:
-            return db.scalar(select(TeacherRow).filter_by(login=_login(name)))
+            return db.scalar(select(TeacherRow).filter_by(login=login_for(name)))
 
     def _holder(self, kind: str, token: str) -> Teacher | None:
         with self._store.reading() as db:
-            row = db.scalar(select(TeacherRow).join(TokenRow).where(*_valid(kind, token)))
-            return _teacher(row) if row else None
+            query = select(TeacherRow, TokenRow.courses).join(TokenRow).where(*_valid(kind, token))
+            if not (found := db.execute(query).first()):
+                return None
+            teacher, entered = _teacher(found[0]), found[1]
+            taught = {course.id: course for course in _courses(db, teacher.id)}
+            if not entered:
+                return replace(teacher, courses=tuple(taught.values()))
+            courses = tuple(taught[id] for id in entered if id in taught)
+            return replace(teacher, courses=courses, course=courses[0]) if courses else None
 
     def _replace_password(self, teacher: Teacher, hashed: str | None, *ended: ColumnElement[bool]) -> None:
         with self._store.writing() as db:
@@ -136,11 +170,23 @@ class Accounts:
 
 
 def _teacher(row: TeacherRow) -> Teacher:
-    return Teacher(row.id, row.name, row.password is not None)
+    return Teacher(row.id, row.name, row.password is not None, row.in_lms)
 
 
-def _login(name: str) -> str:
+def _courses(db: Session, teacher_id: str) -> list[Course]:
+    query = select(CourseRow).join(TeachingRow).join(PlatformRow).where(TeachingRow.teacher_id == teacher_id)
+    rows = db.scalars(query.where(TeachingRow.seen > now() - TEACHING, ~PlatformRow.removed).order_by(CourseRow.title))
+    return [Course(row.id, row.title) for row in rows]
+
+
+def login_for(name: str) -> str:
     return tidy(name).casefold()
+
+
+def _own(teacher: Teacher) -> None:
+    """Whoever leaves the school must lose their way in with their LMS account."""
+    if teacher.in_lms and teacher.course:
+        raise InputError("This account is opened from your LMS alone. Whoever runs rubricate can add one of your own.")
 
 
 def _hash(password: str) -> str:

@@ -32,10 +32,26 @@ class LimitError(InputError):
 
 
 @dataclass(frozen=True, slots=True)
+class Course:
+    """One in an LMS. It owns assignments as a teacher does."""
+
+    id: str
+    title: str
+
+
+@dataclass(frozen=True, slots=True)
 class Teacher:
+    """The `courses` are those that they may work in, and `course` is the one that they came from, if they did.
+
+    An account that an LMS made is `in_lms`, and is opened only from there.
+    """
+
     id: str
     name: str
     has_password: bool
+    in_lms: bool = False
+    courses: tuple[Course, ...] = ()
+    course: Course | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,6 +105,7 @@ class Assignment:
     released: int
     questions: int
     reads_drafts: bool = False  # the second reader, if there is one
+    course: Course | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -15,7 +15,7 @@ from rubricate.workspace.records import Teacher
 from rubricate.workspace.storage.scratch import sweep
 from rubricate.workspace.storage.store import Store
 from rubricate.workspace.storage.tables import TeacherRow
-from rubricate.workspace.students.student import Student
+from rubricate.workspace.students.student import Proof, Student, by_link
 from rubricate.workspace.training.models import Models
 from rubricate.workspace.training.rounds import work_once
 from rubricate.workspace.training.worker import Worker, backlog_for
@@ -49,13 +49,13 @@ class Workspace:
     def assignments(self, teacher: Teacher) -> Assignments:
         return Assignments(self.store, self._models, teacher)
 
-    def student(self, token: str) -> Student:
-        """A NotFoundError for a link that is wrong or revoked."""
-        return Student(self.store, self._models, token)
+    def student(self, proof: str | Proof) -> Student:
+        """By their link's token. A NotFoundError for one that is wrong or revoked."""
+        return Student(self.store, self._models, by_link(proof) if isinstance(proof, str) else proof)
 
     def remove(self, teacher: Teacher) -> None:
-        """Delete a teacher and all their assignments, for good."""
-        assignments = self.assignments(teacher)
+        """Delete a teacher and all their own assignments, for good."""
+        assignments = self.assignments(teacher).of(None)
         for assignment in assignments.all():
             assignments.open(assignment.id).delete()
         with self.store.writing() as db:

@@ -2,13 +2,16 @@
 
 from dataclasses import replace
 from typing import Annotated, Literal
+from urllib.parse import unquote
 
 from fastapi import APIRouter, Depends, Request, Response, UploadFile
 
 from rubricate.bundles import DEFAULT_EXAMPLE, EXAMPLES, STARTERS, how_to_adapt
 from rubricate.errors import Problem
+from rubricate.web.cookies import AFTER_NEW
 from rubricate.web.dependencies import OwnAssignments, SignedIn, Text
 from rubricate.web.limits import Turn
+from rubricate.web.pages.signing_in import OWN_PATH
 from rubricate.web.refusals import status_of
 from rubricate.web.rendering import redirect, render
 from rubricate.web.rubric_form import RubricFields, sent_rubric
@@ -33,7 +36,10 @@ router = APIRouter()
 
 @router.get("/")
 def home(request: Request, assignments: OwnAssignments) -> Response:
-    return render(request, "home.html", assignments=assignments.all(), examples=EXAMPLES)
+    teacher = assignments.teacher
+    others = [None] if teacher.course else teacher.courses
+    elsewhere = {course: listed for course in others if (listed := assignments.of(course).all())}
+    return render(request, "home.html", assignments=assignments.all(), elsewhere=elsewhere, examples=EXAMPLES)
 
 
 def _form(
@@ -45,8 +51,12 @@ def _form(
 
 
 def _created(request: Request, assignment: Assignment) -> Response:
+    if OWN_PATH.fullmatch(waiting := unquote(AFTER_NEW.read(request))):
+        return redirect(request, f"{waiting}?made={assignment.id}")
     count = len(assignment.rubric.criteria)
     notice = f"The rubric is saved, with {count} {'criterion' if count == 1 else 'criteria'}. Now add the essays."
+    if assignment.course:
+        return redirect(request, f"/assignments/{assignment.id}/lms", "The rubric is saved.")
     return redirect(request, f"/assignments/{assignment.id}/uploads", notice)
 
 

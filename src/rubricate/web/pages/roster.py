@@ -31,7 +31,7 @@ def _page(
         students=classwork.roster.all(),
         doubts=classwork.roster.doubts(),
         sheets=classwork.sheets.all(),
-        others=[other for other in assignments.all() if other.id != classwork.id],
+        others=[other for other in assignments.of(assignment.course).all() if other.id != classwork.id],
         names=names,
         error=error,
     )

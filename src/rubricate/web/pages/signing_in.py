@@ -5,7 +5,7 @@ import re
 from fastapi import APIRouter, HTTPException, Request, Response
 
 from rubricate.text.document import tidy
-from rubricate.web.cookies import SESSION
+from rubricate.web.cookies import LEARNER, SESSION
 from rubricate.web.dependencies import Text, Work, session_teacher
 from rubricate.web.limits import RateLimit
 from rubricate.web.rendering import redirect, render
@@ -45,6 +45,8 @@ def start_session(request: Request, accounts: Accounts, teacher: Teacher, path: 
     accounts.end_session(SESSION.read(request))
     response = redirect(request, path, notice)
     SESSION.write(request, response, accounts.start_session(teacher), int(SESSION_LIFETIME.total_seconds()))
+    if LEARNER.read(request):
+        LEARNER.clear(request, response)
     return response
 
 

@@ -2,6 +2,21 @@
 
 document.documentElement.classList.add("live");
 
+// In an LMS's frame a browser may allow cookies and refuse storage. What would be stored then lasts as long as the page.
+for (const name of ["localStorage", "sessionStorage"]) {
+  try {
+    window[name].length;
+  } catch {
+    const value = Object.create({
+      forgetful: true,
+      getItem: (key) => (Object.hasOwn(value, key) ? value[key] : null),
+      setItem: (key, item) => void (value[key] = String(item)),
+      removeItem: (key) => void delete value[key],
+    });
+    Object.defineProperty(window, name, { value });
+  }
+}
+
 document.addEventListener("click", async (event) => {
   const { target } = event;
   if (target.closest("[data-back]")) history.back();

@@ -127,7 +127,7 @@ addEventListener("click", (event) => {
   if (link) leave(event, () => link.click());
 });
 addEventListener("submit", (event) => event.target.method === "post" && leave(event, () => event.target.submit()));
-addEventListener("beforeunload", (event) => outbox.stuck && event.preventDefault());
+addEventListener("beforeunload", (event) => (outbox.stuck || (localStorage.forgetful && outbox.waiting.length)) && event.preventDefault());
 addEventListener("pageshow", (event) => event.persisted && location.reload());
 
 // What an earlier visit could not send goes now.

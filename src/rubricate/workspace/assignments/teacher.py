@@ -1,6 +1,7 @@
-"""One teacher's assignments. Another teacher's are not found."""
+"""One teacher's assignments, and those of their courses. Anyone else's are not found."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 
 from pydantic import TypeAdapter
 from sqlalchemy import select
@@ -27,8 +28,10 @@ from rubricate.workspace.records import (
     Assignment,
     ConflictError,
     Conversion,
+    Course,
     Draft,
     Learning,
+    NotFoundError,
     RubricChange,
     Status,
     Teacher,
@@ -36,7 +39,7 @@ from rubricate.workspace.records import (
 from rubricate.workspace.roster.attempts import is_marked
 from rubricate.workspace.roster.roster import Roster
 from rubricate.workspace.storage.columns import checked_name
-from rubricate.workspace.storage.scope import Scope, essay_of, essays_of, learners_from
+from rubricate.workspace.storage.scope import NO_ASSIGNMENT, Scope, essay_of, essays_of, learners_from
 from rubricate.workspace.storage.store import Store
 from rubricate.workspace.storage.tables import AssignmentRow, ModelRow, new_id
 from rubricate.workspace.students.releases import Releases
@@ -52,13 +55,22 @@ _READER_AGREEMENT = TypeAdapter(dict[str, ReaderAgreement])
 
 
 class Assignments:
+    """Those that it lists and makes are in the course that the teacher came from, or else are their own."""
+
     def __init__(self, store: Store, models: Models, teacher: Teacher) -> None:
         self._store, self._models, self.teacher = store, models, teacher
+        self._owner = (teacher.course or teacher).id
+
+    def of(self, course: Course | None) -> "Assignments":
+        """The same teacher's, in another of their courses or in none."""
+        if course and course.id not in (own.id for own in self.teacher.courses):
+            raise NotFoundError("There is no such course among yours. Open it from your LMS.")
+        return Assignments(self._store, self._models, replace(self.teacher, course=course))
 
     def all(self) -> list[Assignment]:
         """The newest first."""
         with self._store.reading() as db:
-            own = select(AssignmentRow).filter_by(teacher_id=self.teacher.id).order_by(AssignmentRow.created.desc())
+            own = select(AssignmentRow).filter_by(teacher_id=self._owner).order_by(AssignmentRow.created.desc())
             return [assignment_of(db, row) for row in db.scalars(own).all()]
 
     def create(self, title: str, rubric: Rubric) -> Assignment:
@@ -69,9 +81,9 @@ class Assignments:
 
     def reuse(self, title: str, assignment_id: str) -> Assignment:
         """For the next class: an earlier assignment's rubric and model, which goes on to learn from both."""
-        with Scope(self._store, self.teacher.id, assignment_id).writing() as (db, earlier):
+        with self._scope(assignment_id).writing() as (db, earlier):
             row = self._row(title, earlier.rubric, earlier.keys)
-            row.ancestors = [earlier.id, *earlier.ancestors]
+            row.teacher_id, row.ancestors = earlier.teacher_id, [earlier.id, *earlier.ancestors]
             db.add(row)
             db.flush()
             if model := db.get(ModelRow, earlier.id):
@@ -80,13 +92,19 @@ class Assignments:
             return assignment_of(db, row)
 
     def open(self, assignment_id: str) -> "Classwork":
-        scope = Scope(self._store, self.teacher.id, assignment_id)
-        with scope.reading():
-            return Classwork(scope, self._models)
+        return Classwork(self._scope(assignment_id), self._models)
+
+    def _scope(self, assignment_id: str) -> Scope:
+        owners = [self.teacher.id, *(course.id for course in self.teacher.courses)]
+        with self._store.reading() as db:
+            query = select(AssignmentRow.teacher_id).filter_by(id=assignment_id)
+            if owner := db.scalar(query.where(AssignmentRow.teacher_id.in_(owners))):
+                return Scope(self._store, owner, assignment_id)
+        raise NotFoundError(NO_ASSIGNMENT)
 
     def _row(self, title: str, rubric: Mapping[str, object], keys: Mapping[str, str]) -> AssignmentRow:
         title = checked_name(title, "the assignment a title")
-        return AssignmentRow(teacher_id=self.teacher.id, title=title, rubric=rubric, keys=keys, wanted=1)
+        return AssignmentRow(teacher_id=self._owner, title=title, rubric=rubric, keys=keys, wanted=1)
 
 
 class Classwork:

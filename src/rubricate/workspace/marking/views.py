@@ -16,9 +16,10 @@ from rubricate.result import CHECKED, TEACHER, UNCHECKED, Authorship, Organizati
 from rubricate.rubric import Rubric
 from rubricate.workspace.marking.rulings import overrulings_of, rulings_in, without_overruled
 from rubricate.workspace.marking.score_store import FLAGS, RESULT, ScoreStore
-from rubricate.workspace.records import Assignment, EssaySummary, Review, ScoreSummary, Status
+from rubricate.workspace.records import Assignment, Course, EssaySummary, Review, ScoreSummary, Status
 from rubricate.workspace.storage.tables import (
     AssignmentRow,
+    CourseRow,
     DraftRow,
     EssayRow,
     MemberRow,
@@ -58,6 +59,7 @@ def assignment_of(db: Session, row: AssignmentRow) -> Assignment:
         *found.one(),
         _questions(db, row),
         row.reads_drafts,
+        Course(course.id, course.title) if (course := db.get(CourseRow, row.teacher_id)) else None,
     )
 
 

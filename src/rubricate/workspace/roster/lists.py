@@ -48,7 +48,7 @@ def enrol(members: Members, listings: Sequence[Listing]) -> int:
             present[key].append(row)
     for listing in listings:
         if known := next(filter(None, (members.known_as(id, listing.name) for id in listing.ids)), None):
-            if not known.listed and (known.name == known.key or may_be(known.name, listing.name)):
+            if known.name == known.key or (not known.listed and may_be(known.name, listing.name)):
                 known.name = listing.name or known.name  # a file's name has lost spaces and punctuation
             known.listed, known.extra = True, known.extra | dict(listing.extra)
             known.ids = list(dict.fromkeys([*known.ids, *listing.ids]))

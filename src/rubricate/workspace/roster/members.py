@@ -17,6 +17,7 @@ from rubricate.workspace.storage.tables import AssignmentRow, EssayRow, MemberRo
 
 MOST_STUDENTS = 4000  # room for a full assignment, and its list, before they are matched
 MOODLE, OWN_IDS = "moodle", "id"  # the second are those of the teacher's own list
+LTI = "lti"  # an id under which a student signs in, from an LMS
 BARE, NAMED, IN_LMS, LISTED = range(4)
 
 Candidates = list[tuple[int, MemberRow]]  # with their resemblance, the surest first
@@ -70,7 +71,7 @@ class Members:
 
     def strangers(self) -> list[MemberRow]:
         """Those with work from Moodle whom the class's worksheet does not have, or whose number is another's."""
-        numbered = [row for row in self if _ids_in(row, MOODLE)]
+        numbered = [row for row in self if ids_in(row, MOODLE)]
         unlisted = [row for row in numbered if not row.listed and not row.extra.get("group") and not row.unsure]
         has_sheet = any(row.listed and not row.attempts for row in numbered)
         return [row for row in unlisted if has_sheet or any(self._by_id[id][1:] for id in row.ids)]
@@ -111,14 +112,11 @@ class Members:
     def merge(self, one: MemberRow, other: MemberRow) -> MemberRow:
         """The better known stays, and takes any LMS id that it lacks."""
         goes, stays = sorted((one, other), key=_rank)
-        if (
-            (lms := stays.extra.get("lms"))
-            and _ids_in(goes, lms)
-            and _ids_in(stays, lms)
-            and not _share_id(goes, stays)
-        ):
+        both = [lms for lms in (LTI, stays.extra.get("lms")) if lms and ids_in(goes, lms) and ids_in(stays, lms)]
+        if both and not _share_id(goes, stays):
+            lms = "The LMS" if LTI in both else both[0].title()
             raise ConflictError(
-                f"{lms.title()} has {stays.name} ({stays.key}) and {goes.name} ({goes.key}) as two students, "
+                f"{lms} has {stays.name} ({stays.key}) and {goes.name} ({goes.key}) as two students, "
                 "so nothing was changed. If an essay is under the wrong one, open that student and move it."
             )
         stays.aliases = list(dict.fromkeys(stays.aliases + goes.aliases))
@@ -145,10 +143,10 @@ class Members:
             before.ids, before.aliases = (
                 [own for own in had if own not in (id, name)] for had in (before.ids, before.aliases)
             )
-            if not _ids_in(before, lms):
+            if not ids_in(before, lms):
                 before.key = before.extra.get("sheet_id") or before.name
                 before.extra = before.extra if "sheet_id" in before.extra else {}
-            if not _ids_in(student, lms):
+            if not ids_in(student, lms):
                 student.key, student.extra = key, student.extra | {"lms": lms}
                 student.ids, student.aliases = [*student.ids, id], [*student.aliases, name]
 
@@ -189,10 +187,10 @@ def _rank(student: MemberRow) -> tuple[int, int]:
 
 
 def _in_lms(student: MemberRow) -> tuple[bool, bool]:
-    return bool(_ids_in(student, student.extra.get("lms", ""))), bool(student.ids)
+    return bool(ids_in(student, student.extra.get("lms", ""))), bool(student.ids)
 
 
-def _ids_in(student: MemberRow, lms: str) -> set[str]:
+def ids_in(student: MemberRow, lms: str) -> set[str]:
     return {id for id in student.ids if id.startswith(f"{lms}:")}
 
 

@@ -11,10 +11,10 @@ from rubricate.report.authors import plain_id
 from rubricate.workspace.records import ConflictError, File
 from rubricate.workspace.roster import attempts
 from rubricate.workspace.roster.lists import Listing, enrol, for_another_assignment, listed_in, listed_in_text
-from rubricate.workspace.roster.members import NAMED, Candidates, Members, standing
+from rubricate.workspace.roster.members import LTI, NAMED, Candidates, Members, ids_in, standing
 from rubricate.workspace.roster.records import Attempt, Doubt, Member
 from rubricate.workspace.storage.columns import NO_TEXT, checked_name
-from rubricate.workspace.storage.scope import Scope, essay_of
+from rubricate.workspace.storage.scope import Scope, ask_to_send, essay_of
 from rubricate.workspace.storage.tables import AssignmentRow, DraftRow, EssayRow, MemberRow, ReleaseRow
 from rubricate.workspace.uploads.staging import staged
 
@@ -45,6 +45,15 @@ class Roster:
         """Says how many are new."""
         with self._changing() as (_, _, members):
             return enrol(members, listings)
+
+    def match(self, listings: Sequence[Listing]) -> None:
+        """To an LMS's whole roster. Of those who have left it, only the ones with work stay."""
+        present = {id for listing in listings for id in listing.ids}
+        with self._changing() as (_, _, members):
+            for row in [row for row in members if ids_in(row, LTI) and present.isdisjoint(row.ids)]:
+                if not (row.attempts or row.typed):
+                    members.discard(row)
+            enrol(members, listings)
 
     def paste(self, text: str) -> int:
         return self.add(listed_in_text(text))
@@ -114,6 +123,7 @@ class Roster:
         with self._scope.writing() as (db, assignment):
             yield db, assignment, (members := Members(db, assignment))
             members.raise_doubts()
+            ask_to_send(db, assignment.id)
 
 
 def _take_back(db: Session, essay: EssayRow) -> None:

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import BinaryIO
 from urllib.parse import quote
 
-from sqlalchemy import Connection, delete, select, update
+from sqlalchemy import Connection, delete, insert, select, update
 from sqlalchemy.exc import DBAPIError
 
 from rubricate.errors import InputError, Problem
@@ -18,7 +18,7 @@ from rubricate.files import explained, replacing
 from rubricate.workspace.records import ConflictError
 from rubricate.workspace.storage.scratch import sweep_with
 from rubricate.workspace.storage.store import DATABASE_FILE, Store
-from rubricate.workspace.storage.tables import Base, EssayRow, TeacherRow, TokenRow
+from rubricate.workspace.storage.tables import Base, EssayRow, KeyRow, PlatformRow, TeacherRow, TicketRow, TokenRow
 
 ROWS_AT_ONCE = 20  # a row can hold a whole model
 SEAL = b"rubricate sha256"  # it follows the last page, where SQLite does not look, and the checksum follows it
@@ -35,6 +35,7 @@ def back_up(store: Store, path: Path) -> None:
         with store.reader.begin() as source, copy.writer.begin() as target:
             _copy(source, target)
             target.execute(delete(TokenRow).where(TokenRow.kind != "api"))  # nobody is signed in by a restore
+            target.execute(delete(TicketRow))
         copy.engine.dispose()
         with replacing(path) as scratch:
             scratch.chmod(0o600)
@@ -49,7 +50,7 @@ def restore(store: Store, path: Path, *, replace: bool = False, with_access: boo
     """All of the backup, or none. Without `replace`, only into a workspace that has no teachers.
 
     Links and tokens may have been revoked since, so they come back only `with_access`. A teacher who is here already
-    keeps their present password.
+    keeps their present password. Likewise a key that was replaced here, or an LMS that was removed, does not return.
     """
     if not _is_backup(path):
         raise InputError(Problem("not_a_backup", f"{path} is not a backup, or is damaged.", place=str(path)))
@@ -57,8 +58,15 @@ def restore(store: Store, path: Path, *, replace: bool = False, with_access: boo
         if (present := target.execute(select(TeacherRow.id, TeacherRow.password)).all()) and not replace:
             raise ConflictError(Problem("occupied", "There is work here already.", "Restore to another place."))
         try:
-            target.execute(delete(TeacherRow))  # and with them, all that is theirs
+            keys = target.execute(select(KeyRow)).mappings().all()
+            trusted = target.scalars(select(PlatformRow.id).filter_by(removed=False)).all()
+            for table in (TeacherRow, PlatformRow, KeyRow, TicketRow):  # and with them, all that is theirs
+                target.execute(delete(table))
             _copy(source, target)
+            if keys and present:
+                target.execute(delete(KeyRow))
+                target.execute(insert(KeyRow), [dict(key) for key in keys])
+                target.execute(update(PlatformRow).where(PlatformRow.id.not_in(trusted)).values(removed=True))
             for id, password in present:
                 target.execute(update(TeacherRow).filter_by(id=id).values(password=password))
             if not with_access:

@@ -4,12 +4,15 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from sqlalchemy import delete, select
+from sqlalchemy import delete, select, update
 from sqlalchemy.orm import Session, undefer
 
 from rubricate.workspace.records import NotFoundError
+from rubricate.workspace.storage.columns import now
 from rubricate.workspace.storage.store import Store
-from rubricate.workspace.storage.tables import AssignmentRow, EssayRow, ModelRow, TeacherRow
+from rubricate.workspace.storage.tables import ActivityRow, AssignmentRow, EssayRow, ModelRow, TeacherRow
+
+NO_ASSIGNMENT = "There is no such assignment. It may have been deleted."
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,7 +36,7 @@ class Scope:
     def _assignment(self, db: Session) -> AssignmentRow:
         if row := db.scalar(select(AssignmentRow).filter_by(id=self.assignment_id, teacher_id=self.teacher_id)):
             return row
-        raise NotFoundError("There is no such assignment. It may have been deleted.")
+        raise NotFoundError(NO_ASSIGNMENT)
 
 
 def take_turn(db: Session, teacher_id: str) -> None:
@@ -63,6 +66,13 @@ def ask_to_learn(db: Session, assignment: AssignmentRow) -> None:
     """It commits with its cause, so a restart cannot lose it. However often it is called, one more round follows."""
     for learner in learners_from(db, assignment):
         learner.wanted += 1
+
+
+def ask_to_send(db: Session, assignment_id: str) -> None:
+    """For when an LMS may no longer have what is released. Like `ask_to_learn`, it commits with its cause."""
+    db.execute(
+        update(ActivityRow).filter_by(assignment_id=assignment_id).values(due=now(), asked=ActivityRow.asked + 1)
+    )
 
 
 def discard_model(db: Session, assignment: AssignmentRow) -> None:

@@ -40,11 +40,14 @@ class Base(DeclarativeBase):
 
 
 class TeacherRow(Base):
+    """An account, which owns assignments. One that was made `in_lms` is a person's there, or a course's."""
+
     __tablename__ = "teachers"
     id: Mapped[Id]
     name: Mapped[str]
     login: Mapped[str] = mapped_column(unique=True)
     password: Mapped[str | None]
+    in_lms: Mapped[bool] = mapped_column(default=False)
     created: Mapped[Created]
 
 
@@ -57,6 +60,7 @@ class TokenRow(Base):
     label: Mapped[str]
     created: Mapped[Created]
     expires: Mapped[datetime | None]
+    courses: Mapped[Items]  # those from which an LMS opened this session, the latest first
 
 
 class AssignmentRow(Base):
@@ -288,3 +292,117 @@ class SheetRow(Base):
     name: Mapped[str]
     lines: Mapped[Items]
     created: Mapped[Created]
+
+
+class PlatformRow(Base):
+    """An LMS. One that is `removed` lets nobody in, and is kept only for its courses' work."""
+
+    __tablename__ = "platforms"
+    __table_args__ = (UniqueConstraint("issuer", "client_id"),)
+    id: Mapped[Id]
+    issuer: Mapped[str]
+    client_id: Mapped[str]
+    auth_url: Mapped[str]
+    token_url: Mapped[str]
+    keys_url: Mapped[str]
+    audience: Mapped[str]
+    addresses: Mapped[Items]
+    deployments: Mapped[Items]
+    removed: Mapped[bool] = mapped_column(default=False)
+
+
+class KeyRow(Base):
+    """What rubricate signs with. One that was replaced has lost its private half."""
+
+    __tablename__ = "keys"
+    id: Mapped[Id]
+    public: Mapped[str]
+    private: Mapped[str]
+    replaced: Mapped[datetime | None]
+
+
+class TicketRow(Base):
+    """What a short-lived secret stands for."""
+
+    __tablename__ = "tickets"
+    digest: Mapped[str] = mapped_column(primary_key=True)
+    holder: Mapped[str] = mapped_column(index=True)
+    data: Mapped[Data]
+    expires: Mapped[datetime] = mapped_column(index=True)
+
+
+class IdentityRow(Base):
+    """The account that a teacher in an LMS opens."""
+
+    __tablename__ = "identities"
+    platform_id: Mapped[str] = _child_of("platforms", only=True)
+    user: Mapped[str] = mapped_column(primary_key=True)
+    teacher_id: Mapped[str] = _child_of("teachers")
+
+
+class CourseRow(Base):
+    """Its `id` is that of an account of its own, so its teachers share what that owns, and nothing else."""
+
+    __tablename__ = "courses"
+    __table_args__ = (UniqueConstraint("platform_id", "context"),)
+    id: Mapped[str] = _child_of("teachers", only=True)
+    platform_id: Mapped[str] = _child_of("platforms")
+    context: Mapped[str]
+    title: Mapped[str]
+    roster_url: Mapped[str] = mapped_column(default="")
+
+
+class TeachingRow(Base):
+    """When the LMS last said that this person teaches this course, and whether its roster has had them."""
+
+    __tablename__ = "teaching"
+    course_id: Mapped[str] = _child_of("courses", only=True)
+    teacher_id: Mapped[str] = _child_of("teachers", only=True)
+    user: Mapped[str] = mapped_column(primary_key=True)
+    seen: Mapped[Created]
+    enrolled: Mapped[bool] = mapped_column(default=False)
+
+
+class ActivityRow(Base):
+    """An assignment's place in a course. It has no `link` until it is first opened there.
+
+    There is something to send or fetch once it is `due`. Whoever does that holds it until `leased`.
+    """
+
+    __tablename__ = "activities"
+    __table_args__ = (UniqueConstraint("course_id", "link"),)
+    id: Mapped[Id]
+    course_id: Mapped[str] = _child_of("courses")
+    assignment_id: Mapped[str] = _child_of("assignments")
+    link: Mapped[str | None]
+    line_item: Mapped[str] = mapped_column(default="")
+    scopes: Mapped[Items]
+    closed: Mapped[bool] = mapped_column(default=False)
+    created: Mapped[Created]
+    asked: Mapped[Count]
+    due: Mapped[datetime | None] = mapped_column(index=True)
+    leased: Mapped[datetime | None]
+    roster_due: Mapped[datetime | None]
+    roster_tries: Mapped[Count]
+    roster_problem: Mapped[str] = mapped_column(default="")
+
+
+class DeliveryRow(Base):
+    """A student's grade on its way to the LMS. One with no `released` takes a grade back.
+
+    `ours` are the shares of the points that may be replaced there, and `found` is another that was in the way.
+    """
+
+    __tablename__ = "deliveries"
+    activity_id: Mapped[str] = _child_of("activities", only=True)
+    user: Mapped[str] = mapped_column(primary_key=True)
+    essay_id: Mapped[str] = _child_of("essays")
+    released: Mapped[datetime | None]
+    grade: Mapped[Data]
+    decided: Mapped[Created]
+    due: Mapped[datetime | None]
+    tries: Mapped[Count]
+    problem: Mapped[str] = mapped_column(default="")
+    ours: Mapped[Items]
+    found: Mapped[float | None]
+    taken: Mapped[datetime | None]

@@ -17,7 +17,7 @@ from rubricate.workspace.marking.views import joined, review_of
 from rubricate.workspace.occasions import Occasion
 from rubricate.workspace.records import StudentLink
 from rubricate.workspace.storage.columns import digest
-from rubricate.workspace.storage.scope import Scope, essay_of, essays_of
+from rubricate.workspace.storage.scope import Scope, ask_to_send, essay_of, essays_of
 from rubricate.workspace.storage.store import in_turns
 from rubricate.workspace.storage.tables import AssignmentRow, EssayRow, MemberRow, ReleaseRow
 
@@ -55,9 +55,9 @@ class Releases:
         shown, versions = students_rubric(rubric), {review.id: review.version for review in fresh}
         for batch in in_turns(fresh):
             results = {own.id: students_result(for_student(own.result, rubric, consent)) for own in batch}
-            with self._scope.writing() as (db, _):
+            with self._scope.writing() as (db, assignment):
                 still = set(db.scalars(select(EssayRow.id).where(EssayRow.id.in_(results), ~EssayRow.withdrawn)))
-                _unpublish(db, [own.student_id for own in batch])
+                _unpublish(db, assignment, [own.student_id for own in batch])
                 db.add_all(
                     ReleaseRow(essay_id=id, version=versions[id], rubric=shown, result=result, scores=scores_in(result))
                     for id, result in results.items()
@@ -68,7 +68,7 @@ class Releases:
     def withdraw(self, essay_ids: Collection[str] | None = None) -> None:
         with self._scope.writing() as (db, assignment):
             essays = _chosen(db, assignment, essay_ids)
-            _unpublish(db, [essay.student_id for essay in essays])
+            _unpublish(db, assignment, [essay.student_id for essay in essays])
             for essay in essays if essay_ids is not None else ():
                 essay.withdrawn = True
 
@@ -99,10 +99,11 @@ def _revoke(student: MemberRow) -> None:
         essay.link = None
 
 
-def _unpublish(db: Session, student_ids: Collection[str]) -> None:
+def _unpublish(db: Session, assignment: AssignmentRow, student_ids: Collection[str]) -> None:
     """Whichever of their attempts was released."""
     theirs = select(EssayRow.id).where(EssayRow.student_id.in_(student_ids))
     db.execute(delete(ReleaseRow).where(ReleaseRow.essay_id.in_(theirs)))
+    ask_to_send(db, assignment.id)
 
 
 def students_rubric(rubric: Rubric) -> dict[str, Any]:

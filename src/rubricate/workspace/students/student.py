@@ -1,5 +1,6 @@
-"""All that a student's link opens. Drafts are kept apart from essays, and no model learns from one."""
+"""A student's feedback and drafts. Drafts are kept apart from essays, and no model learns from one."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 from sqlalchemy import func, select
@@ -18,7 +19,7 @@ from rubricate.workspace.records import ConflictError, Draft, LimitError, NotFou
 from rubricate.workspace.storage.columns import digest, storable
 from rubricate.workspace.storage.scope import Scope
 from rubricate.workspace.storage.store import Store
-from rubricate.workspace.storage.tables import AssignmentRow, DraftRow, EssayRow, ReleaseRow
+from rubricate.workspace.storage.tables import AssignmentRow, DraftRow, EssayRow, MemberRow, ReleaseRow
 from rubricate.workspace.students.practice import copied_answer, readvised, veiled
 from rubricate.workspace.students.releases import students_result, students_rubric
 from rubricate.workspace.training.models import Models
@@ -26,11 +27,23 @@ from rubricate.workspace.training.models import Models
 LONGEST_DRAFT = 50_000  # characters
 
 
-class Student:
-    """The link is checked again at every call."""
+Proof = Callable[[Session], MemberRow]  # finds the student who is asking, or raises a NotFoundError
 
-    def __init__(self, store: Store, models: Models, token: str) -> None:
-        self._models, self._link = models, digest(token)
+
+def by_link(token: str) -> Proof:
+    def find(db: Session) -> MemberRow:
+        if linked := db.scalar(select(EssayRow).filter_by(link=digest(token))):
+            return linked.student
+        raise NotFoundError("This link does not work, or no longer does. Ask your teacher for a new one.")
+
+    return find
+
+
+class Student:
+    """The proof is checked again at every call."""
+
+    def __init__(self, store: Store, models: Models, proof: Proof) -> None:
+        self._models, self._proof = models, proof
         with store.reading() as db:
             assignment = db.get_one(AssignmentRow, self._essay(db).assignment_id)
             self._scope = Scope(store, assignment.teacher_id, assignment.id)
@@ -87,9 +100,9 @@ class Student:
 
     def _essay(self, db: Session) -> EssayRow:
         """The attempt that is released, or else the one that counts."""
-        if linked := db.scalar(select(EssayRow).filter_by(link=self._link)):
-            return max(linked.student.attempts, key=lambda own: (db.get(ReleaseRow, own.id) is not None, own.counts))
-        raise NotFoundError("This link does not work, or no longer does. Ask your teacher for a new one.")
+        if attempts := self._proof(db).attempts:
+            return max(attempts, key=lambda own: (db.get(ReleaseRow, own.id) is not None, own.counts))
+        raise NotFoundError("Nothing has been handed in.")
 
     def _turn(self, db: Session, assignment: AssignmentRow, text: str) -> tuple[str, str, int]:
         """The essay's key, its latest text, and the number of the next draft, if that may be `text`."""

@@ -50,6 +50,21 @@ class Newcomer(NamedTuple):
         name = name_in(essay.extra) or (str(essay.extra.get("group") or "") if lms else "")
         return cls(work, stem, lms, name, text, digest(tidy(text)))
 
+    def fill(self, row: EssayRow, assignment: AssignmentRow) -> None:
+        essay = self.work.essay
+        row.assignment_id, row.text, row.digest, row.extra = assignment.id, self.text, self.digest, dict(essay.extra)
+        row.flags = [asdict(flag) for flag in essay.flags if flag.kind != BAD_SCORE]  # those are the sheet's faults
+        row.overruled = []
+        row.functions = [asdict(span) for span in essay.functions]
+
+
+def blank_essay(key: str, position: int, present: int) -> EssayRow:
+    if present >= MOST_ESSAYS:
+        raise LimitError(f"An assignment may hold {MOST_ESSAYS:,} essays, so none were added. Split the class.")
+    blank: dict[str, Any] = {name: {} for name in ("scores", "highlights", "feedback", "baseline")}
+    blank |= dict.fromkeys(("checked", "counts", "blind", "withdrawn"), False)
+    return EssayRow(id=new_id(), key=key, position=position, version=0, comment="", **blank)
+
 
 class Admission:
     """`originals` are the files to keep, once the essays are committed."""
@@ -159,13 +174,8 @@ class Admission:
         discard_model(self._db, self._assignment)  # a round under way still has the empty text
 
     def _add(self, new: Newcomer) -> tuple[EssayRow, Outcome]:
-        if len(self._rows) >= MOST_ESSAYS:
-            raise LimitError(f"An assignment may hold {MOST_ESSAYS:,} essays, so none were added. Split the class.")
-        blank: dict[str, Any] = {name: {} for name in ("scores", "highlights", "feedback", "baseline")}
-        blank |= dict.fromkeys(("checked", "counts", "blind", "withdrawn"), False)
         key = self._free_key(new)
-        row = EssayRow(id=new_id(), key=key, position=next(self._positions), version=0, comment="", **blank)
-        self._fill(row, new)
+        self._fill(row := blank_essay(key, next(self._positions), len(self._rows)), new)
         self._db.add(row)
         self._rows[key] = row
         self._added.append(row.id)
@@ -190,16 +200,7 @@ class Admission:
         return key
 
     def _fill(self, row: EssayRow, new: Newcomer) -> None:
-        essay = new.work.essay
-        row.assignment_id, row.text, row.digest, row.extra = (
-            self._assignment.id,
-            new.text,
-            new.digest,
-            dict(essay.extra),
-        )
-        row.flags = [asdict(flag) for flag in essay.flags if flag.kind != BAD_SCORE]  # those are the sheet's faults
-        row.overruled = []
-        row.functions = [asdict(span) for span in essay.functions]
+        new.fill(row, self._assignment)
         self._by_text[new.digest].append(row)
 
 

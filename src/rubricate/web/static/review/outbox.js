@@ -24,11 +24,11 @@ export function entries() {
   return body;
 }
 
-// Whether the browser had room.
+// Whether they will outlast the page.
 export function hold() {
   try {
     localStorage.setItem(own, entries());
-    return true;
+    return !localStorage.forgetful;
   } catch {
     return false;
   }
