@@ -17,7 +17,7 @@ from rubricate.workspace import Workspace
 from rubricate.workspace.storage.columns import now
 from rubricate.workspace.storage.tables import DeliveryRow
 from tests.lti.conftest import RUBRIC
-from tests.lti.visitor import said
+from tests.lti.visitor import field, said
 from tests.serving import wait_until
 
 
@@ -225,3 +225,13 @@ def test_whatever_happens_the_lms_ends_with_what_is_released(seed, lesson, lms):
             lesson.carry(later=True)
     settle(lesson), settle(lesson)
     assert {user: lesson.book.get(user) for user in released} == released
+
+
+def test_grades_follow_an_assignment_to_its_later_activity(lesson, lms):
+    lms.faults["scores"].append(Response(status_code=404))
+    lesson.release(s1=2), lesson.carry()
+    assert "The LMS has not taken 1 grade" in said(lesson.teacher.get(lesson.here))
+    answer = lesson.teacher.post(lesson.teacher.open("t1", "bio").url, chosen=f"use:{lesson.work.id}")
+    lesson.teacher.open("t1", "bio", link := lms.add_activity(field(answer, "JWT"))), lesson.carry()
+    assert (lesson.book, lms.gradebook[link]["s1"]["scoreGiven"], lesson.work.get().undelivered) == ({}, 2, 0)
+    assert "Student One Handed in 20" in page(lesson)

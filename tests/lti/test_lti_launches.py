@@ -229,7 +229,8 @@ def test_an_account_is_joined_only_by_signing_in_to_both(visitor, workspace, lms
     assert "LMS alone" in said(one.post("/account/password", password=PASSWORD, again=PASSWORD))
     assert "LMS alone" in said(one.post("/account/tokens", label="Mine"))
     assert one.post("/lti/account/join", name="Teacher One", password="wrong").status_code == 401
-    assert "Quokka" in one.post("/lti/account/join", name="Teacher One", password=PASSWORD).text
+    joined = one.post("/lti/account/join", name="Teacher One", password=PASSWORD)
+    assert ("Quokka" in joined.text, joined.url.path.startswith("/lti/choices/")) == (True, True)
     assert [teacher.name for teacher in accounts.teachers()] == ["Teacher One", "same@example.org"]
 
     choices = (later := visitor()).open("t1", "bio")

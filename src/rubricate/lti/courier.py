@@ -6,7 +6,7 @@ from contextlib import contextmanager, suppress
 from datetime import datetime, timedelta
 from threading import Event, Lock, Thread
 
-from sqlalchemy import or_, select, update
+from sqlalchemy import delete, or_, select, update
 
 from rubricate.errors import InputError
 from rubricate.lti.activities import graded_in
@@ -21,7 +21,7 @@ from rubricate.workspace import NotFoundError
 from rubricate.workspace.storage.columns import now
 from rubricate.workspace.storage.scope import Scope
 from rubricate.workspace.storage.store import Store
-from rubricate.workspace.storage.tables import ActivityRow, CourseRow, PlatformRow
+from rubricate.workspace.storage.tables import ActivityRow, CourseRow, DeliveryRow, PlatformRow
 
 LEASE = timedelta(seconds=90)  # longer than any one step, so that two servers never work on one activity
 SECONDS_BETWEEN_LOOKS, SECONDS_TO_STOP = 0.5, 5
@@ -90,6 +90,9 @@ class Trip:
             if graded and graded.id == activity.id and self._held():
                 plan(self._scope, activity.id)
                 moments.append(Sending(self._store, activity, lms, self._held).run())
+            elif graded and graded.id != activity.id:  # the grades have moved to a later activity
+                with self._store.writing() as db:
+                    db.execute(delete(DeliveryRow).filter_by(activity_id=activity.id))
         later = now() if self._stopping.is_set() else min(filter(None, moments), default=None)
         with self._store.writing() as db:
             own = update(ActivityRow).filter_by(id=activity.id, leased=self._leased)

@@ -1,7 +1,7 @@
 """The grades that the LMS should have, which are the released ones, and how each has fared."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from typing import Any, Literal
 
@@ -32,7 +32,8 @@ class Dispatch:
 
     name: str
     user: str | None
-    fate: Fate
+    arrived: datetime | None
+    fate: Fate = "absent"
     points: tuple[float, float] | None = None
     problem: str = ""
     found: float | None = None
@@ -66,15 +67,15 @@ def plan(scope: Scope, activity_id: str) -> None:
                 row.due = row.due if row.ours else None  # it was never sent
 
 
-def send_again(scope: Scope, users: Collection[str] | None, *, replace: bool) -> int:
-    """Without `users`, all that the LMS has not taken. To `replace` is to overwrite the grade that was found there."""
+def send_again(scope: Scope, users: Collection[str] | None, *, overwrite: bool) -> int:
+    """Without `users`, all that the LMS has not taken. To `overwrite` is to replace the grade that was found there."""
     with scope.writing() as (db, assignment):
         activity = graded_in(db, assignment.id)
         rows = _deliveries(db, activity.id).values() if activity else ()
         asked = [row for row in rows if (row.user in users if users else row.problem)]
-        ready = [row for row in asked if (row.grade or not row.released) and (row.found is not None) == replace]
+        ready = [row for row in asked if (row.grade or not row.released) and (row.found is not None) == overwrite]
         for row in ready:
-            row.ours = [*row.ours, row.found] if replace else row.ours
+            row.ours = [*row.ours, row.found] if overwrite else row.ours
             _queue(row, row.grade, now(), "")
         ask_to_send(db, assignment.id)
         return len(ready)
@@ -82,28 +83,28 @@ def send_again(scope: Scope, users: Collection[str] | None, *, replace: bool) ->
 
 def dispatches(db: Session, assignment_id: str) -> list[Dispatch]:
     activity = graded_in(db, assignment_id)
-    rows, found = _deliveries(db, activity.id) if activity else {}, []
-    essays = select(EssayRow.student_id, ReleaseRow.created).outerjoin(ReleaseRow)
-    work = db.execute(essays.where(EssayRow.assignment_id == assignment_id)).all()
-    handed_in, released = {id for id, _ in work}, {id: moment for id, moment in work if moment}
+    rows, released = _deliveries(db, activity.id) if activity else {}, _released(db, assignment_id)
+    counting = db.scalars(select(EssayRow).filter_by(assignment_id=assignment_id, counts=True))
+    arrivals, found = {essay.student_id: arrival(essay) for essay in counting}, []
     for student in db.scalars(select(MemberRow).filter_by(assignment_id=assignment_id).order_by(MemberRow.name)):
-        user, moment = user_of(student.ids), released.get(student.id)
-        if user is None:
-            found += [Dispatch(student.name, None, "unmatched")] * (student.id in handed_in)
-        elif (row := rows.get(user)) and row.released == moment and (moment or row.due or row.problem):
-            found.append(_dispatch(student.name, row))
+        own, handed_in = Dispatch(student.name, user_of(student.ids), arrivals.get(student.id)), student.id in arrivals
+        if own.user is None:
+            found += [replace(own, fate="unmatched")] * handed_in
+            continue
+        row, moment = rows.get(own.user), released[own.user][1] if own.user in released else None
+        if (row and row.released) != moment:
+            found.append(replace(own, fate="sending"))
+        elif row and (moment or row.due or row.problem):
+            found.append(_under_way(own, row))
         else:
-            fate: Fate = (
-                "sending" if moment or (row and row.released) else "unreleased" if student.id in handed_in else "absent"
-            )
-            found.append(Dispatch(student.name, user, fate))
+            found.append(replace(own, fate="unreleased" if handed_in else "absent"))
     return found
 
 
-def _dispatch(name: str, row: DeliveryRow) -> Dispatch:
+def _under_way(own: Dispatch, row: DeliveryRow) -> Dispatch:
     fate: Fate = ("retrying" if row.problem else "sending") if row.due else ("refused" if row.problem else "taken")
     points = (row.grade["earned"], row.grade["possible"]) if row.grade else None
-    return Dispatch(name, row.user, fate, points, row.problem, row.found, not row.released)
+    return replace(own, fate=fate, points=points, problem=row.problem, found=row.found, withdrawn=not row.released)
 
 
 def _queue(row: DeliveryRow, grade: dict[str, Any], decided: datetime, problem: str) -> None:

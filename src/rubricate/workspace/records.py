@@ -106,6 +106,7 @@ class Assignment:
     questions: int
     reads_drafts: bool = False  # the second reader, if there is one
     course: Course | None = None
+    undelivered: int = 0  # released grades that the course's LMS has not taken
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,6 +5,7 @@ from fastapi import APIRouter, Request, Response
 from rubricate.lti import courses
 from rubricate.web.cookies import SESSION
 from rubricate.web.dependencies import SignedIn, Text, Work
+from rubricate.web.pages.home import waiting_page
 from rubricate.web.pages.signing_in import check_password
 from rubricate.web.rendering import redirect, render
 from rubricate.workspace import ConflictError
@@ -27,7 +28,10 @@ def join(request: Request, workspace: Work, teacher: SignedIn, name: Text = "", 
             request, "lti/account.html", 401, joined=[], name=name, error="That name and password do not match."
         )
     courses.join(workspace.store, teacher, own)
-    session, response = SESSION.read(request), redirect(request, "/", "Your LMS now opens this account.")
+    session, response = (
+        SESSION.read(request),
+        redirect(request, waiting_page(request) or "/", "Your LMS now opens this account."),
+    )
     for course in reversed(teacher.courses):
         session = workspace.accounts.enter_course(own.id, course.id, session)
     SESSION.write(request, response, session, int(LMS_SESSION.total_seconds()))

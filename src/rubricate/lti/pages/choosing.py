@@ -37,7 +37,7 @@ def offer_choice(
     launch: Launch,
     relay: str,
 ) -> Response:
-    choice: dict[str, Any] = {"platform": platform.id, "course": course_id, "teacher": teacher_id}
+    choice: dict[str, Any] = {"platform": platform.id, "course": course_id}
     if launch.linking:
         if (origin := origin_of(str(launch.linking.get("deep_link_return_url")))) not in platform.origins:
             raise RefusedError(
@@ -59,7 +59,7 @@ def offer_choice(
 def _choice(workspace: Work, teacher: SignedIn, token: str) -> dict[str, Any]:
     with workspace.store.reading() as db:
         choice = CHOICES.get(db, token)
-    if not (choice and choice["teacher"] == teacher.id):
+    if not (choice and choice["course"] in (course.id for course in teacher.courses)):
         raise RefusedError(f"This choice has expired. Any assignment that you made is kept. {AGAIN}")
     return choice
 

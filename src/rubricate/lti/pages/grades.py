@@ -50,5 +50,5 @@ def close(request: Request, scope: InCourse, closed: Ticked = False) -> Response
 
 @router.post("/again")
 def send_again(request: Request, scope: InCourse, user: Chosen = None, replace: bool = False) -> Response:
-    count = deliveries.send_again(scope, user, replace=replace)
+    count = deliveries.send_again(scope, user, overwrite=replace)
     return _back(request, scope, f"Sending {counted(count, 'grade')} again." if count else "There was nothing to send.")

@@ -50,8 +50,13 @@ def _form(
     return render(request, "new.html", status, way=way, assignments=assignments.all(), error=error, **typed)
 
 
+def waiting_page(request: Request) -> str | None:
+    """Where a teacher was choosing an assignment, if they left there to make one."""
+    return path if OWN_PATH.fullmatch(path := unquote(AFTER_NEW.read(request))) else None
+
+
 def _created(request: Request, assignment: Assignment) -> Response:
-    if OWN_PATH.fullmatch(waiting := unquote(AFTER_NEW.read(request))):
+    if waiting := waiting_page(request):
         return redirect(request, f"{waiting}?made={assignment.id}")
     count = len(assignment.rubric.criteria)
     notice = f"The rubric is saved, with {count} {'criterion' if count == 1 else 'criteria'}. Now add the essays."

@@ -7,9 +7,12 @@ const closeRegistration = () => (opener ?? parent).postMessage({ subject: "org.i
 if (document.querySelector("[data-registered=done]")) closeRegistration();
 document.getElementById("close")?.addEventListener("click", closeRegistration);
 
-for (const time of document.querySelectorAll("time")) {
-  time.textContent = new Date(time.dateTime).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+function localize(part) {
+  for (const time of part?.querySelectorAll("time") ?? []) {
+    time.textContent = new Date(time.dateTime).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+  }
 }
+localize(document);
 
 document.querySelector("[data-limit]")?.addEventListener("change", ({ target }) => {
   const size = [...target.files].reduce((sum, file) => sum + file.size, 0);
@@ -30,6 +33,7 @@ for (let wait = 1000; document.querySelector("[data-busy-page]"); wait = Math.mi
   const page = await fetch(location.href).then((answer) => answer.text(), () => "");
   const fresh = new DOMParser().parseFromString(page, "text/html").getElementById("live");
   const [shown, focused] = [document.getElementById("live"), document.activeElement.id];
+  localize(fresh);
   if (!fresh || fresh.isEqualNode(shown)) continue;
   shown.replaceWith(fresh);
   document.getElementById(focused)?.focus();

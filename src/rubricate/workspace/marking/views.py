@@ -18,8 +18,10 @@ from rubricate.workspace.marking.rulings import overrulings_of, rulings_in, with
 from rubricate.workspace.marking.score_store import FLAGS, RESULT, ScoreStore
 from rubricate.workspace.records import Assignment, Course, EssaySummary, Review, ScoreSummary, Status
 from rubricate.workspace.storage.tables import (
+    ActivityRow,
     AssignmentRow,
     CourseRow,
+    DeliveryRow,
     DraftRow,
     EssayRow,
     MemberRow,
@@ -59,8 +61,15 @@ def assignment_of(db: Session, row: AssignmentRow) -> Assignment:
         *found.one(),
         _questions(db, row),
         row.reads_drafts,
-        Course(course.id, course.title) if (course := db.get(CourseRow, row.teacher_id)) else None,
+        *_in_lms(db, row),
     )
+
+
+def _in_lms(db: Session, row: AssignmentRow) -> tuple[Course | None, int]:
+    if not (course := db.get(CourseRow, row.teacher_id)):
+        return None, 0
+    troubled = select(func.count()).select_from(DeliveryRow).join(ActivityRow).filter_by(assignment_id=row.id)
+    return Course(course.id, course.title), db.scalar(troubled.where(DeliveryRow.problem != "")) or 0
 
 
 def _questions(db: Session, row: AssignmentRow) -> int:
