@@ -30,13 +30,12 @@ class SentenceChoice:
 
     def choose(self, corpus: Corpus, sums: WordSums) -> Bools:
         """What earns nothing has no say, or pasting it in would change which of the other sentences are read."""
-        closeness = (unit(sums.vectors) @ self.queries.T).round(6)  # the last bits depend on the batch
-        chosen = np.zeros(len(closeness), dtype=bool)
+        chosen = np.zeros(sum(map(len, corpus.documents)), dtype=bool)
         for document, void, place in zip(corpus.documents, corpus.void, consecutive(corpus.documents), strict=True):
             rows = np.flatnonzero(~(void | document.repeats))
-            own = closeness[place.start + rows]
-            ranks = np.argsort(np.argsort(-own, axis=0, kind="stable"), axis=0)
-            rows = rows[np.lexsort((-own.max(axis=1), ranks.min(axis=1)))]
+            closeness = unit(sums.take(place.start + rows).vectors) @ self.queries.T
+            ranks = np.argsort(np.argsort(-closeness, axis=0, kind="stable"), axis=0)
+            rows = rows[np.lexsort((-closeness.max(axis=1), ranks.min(axis=1)))]
             lengths = np.array([len(document.words[row]) for row in rows])
             chosen[place.start + rows] = np.cumsum(lengths) - lengths / 2 <= max(self.least, self.share * lengths.sum())
         return chosen
@@ -63,8 +62,8 @@ class Skimming:
         return self._completed(corpus, *_skim(corpus, self.choice))
 
     def _completed(self, corpus: Corpus, sums: WordSums, chosen: Bools, read: Floats) -> Corpus:
-        vectors = np.empty(sums.vectors.shape, dtype=np.float32)
-        vectors[chosen], vectors[~chosen] = read, self.estimator.estimate(sums.take(~chosen))
+        vectors = self.estimator.estimate(sums)
+        vectors[chosen] = read
         return replace(corpus, documents=with_vectors(corpus.documents, vectors), skimmed=True)
 
 

@@ -1,12 +1,12 @@
 """What the network would make of a sentence, estimated from its words for a hundredth of the work."""
 
 import zlib
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
-from scipy.sparse import csr_array, diags_array
+from scipy.sparse import csr_array
 
 from rubricate.encoders.encoder import Encoder
 from rubricate.numeric import Bools, Floats, Ints, unit
@@ -18,21 +18,29 @@ PENALTY = 0.5
 
 @dataclass(frozen=True)
 class WordSums:
-    """Each sentence as the sum of its distinct words, over the root of their number."""
+    """Each sentence as the sum of its distinct words, over the root of their number.
+
+    A sentence's words are added in its own order, so that no sum depends on the batch.
+    """
 
     has_word: csr_array
     codes: Ints  # of the words
-    vectors: Floats  # in double precision, so that a product with them owes next to nothing to its batch
+    word_vectors: Floats
 
     @classmethod
-    def of(cls, sentences: Sequence[Sequence[str]], encoder: Encoder) -> Self:
+    def of(cls, sentences: Iterable[Sequence[str]], encoder: Encoder) -> Self:
         has_word, words = incidence(sentences)
-        has_word = diags_array(np.maximum(np.diff(has_word.indptr), 1) ** -0.5) @ has_word
+        counts = np.diff(has_word.indptr)
+        has_word.data /= np.sqrt(counts.repeat(counts))
         codes = np.array([zlib.crc32(word.encode()) for word in words], dtype=np.int64)
-        return cls(has_word, codes, has_word @ encoder.embed_words(words).astype(float))
+        return cls(has_word, codes, encoder.embed_words(words))
 
-    def take(self, rows: Bools) -> Self:
-        return replace(self, has_word=self.has_word[rows], vectors=self.vectors[rows])
+    @property
+    def vectors(self) -> Floats:
+        return np.asarray(self.has_word @ self.word_vectors, dtype=float)
+
+    def take(self, rows: Bools | Ints) -> Self:
+        return replace(self, has_word=self.has_word[rows])
 
 
 @dataclass(frozen=True)
@@ -47,16 +55,15 @@ class VectorEstimator:
         counts = np.bincount(sums.has_word.indices, minlength=len(sums.codes))
         commonest = np.lexsort((sums.codes, -counts))[:COMMON_WORDS]
         common = np.unique(sums.codes[commonest[counts[commonest] > 1]])
-        dense, sparse = (
-            np.column_stack([np.ones(len(vectors)), sums.vectors]),
-            sums.has_word @ locate(sums.codes, common),
-        )
+        dense = np.column_stack([np.ones(len(vectors)), sums.vectors])
+        sparse = sums.has_word @ locate(sums.codes, common)
         mixed = sparse.T @ dense
         gram = np.block([[dense.T @ dense, mixed.T], [mixed, (sparse.T @ sparse).toarray()]])
         moments = np.vstack([dense.T @ vectors, sparse.T @ vectors])
         return cls(common, np.linalg.solve(gram + PENALTY * np.eye(len(gram)), moments).astype(np.float16))
 
     def estimate(self, sums: WordSums) -> Floats:
-        weights, cut = self.weights.astype(float), 1 + sums.vectors.shape[1]
-        by_word = sums.has_word @ locate(sums.codes, self.common) @ weights[cut:]
-        return unit(weights[0] + sums.vectors @ weights[1:cut] + by_word).astype(np.float32)
+        # In double precision, the last bits that a product owes to its batch are lost in the rounding.
+        weights, cut = self.weights.astype(float), 1 + sums.word_vectors.shape[1]
+        by_word = sums.word_vectors.astype(float) @ weights[1:cut] + locate(sums.codes, self.common) @ weights[cut:]
+        return unit(sums.has_word @ by_word.astype(np.float32) + self.weights[0])
