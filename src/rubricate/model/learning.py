@@ -13,6 +13,7 @@ from rubricate.numeric import Floats, Ints
 from rubricate.rubric import Topic
 from rubricate.scoring import WORDING, Config, Corpus, Fit, Method, Scorer, TrainingSet
 from rubricate.text.document import Document
+from rubricate.text.spool import each, taken
 
 FOLDS = 5
 FEWEST_TO_SWITCH = 15  # scored essays
@@ -64,12 +65,11 @@ def training_set(corpus: Corpus, method: Method, topics: Sequence[Topic] = (), m
     """What a method is given: unless told otherwise, every topic of its kind. Scores that are all the same are none."""
     topics = topics or corpus.rubric.kinds[method.kind]
     scores = corpus.score_table(topics)
-    documents = [
-        own.without(corpus.hidden(n, method.screened, method.proofread)) for n, own in enumerate(corpus.documents)
-    ]
-    usable = np.array([len(document) > 0 for document in documents], dtype=bool)
+    hidden = [corpus.hidden(n, method.screened, method.proofread) for n in range(len(corpus.documents))]
+    usable = np.array([not own.all() for own in hidden], dtype=bool)
     usable &= ~np.isnan(scores).all(axis=1) | (not method.scored_only)
-    essays, documents, scores = list(compress(corpus.essays, usable)), list(compress(documents, usable)), scores[usable]
+    documents = taken(each(Document.without, corpus.documents, hidden), np.flatnonzero(usable).tolist())
+    essays, scores = list(compress(corpus.essays, usable)), scores[usable]
     return TrainingSet(
         *(corpus.rubric, corpus.encoder, essays, documents, corpus.progress, corpus.notify),
         skimmed=corpus.skimmed,
@@ -133,8 +133,8 @@ def why_unscored(fit: TopicFit) -> str:
 def _folds(documents: Sequence[Document], scores: Floats) -> Ints:
     """Deal the essays out in order of score, so that the folds are alike. Copies of one essay stay together."""
     order = np.lexsort((np.nansum(scores, axis=1), np.isnan(scores).sum(axis=1)))
-    place: dict[frozenset[tuple[str, ...]], int] = {}
+    place: dict[int, int] = {}
     folds = np.zeros(len(documents), dtype=np.int64)
     for n in order:
-        folds[n] = place.setdefault(frozenset(documents[n].words), len(place)) % FOLDS
+        folds[n] = place.setdefault(hash(frozenset(documents[n].words)), len(place)) % FOLDS
     return folds

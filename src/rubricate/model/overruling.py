@@ -21,6 +21,8 @@ def counted(essay: Essay, document: Document, topic: str | None = None) -> Bools
 
 def without_overruled_claims(corpus: Corpus) -> Corpus:
     """Such a sentence is not barred from its topic, and the entailment model's doubts do not weaken it."""
+    if not any(ruling.topic for essay in corpus.essays for ruling in essay.overruled):
+        return corpus
     documents, findings = list(corpus.documents), list(corpus.findings)
     for n, essay in enumerate(corpus.essays):
         for topic in {ruling.topic for ruling in essay.overruled if ruling.topic}:

@@ -5,6 +5,7 @@ from typing import Self
 
 import numpy as np
 
+from rubricate.essay import Correction, Essay
 from rubricate.model.overruling import counted
 from rubricate.numeric import Bools
 from rubricate.proofreading import proofread
@@ -12,6 +13,7 @@ from rubricate.rubric import Rubric
 from rubricate.scoring import Config, Corpus
 from rubricate.screening.padding import PaddingFinder
 from rubricate.text.document import Document, tidy
+from rubricate.text.spool import each, each_once
 from rubricate.text.words import split_words
 
 
@@ -27,11 +29,15 @@ class Proofreading:
         return stage, stage.apply(corpus)
 
     def apply(self, corpus: Corpus) -> Corpus:
-        language, terms, documents, padding = corpus.rubric.language, _terms(corpus.rubric), [], []
-        for essay, document, void in zip(corpus.essays, corpus.documents, corpus.void, strict=True):
-            documents.append(replace(document, corrections=proofread(document.without(void), language, terms)))
-            padding.append(self._padding(document, void) & ~counted(essay, document))
-        return replace(corpus, documents=documents, padding=padding)
+        language, terms = corpus.rubric.language, _terms(corpus.rubric)
+
+        def read(essay: Essay, document: Document, void: Bools) -> tuple[tuple[Correction, ...], Bools]:
+            padding = self._padding(document, void) & ~counted(essay, document)
+            return proofread(document.without(void), language, terms), padding
+
+        found = each_once(read, corpus.essays, corpus.documents, corpus.void)
+        documents = each(lambda document, own: replace(document, corrections=own[0]), corpus.documents, found)
+        return replace(corpus, documents=documents, padding=[padding for _, padding in found])
 
     def _padding(self, document: Document, void: Bools) -> Bools:
         found = np.zeros_like(void)

@@ -6,7 +6,7 @@ from typing import Protocol, Self
 
 from threadpoolctl import threadpool_limits
 
-from rubricate.essay import Flag, Ruling
+from rubricate.essay import Essay, Flag, Ruling
 from rubricate.model.claims import ClaimCheck
 from rubricate.model.overruling import counted
 from rubricate.model.proofreading import Proofreading
@@ -18,7 +18,8 @@ from rubricate.rubric import Rubric
 from rubricate.runtime import Progress
 from rubricate.scoring import Config, Corpus, Labeller
 from rubricate.screening.gaming import Screen
-from rubricate.text.document import Document
+from rubricate.text.document import Document, Structure
+from rubricate.text.spool import each
 
 NO_ESSAY = Flag("no_essay", "There is no essay, only a name, notes or references. Check what was handed in.")
 _COUNT_ALL = Ruling.against(NO_ESSAY)
@@ -43,10 +44,10 @@ class SettingAside:
         return cls(), cls().apply(corpus)
 
     def apply(self, corpus: Corpus) -> Corpus:
-        documents = [
-            replace(own, apparatus=own.detected) if own.detected and _COUNT_ALL not in essay.overruled else own
-            for essay, own in zip(corpus.essays, corpus.documents, strict=True)
-        ]
+        def aside(essay: Essay, own: Document) -> Document:
+            return replace(own, apparatus=own.detected) if own.detected and _COUNT_ALL not in essay.overruled else own
+
+        documents = each(aside, corpus.essays, corpus.documents)
         essays = [
             replace(essay, flags=(*essay.flags, NO_ESSAY)) if own.apparatus and all(own.matter) else essay
             for essay, own in zip(corpus.essays, documents, strict=True)
@@ -69,7 +70,7 @@ class Screening:
         return stage, stage.apply(corpus) if needed else corpus
 
     def apply(self, corpus: Corpus) -> Corpus:
-        texts, fine = [e.text for e in corpus.essays], list(map(counted, corpus.essays, corpus.documents))
+        texts, fine = [e.text for e in corpus.essays], each(counted, corpus.essays, corpus.documents)
         findings = self.screen.inspect(corpus.rubric, texts, corpus.documents, corpus.encoder, fine)
         essays = [replace(e, flags=e.flags + found.flags) for e, found in zip(corpus.essays, findings, strict=True)]
         return replace(corpus, essays=essays, void=[found.void for found in findings])
@@ -92,13 +93,16 @@ class Labelling:
         return stage, stage.apply(corpus) if needed else corpus
 
     def apply(self, corpus: Corpus) -> Corpus:
-        pairs = zip(corpus.documents, self.labeller.label(_read(corpus, self.screened)), strict=True)
-        return replace(corpus, documents=[replace(own, structure=with_apparatus(own, found)) for own, found in pairs])
+        def labelled(own: Document, found: Structure) -> Document:
+            return replace(own, structure=with_apparatus(own, found))
+
+        structures = self.labeller.label(_read(corpus, self.screened))
+        return replace(corpus, documents=each(labelled, corpus.documents, structures))
 
 
-def _read(corpus: Corpus, screened: bool) -> list[Document]:
+def _read(corpus: Corpus, screened: bool) -> Sequence[Document]:
     """A labeller needs a sentence, so a document that is all apparatus is read whole."""
-    return [(screened and document.essay_proper()) or document for document in corpus.documents]
+    return each(lambda document: (screened and document.essay_proper()) or document, corpus.documents)
 
 
 STAGES: tuple[type[Stage], ...] = (SettingAside, Screening, Skimming, ClaimCheck, Labelling, Proofreading, Scoring)

@@ -1,7 +1,7 @@
 """From essays, scored or not, to a model."""
 
 import unicodedata
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from os import PathLike
 from typing import TYPE_CHECKING
@@ -19,13 +19,17 @@ from rubricate.model.language import in_class_language, with_kinds_by_meaning
 from rubricate.model.model import Model, obstacle
 from rubricate.model.skimming import is_worth_skimming
 from rubricate.model.stages import learn_stages, run_stages
+from rubricate.numeric import Floats
 from rubricate.rubric import Rubric
 from rubricate.runtime import Progress, silent
 from rubricate.scoring import Config, Corpus
-from rubricate.text.document import encode_documents, segment_document
+from rubricate.text.document import Document, encode_documents, segment_document
+from rubricate.text.spool import MOST_HELD, each, spooled
 
 if TYPE_CHECKING:
     from rubricate.reader.settings import SecondReader
+
+BATCH = 200  # essays that are encoded at a time, where they wait on disk
 
 
 def train(
@@ -83,7 +87,7 @@ def read_corpus(
     """Check, segment and encode the essays. One that cannot be read is left out, with a warning.
 
     Its rubric is fitted to their language, so it is the one to go on with. Where the config for that rubric will
-    skim them, the encoding is left to that stage.
+    skim them, the encoding is left to that stage. Very many documents to train on wait on disk.
     """
     usable = [essay for essay in essays if _usable(essay, rubric, notify)]
     texts = [essay.text for essay in usable]
@@ -96,11 +100,22 @@ def read_corpus(
         opened = open_encoder(NONE)  # to an English encoder, all sentences in another script look alike
     opened.prepare(progress)
     rubric = with_kinds_by_meaning(rubric, opened)
-    documents = [segment_document(text, rubric.language) for text in texts]
+    segmented = (segment_document(text, rubric.language) for text in texts)
+    documents = spooled(segmented) if config_for and len(texts) > MOST_HELD else list(segmented)
     corpus = Corpus(rubric, opened, usable, documents, progress, notify)
     if config_for and is_worth_skimming(corpus, config_for(rubric)):
-        return corpus
-    return replace(corpus, documents=encode_documents(documents, opened, progress))
+        return replace(corpus, documents=list(documents))
+    if isinstance(documents, list):
+        return replace(corpus, documents=encode_documents(documents, opened, progress))
+    vectors = spooled(_vectors(documents, opened, progress))
+    return replace(corpus, documents=each(lambda own, rows: replace(own, vectors=rows), documents, vectors))
+
+
+def _vectors(documents: Sequence[Document], encoder: Encoder, progress: Progress) -> Iterator[Floats]:
+    for start in range(0, len(documents), BATCH):
+        progress("Reading essays", start, len(documents))
+        yield from (own.vectors for own in encode_documents(documents[start : start + BATCH], encoder))
+    progress("Reading essays", len(documents), len(documents))
 
 
 def _in_latin_letters(rubric: Rubric) -> bool:

@@ -11,6 +11,7 @@ from rubricate.organization.coherence.order import MOST_ESSAYS, Arrangement, Ord
 from rubricate.organization.coherence.places import Places
 from rubricate.organization.coherence.terms import Coded
 from rubricate.text.document import Document
+from rubricate.text.spool import MOST_HELD
 
 REASONS = ("order", "flow")  # of paragraphs, and of sentences
 COSTS = {"organization": (0.45, 0.65), "cohesion": (0.0, 0.45)}  # at most, in standard deviations of the scores
@@ -24,13 +25,17 @@ class Disorder:
 
     @classmethod
     def fit(cls, documents: Sequence[Document], coded: Sequence[Coded]) -> tuple[Self, Floats]:
-        """Also each essay's own, from places that were learned without it."""
-        places, guesses = Places.fit(documents, coded)
-        sample = range(0, len(documents), -(-len(documents) // MOST_ESSAYS))
-        order = Order.fit([Arrangement.of(documents[n], coded[n], guesses[n]) for n in sample])
-        return cls(places, order), np.array(
-            [order.disorder(own) for own in map(Arrangement.of, documents, coded, guesses)]
-        )
+        """Also each essay's own, from places that were learned without it. Very many essays teach them by a sample."""
+        rows = np.linspace(0, len(documents) - 1, min(len(documents), MOST_HELD)).round().astype(int).tolist()
+        places, found = Places.fit([documents[n] for n in rows], [coded[n] for n in rows])
+        held_out = dict(zip(rows, found, strict=True))
+
+        def arranged(n: int) -> Arrangement:
+            document, own = documents[n], coded[n]
+            return Arrangement.of(document, own, held_out[n] if n in held_out else places.guess(document, own))
+
+        order = Order.fit(list(map(arranged, range(0, len(documents), -(-len(documents) // MOST_ESSAYS)))))
+        return cls(places, order), np.array([order.disorder(arranged(n)) for n in range(len(documents))])
 
     def of(self, documents: Sequence[Document], coded: Sequence[Coded]) -> Floats:
         """Essays x REASONS: the chance of being such a copy."""

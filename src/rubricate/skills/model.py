@@ -1,13 +1,13 @@
 """A skill's score is a sum of named measures, so its reasons are exact."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from statistics import median
 from typing import Self
 
 import numpy as np
-from scipy.sparse import csr_array, hstack
+from scipy.sparse import csr_array, hstack, vstack
 
 from rubricate.encoders.encoder import Encoder
 from rubricate.kinds import CONTENT, SKILL
@@ -26,6 +26,7 @@ from rubricate.skills.passages import sentence_logits, strengths
 from rubricate.skills.priors import measurable, own_reasons, prior_weights
 from rubricate.skills.prose import Prose
 from rubricate.text.document import Document
+from rubricate.text.spool import each_once
 from rubricate.text.words import length_in_words
 
 # With no scores: where a typical class's mean lies on the scale, and its spread, which is at least part of a step.
@@ -36,6 +37,7 @@ PRIOR_ESSAYS = 10  # what the usual spread is worth beside the teacher's
 MOST_STRETCH = 2.5
 # Too little text shows no skill, however few slips it has. That is a share of the class's middle essay, or a few words.
 TOO_SHORT, FEWEST_WORDS, COST_OF_NOTHING = 0.2, 8, 4
+BLOCK = 2000  # essays whose terms are weighed at a time
 WRITING, WORDING = "writing", "wording"  # the reasons for other skills' measures, and for learned words and meanings
 
 
@@ -79,14 +81,12 @@ class SkillScorer(Scorer):
         aspects = [tuple(aspect for aspect in own if measurable(aspect, language)) for own in asked]
         taught = np.array([bool(own) or not wanted for own, wanted in zip(aspects, asked, strict=True)])
         training.progress("Learning skills", 0, 3)
-        measured = [measures_of(own, language, gauge) for own in documents]
-        coded = [Coded.of(Prose.of(own, language).document, tuning) for own in documents]
+        norms, measures = _standardized([measures_of(own, language, gauge) for own in documents])
+        coded = each_once(lambda own: Coded.of(Prose.of(own, language).document, tuning), documents)
         scores = np.where(taught, training.scores, np.nan)
-        scored = np.flatnonzero(~np.isnan(scores).all(axis=1))
-        parts = ([coded[n].words for n in scored], [coded[n].pairs for n in scored])
-        vocabularies = tuple(map(Vocabulary.fit, parts)) if len(scored) else ()
-        norms = Norms.fit(measured)
-        features = _features(documents, norms.standardize(measured), coded, vocabularies)
+        scored = np.flatnonzero(~np.isnan(scores).all(axis=1)).tolist()
+        parts = ((coded[n].words for n in scored), (coded[n].pairs for n in scored))
+        vocabularies = tuple(map(Vocabulary.fit, parts)) if scored else ()
         training.progress("Learning skills", 1, 3)
         costs = np.array(list(map(disorder.costs_of, aspects))).T
         blame: Floats
@@ -95,9 +95,10 @@ class SkillScorer(Scorer):
             judge, blame = Disorder.fit(documents, coded)
         lengths = [_length(document) for document in documents]
         fewest = max(TOO_SHORT * median(lengths), min(FEWEST_WORDS, median(lengths) / 2)) if lengths else FEWEST_WORDS
-        blame = np.column_stack([blame, _brevity(documents, fewest)])
+        blame = np.column_stack([blame, _brevity(lengths, fewest)])
         costs = np.vstack([costs, np.full(len(aspects), COST_OF_NOTHING)])
         training.progress("Learning skills", 2, 3)
+        features = _features(documents, measures, coded, vocabularies)
 
         # In standard deviations of the teacher's scores, from the centre of each scale.
         centre, spread = np.array([_place(t.scale, own) for t, own in zip(training.topics, scores.T, strict=True)]).T
@@ -136,7 +137,7 @@ class SkillScorer(Scorer):
         measures = self.norms.standardize([measures_of(own, self.language, self.gauge) for own in documents])
         features = _features(documents, measures, coded, self.vocabularies)
         blame = self.disorder.of(documents, coded) if self.disorder else np.zeros((len(documents), 2))
-        blame = np.column_stack([blame, _brevity(documents, self.fewest_words)])
+        blame = np.column_stack([blame, _brevity(list(map(_length, documents)), self.fewest_words)])
         parts = [skill.parts(features, blame) - skill.usual for skill in self.skills]
         return [self._prediction(prose, [own[n] for own in parts]) for n, prose in enumerate(proses)]
 
@@ -161,13 +162,18 @@ class SkillScorer(Scorer):
         return Prediction(score, expected, strength, evidence, reasons)
 
 
+def _standardized(measured: Sequence[Mapping[str, float]]) -> tuple[Norms, Floats]:
+    norms = Norms.fit(measured)
+    return norms, norms.standardize(measured)
+
+
 def _length(document: Document) -> int:
     return sum(map(length_in_words, document.words))
 
 
-def _brevity(documents: Sequence[Document], fewest: float) -> Floats:
+def _brevity(lengths: Sequence[int], fewest: float) -> Floats:
     """From 0 for enough words to 1 for none."""
-    return np.array([max(1 - _length(document) / max(fewest, 1), 0) for document in documents])
+    return np.array([max(1 - length / max(fewest, 1), 0) for length in lengths])
 
 
 def _features(
@@ -176,7 +182,12 @@ def _features(
     if not vocabularies:
         return SkillFeatures(measures, np.empty((len(documents), 0)), csr_array((len(documents), 0)))
     words, pairs = vocabularies
-    terms = hstack([words.tfidf([own.words for own in coded]), pairs.tfidf([own.pairs for own in coded])], format="csr")
+
+    def weighed(block: Sequence[Coded]) -> csr_array:
+        parts = [words.tfidf([own.words for own in block]), pairs.tfidf([own.pairs for own in block])]
+        return hstack(parts, format="csr")
+
+    terms = vstack([weighed(coded[start : start + BLOCK]) for start in range(0, len(coded), BLOCK)], format="csr")
     return SkillFeatures(measures, np.array([own.vectors.mean(axis=0, dtype=float) for own in documents]), terms)
 
 

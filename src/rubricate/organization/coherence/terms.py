@@ -1,7 +1,7 @@
 """Words and word pairs as numbers, so that a model holds no text."""
 
 import zlib
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Self
@@ -81,11 +81,12 @@ class Vocabulary:
     total: int
 
     @classmethod
-    def fit(cls, essays: Sequence[Ints]) -> Self:
-        codes, counts = np.unique(np.concatenate([np.unique(essay) for essay in essays]), return_counts=True)
+    def fit(cls, essays: Iterable[Ints]) -> Self:
+        distinct = list(map(np.unique, essays))
+        codes, counts = np.unique(np.concatenate(distinct), return_counts=True)
         kept = np.sort(np.argsort(-counts, kind="stable")[: min(MOST_TERMS, np.sum(counts >= 2))])
         # A last code above all others gives every search a place to land.
-        return cls(np.append(codes[kept], np.iinfo(np.int64).max), np.append(counts[kept], 0), len(essays))
+        return cls(np.append(codes[kept], np.iinfo(np.int64).max), np.append(counts[kept], 0), len(distinct))
 
     def find(self, codes: Ints) -> Ints:
         """Each code's column. Unknown ones share the last."""
@@ -95,7 +96,7 @@ class Vocabulary:
     def presence(self, groups: Sequence[Ints]) -> csr_array:
         """A row for each group, with 1 for each known code in it."""
         columns = [own[own < len(self.codes) - 1] for own in (np.unique(self.find(group)) for group in groups)]
-        starts, flat = np.cumsum([0, *map(len, columns)]), np.concatenate(columns)
+        starts, flat = np.cumsum([0, *map(len, columns)], dtype=np.int32), np.concatenate(columns, dtype=np.int32)
         return csr_array((np.ones(len(flat)), flat, starts), shape=(len(groups), len(self.codes)))
 
     def tfidf(self, groups: Sequence[Ints]) -> csr_array:

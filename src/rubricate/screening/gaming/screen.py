@@ -61,9 +61,8 @@ class Screen:
     @classmethod
     def fit(cls, rubric: Rubric, documents: Sequence[Document], encoder: Encoder) -> Self:
         """The training essays may be gamed too, so usage is learned again from what a first screening leaves."""
-        documents = list(filter(None, map(Document.essay_proper, documents)))
-        step = -(-len(documents) // BATCH) or 1
-        sample = documents[::step]
+        rows = [n for n, document in enumerate(documents) if document.essay_proper()]
+        sample = [documents[n].essay_proper() for n in rows[:: -(-len(rows) // BATCH) or 1]]
         first = cls(_learn(rubric, sample, encoder), limits=THRESHOLDS)
         findings = first.inspect(rubric, [""] * len(sample), sample, encoder)
         honest = [document.without(finding.void) for document, finding in zip(sample, findings, strict=True)]
@@ -81,15 +80,16 @@ class Screen:
         """`counted` marks the sentences that the teacher has said are fine."""
         findings, counted = [], counted or [np.zeros(len(document), dtype=bool) for document in documents]
         for start in range(0, len(documents), BATCH):
-            batch = slice(start, start + BATCH)
-            proper = [document.essay_proper() for document in documents[batch]]
+            rows = slice(start, start + BATCH)
+            batch = documents[rows]
+            proper = [document.essay_proper() for document in batch]
             lexicon = BatchLexicon(rubric, self.usage, proper, encoder, self.limits)
             checks = [make(lexicon) for make in CHECKS]
-            quotations, drafts = ForeignQuotations(lexicon), map(lexicon.draft, texts[batch], proper)
-            for draft, document, fine in zip(drafts, documents[batch], counted[batch], strict=True):
+            quotations, drafts = ForeignQuotations(lexicon), map(lexicon.draft, texts[rows], proper)
+            for draft, document, fine in zip(drafts, batch, counted[rows], strict=True):
                 own = fine[~document.set_aside] if document.apparatus else fine
-                findings.append(self._examine(draft, checks, quotations, own))
-        return list(map(_with_apparatus, documents, findings))
+                findings.append(_with_apparatus(document, self._examine(draft, checks, quotations, own)))
+        return findings
 
     def _examine(
         self, whole: IndexedEssay, checks: Sequence[Detector], quotations: ForeignQuotations, counted: Bools
