@@ -19,6 +19,15 @@ from tests import documents
 PAGE_LINES, LINE_WIDTH = 45, 80
 
 
+def student_name(n: int) -> str:
+    """Made of syllables, so that a large class has namesakes and near misses."""
+    chance = random.Random(n)
+    return " ".join(
+        "".join(chance.choice("bdghklmnprstvz") + chance.choice("aeiou") for _ in range(length)).title()
+        for length in (2, chance.choice((3, 4)))
+    )
+
+
 def _paragraphs(text: str, form: Callable[[str], str]) -> str:
     return "".join(form(html.escape(re.sub(r"[\x00-\x1f]", " ", own))) for own in text.split("\n\n"))
 

@@ -8,7 +8,6 @@ import regex
 
 from rubricate.claims.assertions import pattern
 from rubricate.languages import language_code, word_lists
-from rubricate.proofreading.english import classes
 from rubricate.rubric import Topic
 from rubricate.text.document import segment, tidy
 from rubricate.text.words import split_words
@@ -56,6 +55,8 @@ def _is_sentence(text: str, language: str) -> bool:
         return True
     if language_code(language) != "en":
         return text.endswith(".")
+    from rubricate.proofreading.english import classes  # slow to import, and assessing has no use for it
+
     words = [classes(word) for word in split_words(plainly(text))]
     if text.endswith(".") and len(words) > LONGEST_HEADING:
         return True

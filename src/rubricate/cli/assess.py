@@ -19,6 +19,7 @@ from rubricate.cli.options import (
     reading_options,
 )
 from rubricate.cli.reader import announcing, reader_options
+from rubricate.cli.startup import head_start
 from rubricate.errors import ignore, warn
 from rubricate.files import check_writable, keeping_locked_outputs
 from rubricate.languages import counted
@@ -72,6 +73,7 @@ def assess(
 
     ESSAYS are tables of essays, documents, folders or zips. If a large run is stopped, the same command resumes it.
     """
+    head_start(model_path, encoder)
     from rubricate.cli.outputs import STANDARD_OUTPUT, check_suffixes, write_outputs
     from rubricate.formats.essays import count_essays
     from rubricate.formats.sources import essay_files

@@ -16,6 +16,7 @@ from rubricate.cli.options import (
     model_options,
     reading_options,
 )
+from rubricate.cli.startup import head_start
 from rubricate.files import keeping_locked_outputs, write_text
 from rubricate.kinds import MANUAL
 
@@ -48,6 +49,7 @@ def compare(
 
     FIRST and SECOND each hold one essay. The output is fit to show the student.
     """
+    head_start(model_path, encoder)
     from rubricate.cli.outputs import REPORTS
     from rubricate.formats.sources import essay_files
     from rubricate.report.comparison import Comparison

@@ -80,10 +80,12 @@ def serve(
 def _run(workspace: "Workspace", settings: "Settings", listener: "socket") -> None:
     import uvicorn
 
+    from rubricate.encoders.encoder import open_early
     from rubricate.web.app import create_app
 
     with _temporary_files_in(workspace), suppress(KeyboardInterrupt):
         workspace.start_worker()
+        open_early()  # or the first page that compares sentences would wait for it
         config = uvicorn.Config(
             app := create_app(workspace, settings),
             log_level="warning",

@@ -2,11 +2,12 @@
 
 import os
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
 from itertools import chain, islice
 from pathlib import Path
+from threading import Lock, Thread
 from typing import Protocol
 
 import numpy as np
@@ -14,7 +15,7 @@ from scipy.sparse import csr_array
 
 from rubricate.encoders import multilingual
 from rubricate.encoders.cache import VectorCache, kept_array
-from rubricate.encoders.hub import download, downloaded, fetch_files, hub_name
+from rubricate.encoders.hub import download, downloaded, fetch_files, hub_name, pinned_folder
 from rubricate.encoders.networks import BuiltNetwork, Network, OnnxNetwork
 from rubricate.encoders.recipe import NETWORK_FILES, QUANTIZED, TOKENIZER_FILE, USUAL_LIMIT, Recipe, read_recipe
 from rubricate.encoders.tokenizer import Tokenizer
@@ -31,6 +32,8 @@ SETTING = "RUBRICATE_ENCODER"
 LARGEST_ENGLISH_VOCABULARY = 60_000  # encoders of many languages have 100,000 tokens and more
 CHUNK = 512  # sentences between two writes to the cache, and two reports of progress
 SAMPLE = 256  # tokens whose mean stands for that of a whole vocabulary
+
+_opening = Lock()
 
 
 @dataclass(frozen=True, slots=True)
@@ -179,12 +182,26 @@ def open_encoder(source: str | os.PathLike[str] | None = None, progress: Progres
     return _open(source or os.environ.get(SETTING) or DEFAULT_NAME, None, progress)
 
 
+def open_early() -> None:
+    """Begin to open the English one on another thread, unless another is set. Nothing is downloaded or reported."""
+
+    def work() -> None:
+        with _opening, suppress(InputError):
+            _default(folder)
+
+    folder = pinned_folder(DEFAULT_NAME, DEFAULT_REVISION)
+    if not os.environ.get(SETTING) and (folder / NETWORK_FILES[0]).is_file():
+        Thread(target=work).start()
+
+
 def _open(source: str | os.PathLike[str], digest: str | None, progress: Progress) -> Encoder:
     """A `digest` that is wanted says in which form to run the weights."""
     if source == NONE:
         return NoEncoder()
     if source in (DEFAULT_NAME, f"{DEFAULT_NAME}@{DEFAULT_REVISION}"):
-        return _default(fetch_default(progress))
+        folder = fetch_default(progress)
+        with _opening:
+            return _default(folder)
     with _blaming(source):
         pinned = (multilingual.NAME, f"{multilingual.NAME}@{multilingual.REVISION}")
         if source in pinned and digest in (None, multilingual.DIGEST):

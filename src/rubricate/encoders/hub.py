@@ -86,14 +86,17 @@ def fetch_files(
         raise InputError(Problem(NO_DOWNLOAD, f"{cause}.", fix)) from error
 
 
-def fetch_pinned(name: str, revision: str, filename: str, report: Callable[[int, int], None] | None = None) -> Path:
-    """One file of one commit. `report` takes the bytes done and in all, in place of the hub's own progress bar."""
+def pinned_folder(name: str, revision: str) -> Path:
+    """By the hub's documented layout. Asking its client instead would take longer than assessing an essay."""
     _quieten()
     from huggingface_hub.constants import HF_HUB_CACHE
 
-    # The hub's documented layout. Asking its client instead would take longer than assessing an essay.
-    here = Path(HF_HUB_CACHE, f"models--{name.replace('/', '--')}", "snapshots", revision, filename)
-    if here.is_file():
+    return Path(HF_HUB_CACHE, f"models--{name.replace('/', '--')}", "snapshots", revision)
+
+
+def fetch_pinned(name: str, revision: str, filename: str, report: Callable[[int, int], None] | None = None) -> Path:
+    """One file of one commit. `report` takes the bytes done and in all, in place of the hub's own progress bar."""
+    if (here := pinned_folder(name, revision) / filename).is_file():
         return here
     if report:
         report(0, 0)  # with no network, the client takes half a minute to give up

@@ -8,7 +8,6 @@ import numpy as np
 from rubricate.essay import Correction, Essay
 from rubricate.model.overruling import counted
 from rubricate.numeric import Bools
-from rubricate.proofreading import proofread
 from rubricate.rubric import Rubric
 from rubricate.scoring import Config, Corpus
 from rubricate.screening.padding import PaddingFinder
@@ -29,6 +28,8 @@ class Proofreading:
         return stage, stage.apply(corpus)
 
     def apply(self, corpus: Corpus) -> Corpus:
+        from rubricate.proofreading import proofread  # slow to import, and most models have no use for it
+
         language, terms = corpus.rubric.language, _terms(corpus.rubric)
 
         def read(essay: Essay, document: Document, void: Bools) -> tuple[tuple[Correction, ...], Bools]:
