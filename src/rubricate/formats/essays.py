@@ -12,6 +12,7 @@ from rubricate.formats.readers import is_table, read_table, rows_and_submissions
 from rubricate.formats.rows import UNREADABLE, UNSUPPORTED, Columns, Row
 from rubricate.formats.sheet import ScoreSheet
 from rubricate.formats.sources import Source, Sources, find
+from rubricate.formats.submissions.ahead import read_ahead
 from rubricate.formats.submissions.joining import read_submission
 from rubricate.formats.submissions.submission import SEVERAL_ATTEMPTS, SEVERAL_FILES, Submission
 from rubricate.rubric import Rubric
@@ -79,7 +80,7 @@ def count_essays(sources: Sources, *, id_column: str | None = None, text_column:
 
 
 def _essays(files: list[Source], columns: Columns, sheet: ScoreSheet | None) -> Iterator[Essay]:
-    for item in rows_and_submissions(files, columns):
+    for item in read_ahead(rows_and_submissions(files, columns)):
         essay = essay_from(item, columns, alone=len(files) == 1)
         yield sheet.join(essay, *([] if isinstance(item, Row) else item.aliases)) if sheet else essay
 

@@ -13,7 +13,7 @@ SEVERAL_ATTEMPTS = "several_attempts"
 
 @dataclass(frozen=True, slots=True)
 class Attachment:
-    """`reader` is for a file that the LMS wrote, and the student did not."""
+    """`reader` is for a file that the LMS wrote, or one whose reading has begun."""
 
     entry: Entry
     reader: Callable[[Entry], Extraction] | None = None

@@ -14,6 +14,7 @@ from rubricate.formats.readers import is_table, read_table, rows_and_submissions
 from rubricate.formats.rows import BAD_SCORE, Columns, Row
 from rubricate.formats.sheet import ScoreSheet
 from rubricate.formats.sources import Source, find
+from rubricate.formats.submissions.ahead import read_ahead
 from rubricate.formats.submissions.moodle import participant_number
 from rubricate.people import name_in
 from rubricate.rubric import Rubric
@@ -70,7 +71,7 @@ def read_files(stage: UploadFolder, files: Sequence[File], rubric: Rubric, text_
 
 
 def _work(stage: UploadFolder, paths: Sequence[Path], columns: Columns) -> Iterator[HandedIn]:
-    for item in rows_and_submissions(find(paths), columns):
+    for item in read_ahead(rows_and_submissions(find(paths), columns)):
         essay = essay_from(item, columns, alone=len(paths) == 1)
         essay = replace(essay, flags=tuple(replace(flag, message=stage.plain(flag.message)) for flag in essay.flags))
         if isinstance(item, Row):
