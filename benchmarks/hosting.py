@@ -29,6 +29,10 @@ def settle(work: Classwork) -> None:
         raise RuntimeError(error)
 
 
+def csrf_token(client: httpx2.Client) -> str:
+    return client.cookies[f"rubricate_{CSRF.purpose}"]
+
+
 def post_form(client: httpx2.Client, path: str, fields: dict[str, object], **options: object) -> None:
-    form = fields | {"csrf": client.cookies[f"rubricate_{CSRF.purpose}"]}
+    form = fields | {"csrf": csrf_token(client)}
     client.post(path, data=form, follow_redirects=True, **options).raise_for_status()

@@ -4,21 +4,21 @@ import json
 import random
 from dataclasses import dataclass, replace
 from functools import cached_property
-from importlib.resources import files
 from itertools import accumulate, takewhile
 from pathlib import Path
 
 import rubricate
 from benchmarks.speed.writing import WRITERS, Files
 from rubricate import Essay, Model, Result, Rubric
+from rubricate.bundles import EXAMPLES
 from rubricate.encoders.encoder import open_encoder
 from rubricate.essay import LONGEST_ESSAY
 from rubricate.text.document import Document, read_documents
 
 SIZES = {"1": "1 essay", "150": "150 essays", "1500": "1,500 essays", "long": "1 very long"}
 CLASS_SIZE, COMPANY = 150, 30
-RUBRIC_PATH = Path(str(files("rubricate") / "example" / "rubric.yaml"))
-RUBRIC = Rubric.load(RUBRIC_PATH)
+RUBRIC_PATH, GRID_PATH = (EXAMPLES[name].folder / "rubric.yaml" for name in ("science", "argument"))
+RUBRIC, GRID = Rubric.load(RUBRIC_PATH), Rubric.load(GRID_PATH)  # claims and organization; moves and skills
 
 
 class Corpus:
@@ -48,6 +48,15 @@ class Corpus:
         self.model.save(path := self.scratch / "model.rubricate")
         return path
 
+    @cached_property
+    def grid_model(self) -> Model:
+        return rubricate.train(self.batch(str(CLASS_SIZE)).graded, GRID)
+
+    @cached_property
+    def grid_model_path(self) -> Path:
+        self.grid_model.save(path := self.scratch / "grid.rubricate")
+        return path
+
     def _long(self) -> Essay:
         """As many essays as fit under the limit, end to end."""
         texts = accumulate((essay.text for essay in reversed(self.essays)), "{}\n\n{}".format)
@@ -72,6 +81,13 @@ class Batch:
         return self.essays if len(self.essays) > 1 else self.essays + self.corpus.essays[1:COMPANY]
 
     @cached_property
+    def graded(self) -> list[Essay]:
+        """The same, with made-up scores under the grid."""
+        chance = random.Random(0)
+        scores = ({id: float(chance.choice(scale.levels)) for id, scale in GRID.scales.items()} for _ in self.pupils)
+        return [replace(essay, scores=own) for essay, own in zip(self.pupils, scores, strict=True)]
+
+    @cached_property
     def documents(self) -> list[Document]:
         return read_documents(self.texts, RUBRIC.language, open_encoder())
 
@@ -87,5 +103,5 @@ class Batch:
 
     def file(self, name: str) -> Path:
         if not (path := self.folder / name).exists():
-            WRITERS[name](Files(self.essays, path))
+            WRITERS[name](Files(self.graded if name == "graded.csv" else self.essays, path))
         return path

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
-from benchmarks.speed.batches import RUBRIC_PATH, Batch
-from benchmarks.speed.rows import CLASS, CLASSES, Action, Row
+from benchmarks.speed.batches import GRID_PATH, RUBRIC_PATH, Batch
+from benchmarks.speed.rows import CLASS, CLASSES, FEW, Action, Row
 from benchmarks.speed.writing import WRITERS
 
 ASSESS = "assess essays.csv --model MODEL"
@@ -42,11 +42,14 @@ def rows() -> Iterator[Row]:
     yield Row("`suggest`", partial(_command, "suggest txt --model MODEL"), CLASS, ("1500",))
     yield Row("`references`", partial(_command, "references essays.csv --rubric RUBRIC"), CLASS, ("1500",))
     yield Row(
-        "`evaluate --no-curve`",
-        partial(_command, "evaluate --no-curve essays.csv --rubric RUBRIC -o out.html"),
+        "`evaluate`",
+        partial(_command, "evaluate essays.csv --rubric RUBRIC -o out.html"),
         CLASS,
         ("1500",),
     )
+    yield Row("grid: `train`", partial(_command, "train graded.csv --rubric GRID -o out.rubricate"), CLASS, ("1500",))
+    yield Row("grid: `assess`", partial(_command, "assess txt --model GRID_MODEL -o out.jsonl"), FEW, ("1500",))
+    yield Row("grid: `evaluate`", partial(_command, "evaluate graded.csv --rubric GRID -o out.html"), CLASS, ("1500",))
     yield Row("`agreement`", partial(_command, f"{AGREEMENT} -o out.html"), CLASSES)
 
 
@@ -54,7 +57,9 @@ def _command(line: str, batch: Batch) -> Action:
     def argument(word: str) -> str | Path:
         if word in WRITERS:
             return batch.file(word)
-        return batch.corpus.model_path if word == "MODEL" else RUBRIC_PATH if word == "RUBRIC" else word
+        if word.endswith("MODEL"):
+            return batch.corpus.model_path if word == "MODEL" else batch.corpus.grid_model_path
+        return {"RUBRIC": RUBRIC_PATH, "GRID": GRID_PATH}.get(word, word)
 
     return partial(_run, [sys.executable, "-m", "rubricate", *map(argument, line.split())], batch.folder)
 

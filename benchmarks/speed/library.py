@@ -7,7 +7,7 @@ from functools import partial
 from unittest.mock import patch
 
 import rubricate
-from benchmarks.speed import methods
+from benchmarks.speed import grids, methods
 from benchmarks.speed.batches import RUBRIC, Batch
 from benchmarks.speed.rows import CLASS, CLASSES, FEW, Action, Row
 from benchmarks.speed.writing import DOCUMENTS, ESSAY_FILES
@@ -37,6 +37,7 @@ def rows() -> Iterator[Row]:
         "assess, fast model", lambda b: partial(rubricate.train(b.pupils[:150], RUBRIC, fast=True).assess, b.essays)
     )
     yield from methods.rows()
+    yield from grids.rows()
     yield Row(
         "screen for gaming",
         lambda b: partial(b.corpus.model.stages[1].screen.inspect, RUBRIC, b.texts, b.documents, open_encoder()),

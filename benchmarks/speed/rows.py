@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from benchmarks.speed.batches import SIZES, Batch
+from rubricate.text.memo import forget
 
 FEW = ("1", "150", "long")
 CLASS = ("150",)
@@ -30,6 +31,7 @@ class Row:
         gc.collect()
         gc.freeze()  # or the collector would walk the inputs of every other row
         while len(times) < (1 if self.once else TRIES) and sum(times) < ENOUGH:
+            forget()
             start = clock()
             action()
             times.append(clock() - start)

@@ -1,8 +1,9 @@
 """Pages and API calls, over HTTP. Each column has an assignment that holds its essays."""
 
+import json
 import os
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from functools import cached_property, partial
 from pathlib import Path
@@ -10,19 +11,27 @@ from unittest.mock import patch
 
 import httpx2
 
-from benchmarks.hosting import hosted, post_form, settle
-from benchmarks.speed.batches import RUBRIC, Batch
+from benchmarks.hosting import csrf_token, hosted, post_form, settle
+from benchmarks.speed.batches import GRID, RUBRIC, Batch
 from benchmarks.speed.rows import CLASSES, FEW, Action, Row
-from rubricate import Essay
+from benchmarks.speed.writing import student_name
+from rubricate import Essay, Rubric
 from rubricate.encoders.cache import VectorCache
 from rubricate.workspace import Classwork
 from rubricate.workspace.assignments.teacher import Assignments
 
-MOST_ADDED, MOST_ASSESSED, SCORED = 500, 100, 40
+MOST_ADDED, MOST_ASSESSED, MOST_MATCHED, SCORED = 500, 100, 300, 40
 PAGES = (
     "",
     "/review",
     "/essays/{essay}",
+    "/essays/{essay}/offers.json",
+    "/comments",
+    "/class",
+    "/class/students/{student}",
+    "/criteria/1",
+    "/criteria/1/essays/{essay}",
+    "/consistency",
     "/learning",
     "/rubric",
     "/uploads",
@@ -41,6 +50,7 @@ class Server:
     def __init__(self, stack: ExitStack, scratch: Path) -> None:
         self._stack, self._scratch = stack, scratch
         self._assignments: dict[Batch, Classwork] = {}
+        self._grids: dict[Batch, Classwork] = {}
         self._links: dict[Batch, str] = {}
 
     def rows(self) -> Iterator[Row]:
@@ -57,6 +67,13 @@ class Server:
             "`POST /s/{token}/drafts`", self._draft, ("1", *CLASSES), once=True
         )  # the long essay is over its limit
         yield Row("`PATCH API/essays/{essay}`, until retrained", self._score, **SLOW, once=True)
+        yield Row("`POST A/essays/{essay}/overrule`", self._overrule, once=True)
+        yield Row(f"`POST A/criteria/scores`, up to {MOST_ADDED}", self._criterion, once=True)
+        yield Row("`POST A/class`, a pasted list", self._paste, once=True)
+        yield Row("`GET A/class`, with a question for each", partial(self._get, "A/class"))
+        yield Row(f"`POST A/class/matches`, up to {MOST_MATCHED}", self._match, once=True)
+        yield Row("grid: `POST API/essays`, until trained and all assessed", self._grid, **SLOW, once=True)
+        yield Row("grid: `POST API/training`, until retrained", self._grid_again, **SLOW, once=True)
         yield Row("`POST A/uploads`, a Moodle zip, until assessed", self._upload, **SLOW, once=True)
         # The rest come last, since they drop their essays' vectors from the cache.
         yield Row(f"`POST API/assess`, {MOST_ASSESSED} at a time", self._assess, **SLOW)
@@ -79,9 +96,9 @@ class Server:
     def _send(self, method: str, path: str, **options: object) -> httpx2.Response:
         return self._host[0].request(method, path, follow_redirects=True, **options).raise_for_status()
 
-    def _create(self) -> Classwork:
+    def _create(self, rubric: Rubric = RUBRIC) -> Classwork:
         assignments = self._host[1]
-        settle(work := assignments.open(assignments.create("Benchmark", RUBRIC).id))
+        settle(work := assignments.open(assignments.create("Benchmark", rubric).id))
         return work
 
     def _work(self, batch: Batch) -> Classwork:
@@ -92,7 +109,8 @@ class Server:
     def _path(self, pattern: str, batch: Batch) -> str:
         work, (head, slash, rest) = self._work(batch), pattern.partition("/")
         root = {"A": f"/assignments/{work.id}", "API": f"/api/v1/assignments/{work.id}", "": ""}[head]
-        return root + slash + rest.format(essay=work.reviews.entries()[0].id)
+        first = work.reviews.entries()[0]
+        return root + slash + rest.format(essay=first.id, student=first.student_id)
 
     def _link(self, batch: Batch) -> str:
         if batch not in self._links:
@@ -104,7 +122,20 @@ class Server:
 
     def _first_pass(self, batch: Batch) -> Action:
         work = self._assignments[batch] = self._create()
-        essays = [_body(essay) | {"scores": essay.scores if n < SCORED else {}} for n, essay in enumerate(batch.essays)]
+        return self._add(work, batch.essays)
+
+    def _grid(self, batch: Batch) -> Action:
+        work = self._grids[batch] = self._create(GRID)
+        return self._add(work, batch.graded[: len(batch.essays)])
+
+    def _grid_again(self, batch: Batch) -> Action:
+        if batch not in self._grids:
+            self._grid(batch)()
+        work = self._grids[batch]
+        return lambda: (self._send("POST", f"/api/v1/assignments/{work.id}/training"), settle(work))
+
+    def _add(self, work: Classwork, given: Sequence[Essay]) -> Action:
+        essays = [_body(essay) | {"scores": essay.scores if n < SCORED else {}} for n, essay in enumerate(given)]
 
         def action() -> None:
             for n in range(0, len(essays), MOST_ADDED):
@@ -143,10 +174,34 @@ class Server:
         }
         return lambda: (self._send("PATCH", path, json=change), settle(work))
 
+    def _form(self, batch: Batch, page: str, fields: dict[str, object]) -> Action:
+        settle(self._work(batch))
+        return partial(post_form, self._host[0], self._path(page, batch), fields)
+
+    def _overrule(self, batch: Batch) -> Action:
+        ruling = {"kind": "off_topic", "message": "", "passages": [{"start": 0, "end": 1}]}
+        return self._form(batch, "A/essays/{essay}/overrule", {"rulings": json.dumps([ruling]), "tab": "benchmark"})
+
+    def _criterion(self, batch: Batch) -> Action:
+        settle(work := self._work(batch))
+        topic, entries = RUBRIC.topics[1].id, work.reviews.entries()[-MOST_ADDED:]
+        given = [(own.id, own.scores[topic].value if own.scores[topic].by == "teacher" else None) for own in entries]
+        edits = [{"essay": id, "column": topic, "was": was, "score": 1} for id, was in given]
+        path, body = self._path("A/criteria/scores", batch), {"version": work.get().version, "edits": edits}
+        return partial(self._send, "POST", path, json=body, headers={"X-CSRF-Token": csrf_token(self._host[0])})
+
+    def _paste(self, batch: Batch) -> Action:
+        names = (f"{student_name(int(essay.id))} {10_000 + int(essay.id)}" for essay in batch.essays)
+        return self._form(batch, "A/class", {"names": "\n".join(names)})
+
+    def _match(self, batch: Batch) -> Action:
+        doubts = [own for own in self._work(batch).roster.doubts() if own.likely][:MOST_MATCHED]
+        return self._form(batch, "A/class/matches", {f"who:{own.student.id}": own.candidates[0].id for own in doubts})
+
     def _upload(self, batch: Batch) -> Action:
         work, files = self._create(), {"files": ("moodle.zip", batch.file("moodle.zip").read_bytes())}
         return lambda: (post_form(self._host[0], f"/assignments/{work.id}/uploads", {}, files=files), settle(work))
 
 
 def _body(essay: Essay) -> dict[str, object]:
-    return {"id": essay.id, "text": essay.text}
+    return {"id": student_name(int(essay.id)), "text": essay.text}

@@ -8,10 +8,12 @@ import re
 import textwrap
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
+from io import BytesIO
 from pathlib import Path
 
 import xlsxwriter
+from PIL import Image
 
 from rubricate import Essay
 from tests import documents
@@ -38,6 +40,26 @@ def _pdf(text: str) -> bytes:
     return documents.pdf(*(documents.lines(*lines[n : n + PAGE_LINES]) for n in range(0, len(lines), PAGE_LINES)))
 
 
+def _rtf(text: str) -> bytes:
+    plain = re.sub(r"[^ -~\n]|[{}\\]", " ", text)
+    return ("{\\rtf1\\ansi " + plain.replace("\n\n", "\\par ") + "}").encode()
+
+
+@cache
+def _screenshot(seed: int) -> bytes:
+    """A chart at the size of a screen."""
+    data = BytesIO()
+    Image.open(BytesIO(documents.image(("white", "ivory")[seed]))).resize((1800, 1200), Image.BICUBIC).save(data, "PNG")
+    return data.getvalue()
+
+
+def _illustrated(text: str) -> bytes:
+    """With two pictures that have no captions, and so must be looked at."""
+    pictures = (documents.drawing(5, 3.3, f'<a:blipFill><a:blip r:embed="{id}"/></a:blipFill>') for id in "ab")
+    body = _paragraphs(text, documents.paragraph) + "".join(f"<w:p>{own}</w:p>" for own in pictures)
+    return documents.docx(body, {"a": _screenshot(0), "b": _screenshot(1)})
+
+
 DOCUMENTS: dict[str, Callable[[str], bytes]] = {
     "txt": str.encode,
     "md": str.encode,
@@ -45,6 +67,8 @@ DOCUMENTS: dict[str, Callable[[str], bytes]] = {
     "docx": lambda text: documents.docx(_paragraphs(text, documents.paragraph)),
     "odt": lambda text: documents.odt(_paragraphs(text, "<text:p>{}</text:p>".format)),
     "pdf": _pdf,
+    "rtf": _rtf,
+    "pictures.docx": _illustrated,
 }
 
 
@@ -102,6 +126,7 @@ ESSAY_FILES: dict[str, Callable[[Files], None]] = {
     "essays.xlsx": Files.workbook,
     **{kind: partial(Files.folder, kind=kind) for kind in DOCUMENTS},
     "moodle.zip": partial(Files.submissions, name="Student {0}_{0}_assignsubmission_file/essay.docx"),
+    "brightspace.zip": partial(Files.submissions, name="{0}-77 - Student {0} - Mar 3, 2025 1015 AM/essay.docx"),
     "canvas.zip": partial(Files.submissions, name="student_{0}_9{0}_essay.docx"),
 }
-WRITERS = ESSAY_FILES | {"worksheet.csv": Files.worksheet, "ratings.csv": Files.ratings}
+WRITERS = ESSAY_FILES | {"graded.csv": Files.delimited, "worksheet.csv": Files.worksheet, "ratings.csv": Files.ratings}

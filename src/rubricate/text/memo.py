@@ -13,14 +13,23 @@ MOST_ITEMS = 150_000  # in all that one function has found: some 4,000 essays' w
 
 Work = TypeVar("Work", bound=Callable[..., Sized])
 
+_kept: list[LRUCache[Hashable, Sized]] = []
+_lock = Lock()
+
 
 def remembered(work: Work) -> Work:
     """For a function of a document's sentences, slips and vectors, and of other arguments that can be hashed.
 
     Every caller gets the same object, so none may change it.
     """
-    kept = LRUCache[Hashable, Sized](MOST_ITEMS, lambda found: len(found) + 1)
-    return cast(Work, cached(kept, _key, Lock())(work))
+    _kept.append(kept := LRUCache[Hashable, Sized](MOST_ITEMS, lambda found: len(found) + 1))
+    return cast(Work, cached(kept, _key, _lock)(work))
+
+
+def forget() -> None:
+    with _lock:
+        for kept in _kept:
+            kept.clear()
 
 
 def _key(document: Document, *others: Hashable) -> Hashable:
