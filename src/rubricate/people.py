@@ -3,10 +3,12 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from difflib import SequenceMatcher
 from functools import lru_cache
 from typing import Any, Generic, TypeVar
+
+from rapidfuzz.distance import Indel
 
 WHOLE = (
     "student", "student name", "full name", "your name", "your full name", "name of student", "pupil", "learner",
@@ -39,7 +41,12 @@ def name_key(name: str) -> str:
 
 def name_columns(headers: Iterable[str]) -> list[str]:
     """The one that holds the name, or the two that hold its halves."""
-    plain = {"".join(name_parts(header)): header for header in reversed(list(headers)) if len(header) < 50}
+    return list(_name_columns(tuple(header for header in headers if len(header) < 50)))
+
+
+@lru_cache
+def _name_columns(headers: tuple[str, ...]) -> list[str]:
+    plain = {"".join(name_parts(header)): header for header in reversed(headers)}
     whole, first, last, alone = ([plain[name] for name in kind if name in plain][:1] for kind in _HEADERS)
     halves = list(dict.fromkeys([*first, *last] if first and last else [*first, *alone, *last]))
     return whole or halves
@@ -65,7 +72,7 @@ def resemblance(written: str, name: str) -> int:
     fewer, more = sorted((set(ours), set(theirs)), key=len)
     if (len(fewer) > 1 and fewer <= more) or (len(ours) > 1 and any(len(run) > 5 and run in whole for run in runs)):
         return WITHIN
-    if any(SequenceMatcher(None, run, whole).ratio() >= ALIKE for run in runs if len(set(run) ^ set(whole)) <= 3):
+    if any(_is_slip(run, whole) for run in runs):
         return NEARLY
     return PARTLY * any(len(part) > 2 for part in fewer & more)
 
@@ -85,20 +92,29 @@ class Directory(Generic[Named]):
             for clue in {f"={name_key(name)}", *_clues(name)}:
                 self._holders[clue].append(n)
 
-    def find(self, written: str) -> list[tuple[int, Named]]:
-        """Each with its resemblance, the surest first."""
+    def find(self, written: str, wanted: Callable[[Named], bool] = lambda _: True) -> list[tuple[int, Named]]:
+        """Each that is `wanted`, with its resemblance, the surest first."""
         sharing = (self._holders.get(clue, ()) for clue in _clues(written))
         near = {n for holders in sharing if len(holders) <= COMMON for n in holders}
         near.update(self._holders.get(f"={name_key(written)}", [])[:COMMON])
-        found = ((resemblance(written, self._entries[n][0]), self._entries[n][1]) for n in sorted(near))
+        entries = map(self._entries.__getitem__, sorted(near))
+        found = ((resemblance(written, name), named) for name, named in entries if wanted(named))
         return sorted((pair for pair in found if pair[0]), key=lambda pair: -pair[0])
 
 
+def _is_slip(run: str, whole: str) -> bool:
+    """The first test is the quickest, and passes all that the last does."""
+    near = Indel.normalized_similarity(run, whole) >= ALIKE - 1e-9 and len(set(run) ^ set(whole)) <= 3
+    return near and SequenceMatcher(None, run, whole).ratio() >= ALIKE
+
+
+@lru_cache(maxsize=8192)
 def _runs(parts: tuple[str, ...]) -> list[str]:
     """The name with no spaces, begun at each part, as in a Canvas file's name."""
     return ["".join(parts[n:] + parts[:n]) for n in range(min(len(parts), 6))]
 
 
+@lru_cache(maxsize=8192)
 def _clues(name: str) -> set[str]:
     parts = name_parts(name)
     return {*parts, *(run[n : n + 4] for run in _runs(parts)[:2] for n in range(len(run) - 3))}

@@ -84,6 +84,13 @@ class Score:
     verdict: str | None = None
     suggested: float | None = None
 
+    @classmethod
+    def of(cls, column: Column, found: TopicResult, own: float | None) -> Self:
+        """`own` is the teacher's score."""
+        topic = overruled(found, own, column.scale)
+        provisional = topic.provisional and topic.score is not None
+        return cls(column, topic.score, provisional, bool(topic.evidence), topic.source, topic.verdict, topic.suggested)
+
     @property
     def unchecked(self) -> bool:
         return self.value is not None and self.source == UNCHECKED
@@ -122,10 +129,13 @@ class Scorecard:
     @classmethod
     def add_up(cls, found: Mapping[str, TopicResult], own: Mapping[str, float], columns: Sequence[Column]) -> Self:
         """`own` are the teacher's scores."""
-        scores = tuple(_score(c, overruled(found.get(c.id, _NOTHING), own.get(c.id), c.scale)) for c in columns)
+        return cls.summing([Score.of(column, found.get(column.id, _NOTHING), own.get(column.id)) for column in columns])
+
+    @classmethod
+    def summing(cls, scores: Sequence[Score]) -> Self:
         counting = [score for score in scores if score.column.weight]
         return cls(
-            scores,
+            tuple(scores),
             earned=sum(score.column.weight * score.value for score in counting if score.value is not None),
             possible=sum(score.column.weight * score.column.scale.max for score in counting if score.value is not None),
             provisional=any(score.provisional for score in counting),
@@ -158,8 +168,3 @@ class Scorecard:
     def unchecked(self) -> bool:
         """Whether the total rests on a score that nobody has checked."""
         return any(score.unchecked and score.column.weight for score in self.scores)
-
-
-def _score(column: Column, topic: TopicResult) -> Score:
-    provisional = topic.provisional and topic.score is not None
-    return Score(column, topic.score, provisional, bool(topic.evidence), topic.source, topic.verdict, topic.suggested)

@@ -8,6 +8,7 @@ from rubricate.insights.entanglement import Entangled, Entanglement
 from rubricate.insights.likeness import Alike, Likeness
 from rubricate.insights.priority import Queue, ReviewItem
 from rubricate.insights.quotations import Mention, Misconception, Misconceptions, Quotation, StrongExamples
+from rubricate.insights.synopsis import Synopsis
 from rubricate.result import Result
 from rubricate.rubric import Rubric
 
@@ -37,12 +38,23 @@ class Classroom:
         self._likeness = Likeness(rubric)
         self._entanglement = Entanglement(rubric)
 
-    def add(self, result: Result) -> None:
+    def add(self, result: Result, synopsis: Synopsis | None = None) -> None:
+        scores = {id: found.score for id, found in result.topics.items()}
+        essay = self.count(self._name(result), result.text, bool(result.flags), scores, synopsis or Synopsis.of(result))
+        self._queue.add(essay, result)
+
+    def count(
+        self, name: str, text: str, flagged: bool, scores: Mapping[str, float | None], synopsis: Synopsis
+    ) -> Mention:
+        """For all but the review queue. A flagged essay is no example, and its zeros would tie all topics together."""
         self._essays += 1
-        essay = Mention(self._essays, self._name(result))
-        for part in (self._queue, self._misconceptions, self._examples, self._likeness):
-            part.add(essay, result)
-        self._entanglement.add(result)
+        essay = Mention(self._essays, name)
+        self._misconceptions.add(essay, text, synopsis)
+        self._likeness.add(essay, text, synopsis.signature)
+        if not flagged:
+            self._examples.add(essay, text, scores, synopsis)
+            self._entanglement.add(scores)
+        return essay
 
     def insights(self) -> Insights:
         return Insights(

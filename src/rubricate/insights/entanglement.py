@@ -1,12 +1,12 @@
 """Content topics whose scores move together. Moves and skills do so too, but their evidence is found otherwise."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import combinations
 
 import numpy as np
 
 from rubricate.numeric.metrics import Moments
-from rubricate.result import Result, TopicResult
 from rubricate.rubric import Rubric
 
 ENTANGLED = 0.8  # above this, essay scores alone cannot tell which sentences belong to which topic
@@ -23,7 +23,7 @@ class Entangled:
 
 
 class Entanglement:
-    """Pearson r from running sums. Flagged essays are left out: their zeros would tie every topic to every other."""
+    """Pearson r from running sums."""
 
     def __init__(self, rubric: Rubric) -> None:
         self._ids = [topic.id for topic in rubric.content_topics]
@@ -31,12 +31,12 @@ class Entanglement:
         self._sums = np.zeros(len(self._ids))
         self._products = np.zeros((len(self._ids), len(self._ids)))
 
-    def add(self, result: Result) -> None:
-        scores = np.array([result.topics.get(id, TopicResult()).score for id in self._ids], dtype=float)
-        if not result.flags and not np.isnan(scores).any():
+    def add(self, by_topic: Mapping[str, float | None]) -> None:
+        if None not in (listed := [by_topic.get(id) for id in self._ids]):
+            scores = np.array(listed, dtype=float)
             self._essays += 1
             self._sums += scores
-            self._products += np.outer(scores, scores)
+            self._products += scores[:, None] * scores
 
     def pairs(self) -> tuple[Entangled, ...]:
         """The closest first."""

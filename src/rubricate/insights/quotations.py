@@ -1,13 +1,13 @@
 """Sentences to show the teacher: a strong one for each topic, and those that state the class's misconceptions."""
 
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass
 
+from rubricate.insights.synopsis import Synopsis
 from rubricate.kinds import CONTENT, MOVE
-from rubricate.result import Result
 from rubricate.rubric import Rubric
 
-SHORTEST, LONGEST = 20, 300  # characters: less does not stand alone, and more is seldom one sentence
 MOST_QUOTED = 3
 LONGEST_QUOTATION = 300
 
@@ -27,7 +27,7 @@ class Quotation:
 
 
 class StrongExamples:
-    """The strongest evidence of the best-scoring unflagged essays, if they score in the upper half of the scale.
+    """The strongest evidence of the best-scoring essays, if they score in the upper half of the scale.
 
     A move must have full marks, since any attempt at it is evidence. A skill has none: no one sentence earns it.
     """
@@ -37,25 +37,15 @@ class StrongExamples:
         self._least = {topic.id: topic.scale.max for topic in self._topics if topic.nature.kind == MOVE}
         self._best: dict[str, tuple[tuple[float, float], Quotation]] = {}
 
-    def add(self, essay: Mention, result: Result) -> None:
-        if result.flags:
-            return
-        mistaken = {span.start for found in result.topics.values() for span in found.misconceptions}
-        usable = {
-            sentence.start: sentence
-            for sentence in result.sentences
-            if SHORTEST <= sentence.end - sentence.start <= LONGEST and sentence.start not in mistaken
-        }
+    def add(self, essay: Mention, text: str, scores: Mapping[str, float | None], synopsis: Synopsis) -> None:
         for topic in self._topics:
-            found = result.topics.get(topic.id)
-            if found is None or found.score is None or found.score <= topic.scale.min + topic.scale.width / 2:
+            if (id := topic.id) not in synopsis.best or (score := scores.get(id)) is None:
                 continue
-            if found.score < self._least.get(topic.id, found.score):
+            if score <= topic.scale.min + topic.scale.width / 2 or score < self._least.get(id, score):
                 continue
-            for sentence in (usable[span.start] for span in found.evidence if span.start in usable):
-                merit = found.score, sentence.strength.get(topic.id, 0)
-                if topic.id not in self._best or merit > self._best[topic.id][0]:
-                    self._best[topic.id] = merit, Quotation(essay, sentence.of(result.text))
+            strength, start, end = synopsis.best[id]
+            if id not in self._best or (score, strength) > self._best[id][0]:
+                self._best[id] = (score, strength), Quotation(essay, text[start:end])
 
     def by_topic(self) -> dict[str, Quotation]:
         return {topic.id: self._best[topic.id][1] for topic in self._topics if topic.id in self._best}
@@ -77,17 +67,12 @@ class Misconceptions:
         self._essays: Counter[tuple[str, str]] = Counter()
         self._quoted: dict[tuple[str, str], list[Quotation]] = {}
 
-    def add(self, essay: Mention, result: Result) -> None:
-        held = {
-            (id, span.label): span.of(result.text)
-            for id, found in result.topics.items()
-            if id in self._topics
-            for span in found.misconceptions
-        }
-        for key, text in held.items():
+    def add(self, essay: Mention, text: str, synopsis: Synopsis) -> None:
+        held = {(id, belief): text[start:end] for id, belief, start, end in synopsis.wrong if id in self._topics}
+        for key, said in held.items():
             self._essays[key] += 1
             if self._essays[key] <= MOST_QUOTED:
-                excerpt = text if len(text) <= LONGEST_QUOTATION else f"{text[:LONGEST_QUOTATION]}…"
+                excerpt = said if len(said) <= LONGEST_QUOTATION else f"{said[:LONGEST_QUOTATION]}…"
                 self._quoted.setdefault(key, []).append(Quotation(essay, excerpt))
 
     def commonest(self) -> tuple[Misconception, ...]:

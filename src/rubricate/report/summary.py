@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from rubricate.grading.scorecard import Column, Scorecard, columns_of
 from rubricate.insights import Classroom, Insights
+from rubricate.insights.synopsis import Synopsis
 from rubricate.report.authors import label
 from rubricate.report.outline import name_of
 from rubricate.report.rendering import percent
@@ -53,15 +54,22 @@ class Summary:
         self.gaps: Counter[str] = Counter()
 
     def add(self, result: Result, card: Scorecard) -> None:
-        self.classroom.add(result)
+        self.classroom.add(result, synopsis := Synopsis.of(result))
+        self._tally(bool(result.flags), card, synopsis)
+
+    def count(self, name: str, text: str, flagged: bool, card: Scorecard, synopsis: Synopsis) -> None:
+        """Like `add`, without the whole result. The essay is not considered for review."""
+        self.classroom.count(name, text, flagged, {score.column.id: score.value for score in card.scores}, synopsis)
+        self._tally(flagged, card, synopsis)
+
+    def _tally(self, flagged: bool, card: Scorecard, synopsis: Synopsis) -> None:
         self.essays += 1
         self.own += sum(score.source == TEACHER for score in card.scores)
-        self.flagged += bool(result.flags)
+        self.flagged += flagged
         self.partial += card.share is not None and bool(card.missing)
         if self._structured:
-            gaps = result.organization.gaps
-            self.outlined += bool(gaps) or any(each.frame or each.function for each in result.paragraphs)
-            self.gaps.update(sorted({name_of(gap.kind) for gap in gaps}))
+            self.outlined += synopsis.outlined
+            self.gaps.update(sorted(set(map(name_of, synopsis.gaps))))
         self.shares.add(card.share, card.provisional)
         for (_, tally), score in zip(self.tallies, card.scores, strict=True):
             tally.add(score.value, score.provisional)

@@ -44,5 +44,5 @@ def set_scores(work: TokenWork, essay_id: str, body: ScoreChange) -> EssaySummar
 def list_results(work: TokenWork, turn: Turn, window: Paged) -> Page[Result]:
     """In the order of arrival, with the teacher's scores in place of the model's wherever there are any."""
     page = window.of(work.reviews.entries(every_attempt=True))
-    results = [work.reviews.get(entry.id).result for entry in page.items]
+    results = [review.result for review in work.reviews.among([entry.id for entry in page.items])]
     return Page(items=results, total=page.total, next_offset=page.next_offset)

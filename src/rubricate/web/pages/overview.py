@@ -1,9 +1,11 @@
 """The class at a glance, and how the background work is getting on."""
 
-from fastapi import APIRouter, Request, Response
+from collections.abc import Callable
 
-from rubricate.grading.scorecard import Scorecard, columns_of
-from rubricate.report.summary import Summary
+from fastapi import APIRouter, Request, Response
+from markupsafe import Markup, escape
+
+from rubricate.grading.scorecard import Score, Scorecard, columns_of
 from rubricate.web.dependencies import OwnClasswork
 from rubricate.web.limits import Turn
 from rubricate.web.rendering import redirect, render
@@ -12,24 +14,36 @@ from rubricate.workspace import Status
 router = APIRouter(prefix="/assignments/{assignment_id}")
 
 
+class ScoreCells:
+    """A class has thousands of cells and few different scores, so each is drawn once, with a gap for its link."""
+
+    def __init__(self) -> None:
+        self._drawn: dict[object, str] = {}
+
+    def __call__(self, card: Scorecard, link: str, draw: Callable[[Score, str], str]) -> Markup:
+        cells = []
+        for score in card.scores:
+            if (key := (score.column.id, score.value, score.provisional, score.source)) not in self._drawn:
+                self._drawn[key] = draw(score, "\0")
+            cells.append(self._drawn[key])
+        return Markup("".join(cells).replace("\0", escape(link)))
+
+
 @router.get("")
 def overview(request: Request, classwork: OwnClasswork, turn: Turn) -> Response:
-    assignment, reviews = classwork.get(), classwork.reviews.all()
-    rubric = reviews[0].rubric if reviews else assignment.rubric
-    columns, summary = columns_of(rubric), Summary(rubric)
-    rows = [(review, Scorecard.of(review.result, columns)) for review in reviews]
-    for review, card in rows:
-        summary.add(review.result, card)
+    found = classwork.reviews.overview()
+    columns = columns_of(found.rubric)
     return render(
         request,
         "class.html",
-        assignment=assignment,
-        rubric=rubric,
-        rows=rows,
+        assignment=classwork.get(),
+        rubric=found.rubric,
+        rows=found.rows,
         columns=columns,
+        cells=ScoreCells(),
         column_of={column.id: column for column in columns},
-        summary=summary,
-        insights=summary.classroom.insights(),
+        summary=found.summary,
+        insights=found.summary.classroom.insights(),
     )
 
 

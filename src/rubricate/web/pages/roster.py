@@ -22,14 +22,15 @@ router = APIRouter(prefix="/assignments/{assignment_id}/class")
 def _page(
     request: Request, assignments: Assignments, classwork: Classwork, error: InputError | None = None, names: str = ""
 ) -> Response:
+    students, doubts = classwork.roster.with_doubts()
     return render(
         request,
         "roster/list.html",
         status_of(error) if error else 200,
         assignment=(assignment := classwork.get()),
         columns=columns_of(assignment.rubric),
-        students=classwork.roster.all(),
-        doubts=classwork.roster.doubts(),
+        students=students,
+        doubts=doubts,
         sheets=classwork.sheets.all(),
         others=[other for other in assignments.of(assignment.course).all() if other.id != classwork.id],
         names=names,

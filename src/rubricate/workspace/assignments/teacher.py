@@ -41,7 +41,7 @@ from rubricate.workspace.roster.roster import Roster
 from rubricate.workspace.storage.columns import checked_name
 from rubricate.workspace.storage.scope import NO_ASSIGNMENT, Scope, essay_of, essays_of, learners_from
 from rubricate.workspace.storage.store import Store
-from rubricate.workspace.storage.tables import AssignmentRow, ModelRow, new_id
+from rubricate.workspace.storage.tables import AssignmentRow, EssayRow, ModelRow, new_id
 from rubricate.workspace.students.releases import Releases
 from rubricate.workspace.students.student import drafts_of
 from rubricate.workspace.training.lessons import Lessons
@@ -176,11 +176,10 @@ class Classwork:
 
     def learning(self) -> Learning:
         with self._scope.reading() as (db, assignment):
-            score_store, essays, model = (
-                ScoreStore.of(assignment),
-                essays_of(db, assignment.id),
-                db.get(ModelRow, assignment.id),
-            )
+            score_store, model = ScoreStore.of(assignment), db.get(ModelRow, assignment.id)
+            marked = EssayRow.blind | EssayRow.taught.is_not(None) | (EssayRow.scores != {})
+            query = select(EssayRow).where(EssayRow.assignment_id == assignment.id, marked)
+            essays = db.scalars(query.order_by(EssayRow.position)).all()
             return Learning(
                 status_of(assignment),
                 taught=model.taught if model else 0,

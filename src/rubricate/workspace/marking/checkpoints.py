@@ -54,7 +54,10 @@ def _copy(suggestion: SuggestionRow) -> dict[str, Any]:
 
 
 def _restored(essay: EssayRow, copy: dict[str, Any]) -> SuggestionRow:
-    return SuggestionRow(essay_id=essay.id, **copy | {"result": copy["result"] | {"text": essay.text}})
+    """A copy from before there were synopses must not get that of the row which it replaces."""
+    return SuggestionRow(
+        essay_id=essay.id, **{"synopsis": None} | copy | {"result": copy["result"] | {"text": essay.text}}
+    )
 
 
 def _checkpoint(essay: EssayRow, store: ScoreStore, suggestion: SuggestionRow | None) -> dict[str, Any]:

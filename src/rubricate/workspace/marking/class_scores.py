@@ -6,12 +6,12 @@ from typing import Literal
 
 from sqlalchemy.orm import Session
 
+from rubricate.workspace.marking.entries import entries_of
 from rubricate.workspace.marking.reviews import record_marks
 from rubricate.workspace.marking.score_store import ScoreStore
-from rubricate.workspace.marking.views import Joined, entry_of, joined
 from rubricate.workspace.records import ConflictError, EssaySummary
 from rubricate.workspace.storage.scope import Scope
-from rubricate.workspace.storage.tables import AssignmentRow, EssayRow
+from rubricate.workspace.storage.tables import AssignmentRow, EssayRow, SuggestionRow
 
 # Why an essay must be opened on its own page.
 Hold = Literal["blind", "flagged", "unassessed"]
@@ -55,7 +55,7 @@ def edit_scores(scope: Scope, rubric_version: int, edits: Sequence[ScoreEdit]) -
         if assignment.version != rubric_version:
             raise ConflictError("The rubric was changed elsewhere, so this was not saved. Reload the page.")
         score_store, named = ScoreStore.of(assignment), EssayRow.id.in_([edit.essay for edit in edits])
-        found = {rows[0].id: rows for rows in joined(db, assignment, EssayRow.counts, named)}
+        found = {entry.id: entry for entry in entries_of(db, assignment, EssayRow.counts, named)}
         return [
             _edit(db, assignment, score_store, found[edit.essay], edit) if edit.essay in found else EditOutcome("gone")
             for edit in edits
@@ -63,16 +63,16 @@ def edit_scores(scope: Scope, rubric_version: int, edits: Sequence[ScoreEdit]) -
 
 
 def _edit(
-    db: Session, assignment: AssignmentRow, score_store: ScoreStore, rows: Joined, edit: ScoreEdit
+    db: Session, assignment: AssignmentRow, score_store: ScoreStore, entry: EssaySummary, edit: ScoreEdit
 ) -> EditOutcome:
-    essay, suggestion, *_ = rows
+    essay, suggestion = db.get_one(EssayRow, entry.id), db.get(SuggestionRow, entry.id)
     marks = score_store.read(essay)
     now = marks.scores.get(edit.column)
     if now == edit.score:
         return EditOutcome("same", now)
     if now != edit.was:
         return EditOutcome("changed", now)
-    if edit.score is not None and (hold := hold_on(entry_of(score_store, rows))):
+    if edit.score is not None and (hold := hold_on(replace(entry, checked=essay.checked, blind=essay.blind))):
         return EditOutcome(hold, now)
     scores = {id: score for id, score in {**marks.scores, edit.column: edit.score}.items() if score is not None}
     checked, was_read = score_store.is_finished(essay, scores), bool(suggestion and suggestion.kept)

@@ -11,9 +11,16 @@ from rubricate.insights.discrepancies import find_discrepancies
 from rubricate.insights.excerpts import excerpt_of, mean_vectors, sentences_of
 from rubricate.rubric import Rubric
 from rubricate.workspace.marking.class_scores import hold_on
-from rubricate.workspace.marking.criteria import StudentAnswer, answer_of, column_at, entries_of, results_of
+from rubricate.workspace.marking.criteria import (
+    StudentAnswer,
+    answer_of,
+    column_at,
+    counted_entries,
+    own_score,
+    results_of,
+)
+from rubricate.workspace.marking.entries import entries_of
 from rubricate.workspace.marking.score_store import ScoreStore
-from rubricate.workspace.marking.views import entry_of, joined
 from rubricate.workspace.records import ConflictError
 from rubricate.workspace.storage.scope import Scope, essay_of
 from rubricate.workspace.storage.tables import AcceptedPairRow, EssayRow
@@ -39,9 +46,13 @@ class Consistency:
         with self._scope.reading() as (db, assignment):
             score_store = ScoreStore.of(assignment)
             essays = [
-                (e, score_store.read(row)) for e, row in entries_of(db, assignment, score_store) if not hold_on(e)
+                (entry, score_store.highlights(line.highlights))
+                for entry, line in counted_entries(db, assignment, score_store)
+                if not hold_on(entry)
             ]
-            columns = [c for c in score_store.columns if not c.manual and any(c.id in m.scores for _, m in essays)]
+            columns = [
+                c for c in score_store.columns if not c.manual and any(own_score(e, c) is not None for e, _ in essays)
+            ]
             results = results_of(db, [entry.id for entry, _ in essays] if columns else [])
             own = select(EssayRow.id).filter_by(assignment_id=assignment.id)
             rows = db.scalars(select(AcceptedPairRow).where(AcceptedPairRow.essay_id.in_(own)))
@@ -51,10 +62,8 @@ class Consistency:
         pairs = []
         for column in columns:
             answers = [
-                answer_of(
-                    e, results[e.id].text, excerpt_of(results[e.id], column.id, m.highlights.get(column.id)), column
-                )
-                for e, m in essays
+                answer_of(e, results[e.id].text, excerpt_of(results[e.id], column.id, own.get(column.id)), column)
+                for e, own in essays
             ]
             for odd, like, others in _uneven(answers, column, score_store.rubric):
                 scores = frozenset((own.essay.id, own.essay.scores[column.id].value) for own in (odd, like))
@@ -68,8 +77,8 @@ class Consistency:
                 raise ConflictError("The rubric was changed elsewhere, so this was not saved. Go back and reload.")
             score_store = ScoreStore.of(assignment)
             column, (one, other) = column_at(score_store.columns, number), sorted(essay_ids)
-            found = (joined(db, assignment, EssayRow.id == essay_of(db, assignment, id).id)[0] for id in (one, other))
-            scores = [entry_of(score_store, rows).scores[column.id].value for rows in found]
+            found = (entries_of(db, assignment, EssayRow.id == essay_of(db, assignment, id).id) for id in (one, other))
+            scores = [entry.scores[column.id].value for (entry,) in found]
             pair = {"essay_id": one, "other_id": other, "key": score_store.keys[column.id]}
             db.execute(delete(AcceptedPairRow).filter_by(**pair))
             if accepted:

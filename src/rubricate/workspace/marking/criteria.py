@@ -15,8 +15,8 @@ from rubricate.insights.grouping import group
 from rubricate.result import TEACHER, Result
 from rubricate.rubric import Rubric
 from rubricate.workspace.marking.class_scores import EditOutcome, Hold, ScoreEdit, edit_scores, hold_on
+from rubricate.workspace.marking.entries import Entries, Line, lines_of
 from rubricate.workspace.marking.score_store import RESULT, ScoreStore
-from rubricate.workspace.marking.views import entry_of, joined
 from rubricate.workspace.records import EssaySummary, NotFoundError
 from rubricate.workspace.storage.scope import Scope
 from rubricate.workspace.storage.tables import AssignmentRow, EssayRow, ModelRow, PlacementRow, SuggestionRow
@@ -70,14 +70,14 @@ class Criteria:
         with self._scope.reading() as (db, assignment):
             score_store = ScoreStore.of(assignment)
             column = column_at(score_store.columns, number)
-            key, entries = score_store.keys[column.id], entries_of(db, assignment, score_store)
+            key, entries = score_store.keys[column.id], counted_entries(db, assignment, score_store)
             texts, places = texts_of(db, assignment), _places(db, assignment, key)
             new = [entry for entry, _ in entries if entry.id not in places and not hold_on(entry)]
             if _is_preparing(db, assignment, [entry for entry, _ in entries]):
                 new = []
             results = results_of(db, [entry.id for entry in new])
         if new:
-            own = {entry.id: score_store.read(row).highlights.get(column.id) for entry, row in entries}
+            own = {entry.id: score_store.highlights(row.highlights).get(column.id) for entry, row in entries}
             answers = [answer_of(e, texts[e.id], excerpt_of(results[e.id], column.id, own[e.id]), column) for e in new]
             stamps = {row.id: _stamp(assignment, row.digest) for _, row in entries}
             places = self._place(key, _arranged(answers, column, score_store.rubric), stamps, assignment.round)
@@ -140,8 +140,9 @@ def column_at(columns: Sequence[Column], number: int) -> Column:
     return columns[number - 1]
 
 
-def entries_of(db: Session, assignment: AssignmentRow, score_store: ScoreStore) -> list[tuple[EssaySummary, EssayRow]]:
-    return [(entry_of(score_store, rows), rows[0]) for rows in joined(db, assignment, EssayRow.counts)]
+def counted_entries(db: Session, assignment: AssignmentRow, score_store: ScoreStore) -> list[tuple[EssaySummary, Line]]:
+    entries = Entries(score_store)
+    return [(entries.of(line), line) for line in lines_of(db, assignment, EssayRow.counts)]
 
 
 def texts_of(db: Session, assignment: AssignmentRow) -> dict[str, str]:

@@ -11,6 +11,7 @@ from rubricate.essay import Ruling
 from rubricate.grading.marks import scores_in
 from rubricate.model.training import train
 from rubricate.result import Result, TopicResult
+from rubricate.rubric import Rubric
 from rubricate.workspace.marking.rulings import file_rulings, rulings_in, to_assess
 from rubricate.workspace.marking.score_store import RESULT, ScoreStore
 from rubricate.workspace.marking.suggestions import filled, suggestion_of
@@ -62,8 +63,8 @@ class Overrulings:
             row = essay_of(db, assignment, essay_id)
             if (row.overruled, row.text, assignment.version) != (was, essay.text, version):
                 raise ConflictError("This essay or its rubric was changed elsewhere just now. Try again.")
-            fresh = suggestion_of(essay, after)
-            counted = _renew(db, fresh, before, after).scores
+            fresh = suggestion_of(essay, after, score_store.rubric)
+            counted = _renew(db, fresh, before, after, score_store.rubric).scores
             if len(filed) > len(was):
                 without = counted | {c: s for c, s in scores_in(before).items() if s != fresh.scores.get(c)}
                 filed[-1] |= {"with_it": score_store.filed(counted), "without": score_store.filed(without)}
@@ -72,7 +73,7 @@ class Overrulings:
             ask_to_learn(db, assignment)
 
 
-def _renew(db: Session, fresh: SuggestionRow, before: Result, after: Result) -> SuggestionRow:
+def _renew(db: Session, fresh: SuggestionRow, before: Result, after: Result, rubric: Rubric) -> SuggestionRow:
     """The model may have learned since the teacher read the suggestion, so only what the ruling changes is replaced."""
     if (row := db.get(SuggestionRow, fresh.essay_id)) is None:
         db.add(fresh)
@@ -81,7 +82,7 @@ def _renew(db: Session, fresh: SuggestionRow, before: Result, after: Result) -> 
     if [own.function for own in before.sentences] != [own.function for own in after.sentences] or (
         len(old.sentences) != len(after.sentences)
     ):
-        return filled(row, after)
+        return filled(row, after, rubric)
     changed = {
         id: found
         for id, found in after.topics.items()
@@ -92,7 +93,8 @@ def _renew(db: Session, fresh: SuggestionRow, before: Result, after: Result) -> 
         for own, new in zip(old.sentences, after.sentences, strict=True)
     )
     organization = old.organization if before.organization == after.organization else after.organization
-    return filled(row, replace(after, topics={**old.topics, **changed}, sentences=sentences, organization=organization))
+    renewed = replace(after, topics={**old.topics, **changed}, sentences=sentences, organization=organization)
+    return filled(row, renewed, rubric)
 
 
 def _mistakes(found: TopicResult | None) -> object:

@@ -3,8 +3,8 @@
 import math
 from collections.abc import Sequence
 
+from rubricate.workspace.marking.entries import Entries, Line, entries_of, lines_of
 from rubricate.workspace.marking.score_store import ScoreStore
-from rubricate.workspace.marking.views import Joined, entry_of, joined
 from rubricate.workspace.records import EssaySummary, Review
 from rubricate.workspace.storage.scope import Scope, essay_of
 from rubricate.workspace.storage.tables import EssayRow
@@ -20,8 +20,8 @@ class ReviewQueue:
     def entries(self) -> list[EssaySummary]:
         """The unchecked essays: any blind sample, the flagged, the disputed, then those that would teach most."""
         with self._scope.reading() as (db, assignment):
-            score_store, everything = ScoreStore.of(assignment), joined(db, assignment, EssayRow.counts)
-            entries = [entry_of(score_store, rows) for rows in in_queue_order(everything)]
+            lines = in_queue_order(lines_of(db, assignment, EssayRow.counts))
+            entries = map(Entries(ScoreStore.of(assignment)).of, lines)
             return sorted(entries, key=lambda entry: (not entry.blind, not entry.flags))
 
     def note_opened(self, review: Review) -> None:
@@ -35,27 +35,27 @@ class ReviewQueue:
     def draw_blind(self, count: int = BLIND_SAMPLE) -> list[EssaySummary]:
         """Withhold the suggestions of a random few unopened essays until they are checked. Gives all that wait."""
         with self._scope.writing() as (db, assignment):
-            score_store, everything = ScoreStore.of(assignment), joined(db, assignment, EssayRow.counts)
-            wanted = max(count - sum(essay.blind for essay, *_ in everything), 0)
-            unseen = [e for e in blind_candidates(everything) if not (e.opened or e.taught or e.checked or e.blind)]
-            for essay in unseen[:wanted]:
+            lines = lines_of(db, assignment, EssayRow.counts, also=(EssayRow.opened, EssayRow.taught))
+            wanted = max(count - sum(line.blind for line in lines), 0)
+            unseen = [e for e in blind_candidates(lines) if not (e.opened or e.taught or e.checked or e.blind)]
+            for line in unseen[:wanted]:
+                essay = essay_of(db, assignment, line.id)
                 essay.blind = True
                 essay.version += 1  # a tab that shows its suggestions cannot save a blind score
-            return [entry_of(score_store, rows) for rows in everything if rows[0].blind]
+            return entries_of(db, assignment, EssayRow.counts, EssayRow.blind)
 
 
-def blind_candidates(everything: Sequence[Joined]) -> list[EssayRow]:
+def blind_candidates(lines: Sequence[Line]) -> list[Line]:
     """Essays with suggestions, in the order of a lottery: their ids are random."""
-    return sorted((essay for essay, found, *_ in everything if found and found.scores), key=lambda essay: essay.id)
+    return sorted((line for line in lines if line.suggested), key=lambda line: line.id)
 
 
-def in_queue_order(everything: Sequence[Joined]) -> list[Joined]:
+def in_queue_order(lines: Sequence[Line]) -> list[Line]:
     """The lottery's first tenth goes last. Otherwise the queue would leave only easy essays for a blind sample."""
-    reserved = {essay.id for essay in blind_candidates(everything)[: min(len(everything) // 10, MOST_RESERVED)]}
+    reserved = {line.id for line in blind_candidates(lines)[: min(len(lines) // 10, MOST_RESERVED)]}
 
-    def place(rows: Joined) -> tuple[bool, bool, float, float]:
-        essay, found, _, _ = rows
-        rank = found.rank if found and found.rank is not None else math.inf
-        return essay.id in reserved, not (found and found.disputed), rank, -found.priority if found else 0
+    def place(line: Line) -> tuple[bool, bool, float, float]:
+        rank = math.inf if line.rank is None else line.rank
+        return line.id in reserved, not line.disputed, rank, -(line.priority or 0)
 
-    return sorted((rows for rows in everything if not rows[0].checked), key=place)
+    return sorted((line for line in lines if not line.checked), key=place)

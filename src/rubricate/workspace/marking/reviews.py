@@ -1,13 +1,17 @@
 """The teacher's pass over the essays."""
 
+from collections.abc import Collection
+
 from sqlalchemy.orm import Session
 
 from rubricate.result import Result
 from rubricate.workspace.marking.agreement import note_baseline
 from rubricate.workspace.marking.checkpoints import displace, reinstate
+from rubricate.workspace.marking.entries import entries_of
+from rubricate.workspace.marking.overview import ClassOverview, overview_of
 from rubricate.workspace.marking.score_store import ScoreStore
 from rubricate.workspace.marking.suggestions import filled
-from rubricate.workspace.marking.views import entry_of, joined, review_of
+from rubricate.workspace.marking.views import reviews_of
 from rubricate.workspace.records import ConflictError, EssaySummary, Marks, Review
 from rubricate.workspace.storage.scope import Scope, ask_to_learn, essay_of
 from rubricate.workspace.storage.tables import AssignmentRow, EssayRow, SuggestionRow
@@ -20,8 +24,11 @@ class Reviews:
     def entries(self, *, every_attempt: bool = False) -> list[EssaySummary]:
         """The essays that count, in the order of arrival. Much quicker than `all`."""
         with self._scope.reading() as (db, assignment):
-            score_store = ScoreStore.of(assignment)
-            return [entry_of(score_store, rows) for rows in joined(db, assignment, every_attempt or EssayRow.counts)]
+            return entries_of(db, assignment, every_attempt or EssayRow.counts)
+
+    def overview(self) -> ClassOverview:
+        with self._scope.reading() as (db, assignment):
+            return overview_of(db, assignment)
 
     def get(self, essay_id: str) -> Review:
         with self._scope.reading() as (db, assignment):
@@ -29,11 +36,15 @@ class Reviews:
 
     def all(self) -> list[Review]:
         with self._scope.reading() as (db, assignment):
-            score_store = ScoreStore.of(assignment)
-            return [review_of(score_store, rows) for rows in joined(db, assignment, EssayRow.counts, whole=True)]
+            return reviews_of(db, assignment, EssayRow.counts)
+
+    def among(self, essay_ids: Collection[str]) -> list[Review]:
+        """Those that are still there, in the order of arrival."""
+        with self._scope.reading() as (db, assignment):
+            return reviews_of(db, assignment, EssayRow.id.in_(essay_ids))
 
     def results(self) -> list[Result]:
-        """For the class overview and the exports."""
+        """For the exports."""
         return [review.result for review in self.all()]
 
     def save(
@@ -89,7 +100,7 @@ def record_marks(
         kept = checked and (not scores_alone or (suggestion.kept and after == before))
         newly_read, suggestion.kept = kept and not suggestion.kept, kept
         if seen and not scores_alone:
-            filled(suggestion, seen)
+            filled(suggestion, seen, score_store.rubric)
     if (after.scores, after.highlights) != (before.scores, before.highlights):
         note_baseline(db, assignment, score_store, essay, before.scores)
         ask_to_learn(db, assignment)
@@ -104,4 +115,4 @@ def record_marks(
 
 
 def _review(db: Session, assignment: AssignmentRow, essay: EssayRow) -> Review:
-    return review_of(ScoreStore.of(assignment), joined(db, assignment, EssayRow.id == essay.id, whole=True)[0])
+    return reviews_of(db, assignment, EssayRow.id == essay.id)[0]

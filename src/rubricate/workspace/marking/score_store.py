@@ -56,9 +56,11 @@ class ScoreStore:
         rest = {key: value for key, value in filed.items() if not key.startswith(f"{EQUIVALENT}{self.keys[column]}: ")}
         return rest | same | {EQUIVALENT + key: value for key, value in same.items()}
 
+    def highlights(self, filed: Mapping[str, Any]) -> dict[str, tuple[Span, ...]]:
+        return {column: tuple(Span(**own) for own in spans) for column, spans in _found(filed, self.keys).items()}
+
     def read(self, row: EssayRow) -> Marks:
-        highlights = {c: tuple(Span(**s) for s in spans) for c, spans in _found(row.highlights, self.keys).items()}
-        passages = read_passages(row.passages or {}, self.keys)
+        highlights, passages = self.highlights(row.highlights), read_passages(row.passages or {}, self.keys)
         return Marks(self.scores(row.scores), highlights, _found(row.feedback, self.keys), row.comment, passages)
 
     def write(self, row: EssayRow, marks: Marks) -> None:

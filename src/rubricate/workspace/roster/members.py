@@ -20,6 +20,7 @@ MOODLE, OWN_IDS = "moodle", "id"  # the second are those of the teacher's own li
 LTI = "lti"  # an id under which a student signs in, from an LMS
 BARE, NAMED, IN_LMS, LISTED = range(4)
 
+Rank = tuple[int, int]
 Candidates = list[tuple[int, MemberRow]]  # with their resemblance, the surest first
 
 
@@ -81,9 +82,9 @@ class Members:
 
     def has_work(self, student: MemberRow) -> bool:
         """Their own, or their group's."""
-        group = student.extra.get("group")
-        shared = (row.attempts for row in self if group and not row.listed and row.extra.get("group") == group)
-        return bool(student.attempts) or any(shared)
+        if student.attempts or not (group := student.extra.get("group")):
+            return bool(student.attempts)
+        return any(row.attempts for row in self if not row.listed and row.extra.get("group") == group)
 
     def learn_groups(self, names: Iterable[str]) -> None:
         """Moodle's download does not say that "Owls_8" is a group's, and the number can be a student's too."""
@@ -132,7 +133,8 @@ class Members:
             else:
                 essay.student = stays
         self.discard(goes)
-        self._index()
+        for id in goes.ids:
+            self._by_id[id] = sorted({*self._by_id[id], stays} - {goes}, key=lambda row: row.position)
         return stays
 
     def pass_id(self, essay: EssayRow, before: MemberRow) -> None:
@@ -165,12 +167,13 @@ class Members:
         """Those who resemble someone better known, and work with no name in a class where the names are known."""
         directory = Directory((name, row) for row in self for name in {row.name, plain_id(row.key)})
         named_class, found = 4 * sum(standing(row) >= IN_LMS for row in self) > len(self._rows), []
+        ranks = {row: _rank(row) for row in self}
         for row in self:
             if row.unsure is not False:
-                offered = {own.id: (degree, own) for degree, own in reversed(_candidates(row, directory))}
+                offered = {own.id: (degree, own) for degree, own in reversed(_candidates(row, directory, ranks))}
                 if offered or (named_class and standing(row) < IN_LMS):
                     found.append(
-                        (row, sorted(offered.values(), key=lambda pair: (pair[0], _rank(pair[1])), reverse=True))
+                        (row, sorted(offered.values(), key=lambda pair: (pair[0], ranks[pair[1]]), reverse=True))
                     )
         return found
 
@@ -182,7 +185,7 @@ class Members:
                 row.unsure = row.id in doubted or None
 
 
-def _rank(student: MemberRow) -> tuple[int, int]:
+def _rank(student: MemberRow) -> Rank:
     return standing(student), -student.position
 
 
@@ -198,14 +201,18 @@ def _share_id(one: MemberRow, other: MemberRow) -> bool:
     return not set(one.ids).isdisjoint(other.ids) and answers_to(other, next(iter(one.aliases), ""))
 
 
-def _candidates(student: MemberRow, directory: Directory[MemberRow]) -> Candidates:
-    name, same_key = next(iter(student.aliases), ""), directory.find(plain_id(student.key))
+def _candidates(student: MemberRow, directory: Directory[MemberRow], ranks: Mapping[MemberRow, Rank]) -> Candidates:
+    def better_known(other: MemberRow) -> bool:
+        return ranks[other] > ranks[student]
+
+    name, key = next(iter(student.aliases), ""), plain_id(student.key)
+    by_name = directory.find(student.name, better_known)
+    same_key = by_name if key == student.name else directory.find(key, better_known)
     by_key = [(degree, other) for degree, other in same_key if degree == SAME and answers_to(other, name)]
-    found = sorted([*by_key, *directory.find(student.name)], key=lambda pair: -pair[0])
     return [
         (degree, other)
-        for degree, other in found
-        if _rank(other) > _rank(student) and not _told_apart(student, other) and degree >= _needed(student, other)
+        for degree, other in sorted([*by_key, *by_name], key=lambda pair: -pair[0])
+        if degree >= _needed(student, other) and not _told_apart(student, other)
     ]
 
 

@@ -28,18 +28,21 @@ class Roster:
     def all(self) -> list[Member]:
         """In the order in which they came."""
         with self._scope.reading() as (db, assignment):
-            members = Members(db, assignment)
-            return [_member(row, in_group=not row.attempts and members.has_work(row)) for row in members]
+            return _listed(Members(db, assignment))
+
+    def with_doubts(self) -> tuple[list[Member], list[Doubt]]:
+        """`all`, and the questions about them."""
+        with self._scope.reading() as (db, assignment):
+            found = (members := Members(db, assignment)).doubts()
+            best = {row.id: candidates[0][1].id for row, candidates in found if candidates}
+            return _listed(members), [_doubt(row, candidates, best) for row, candidates in found]
 
     def get(self, student_id: str) -> Member:
         with self._scope.reading() as (db, assignment):
             return _member(Members(db, assignment).get(student_id))
 
     def doubts(self) -> list[Doubt]:
-        with self._scope.reading() as (db, assignment):
-            found = Members(db, assignment).doubts()
-            best = {row.id: candidates[0][1].id for row, candidates in found if candidates}
-            return [_doubt(row, candidates, best) for row, candidates in found]
+        return self.with_doubts()[1]
 
     def add(self, listings: Sequence[Listing]) -> int:
         """Says how many are new."""
@@ -142,6 +145,12 @@ def _own_key(student: MemberRow, members: Members) -> str:
     """The exports take "7 (2)" for a second essay of student 7."""
     shared = any(row is not student and plain_id(row.key) == plain_id(student.key) for row in members)
     return f"{plain_id(student.key)} #{student.position}" if shared and not student.ids else student.key
+
+
+def _listed(members: Members) -> list[Member]:
+    by_group = {str(row.extra.get("group")): row for row in members if not row.attempts}  # one stands for each group
+    busy = {group for group, row in by_group.items() if members.has_work(row)}
+    return [_member(row, in_group=not row.attempts and str(row.extra.get("group")) in busy) for row in members]
 
 
 def _member(row: MemberRow, *, in_group: bool = False) -> Member:

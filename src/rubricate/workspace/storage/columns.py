@@ -43,6 +43,8 @@ class Json(TypeDecorator[Any]):
         return None if value is None else storable(json.dumps(value, default=_plain, ensure_ascii=False))
 
     def process_result_value(self, value: str | None, dialect: Dialect) -> Any:
+        if value in ("[]", "{}"):  # as most are
+            return [] if value == "[]" else {}
         return None if value is None else json.loads(value)
 
 

@@ -218,6 +218,7 @@ class SuggestionRow(Base):
     __tablename__ = "suggestions"
     essay_id: Mapped[str] = _child_of("essays", only=True)
     result: Mapped[Data] = mapped_column(deferred=True)
+    synopsis: Mapped[dict[str, Any] | None] = mapped_column(Json, deferred=True)
     scores: Mapped[Data]
     provisional: Mapped[Items]
     flags: Mapped[Items]

@@ -13,7 +13,7 @@ from rubricate.result import Result
 from rubricate.rubric import Rubric
 from rubricate.workspace.assignments.rubrics import rubric_to_data
 from rubricate.workspace.marking.score_store import ScoreStore
-from rubricate.workspace.marking.views import joined, review_of
+from rubricate.workspace.marking.views import reviews_of
 from rubricate.workspace.occasions import Occasion
 from rubricate.workspace.records import StudentLink
 from rubricate.workspace.storage.columns import digest
@@ -40,7 +40,7 @@ class Releases:
         with self._scope.reading() as (db, assignment):
             score_store = ScoreStore.of(assignment)
             chosen = EssayRow.id.in_([essay.id for essay in _chosen(db, assignment, essay_ids)])
-            reviews = [review_of(score_store, rows) for rows in joined(db, assignment, chosen, whole=True)]
+            reviews = reviews_of(db, assignment, chosen)
         rubric = score_store.rubric
         ready = [
             review

@@ -204,4 +204,4 @@ class Round:
 
 
 def _suggestions(model: Model, essays: Sequence[Essay]) -> list[SuggestionRow]:
-    return list(map(suggestion_of, essays, model.assess(essays)))
+    return [suggestion_of(*own, model.rubric) for own in zip(essays, model.assess(essays), strict=True)]
