@@ -4,6 +4,7 @@ import mimetypes
 import socket
 import sys
 import webbrowser
+from contextlib import ExitStack
 from importlib.resources import files
 from pathlib import PurePath
 from queue import SimpleQueue
@@ -85,7 +86,9 @@ def test_a_port_that_was_named_or_that_a_proxy_expects_is_not_swapped(start, tak
 
 def test_a_second_start_opens_the_first_server_and_a_killed_one_is_forgotten(start, opened, tmp_path):
     with serving(tmp_path / "data") as (process, address):
-        again = start(meanwhile=lambda: pytest.fail("A second server ran."))
+        again = start(
+            "--database", "sqlite:///data/rubricate.sqlite", meanwhile=lambda: pytest.fail("A second server ran.")
+        )
         assert (again.exit_code, "started earlier" in again.stderr) == (0, True)
         assert (link := opened.get(timeout=PATIENCE)).startswith(f"{address}/sign-in/")
         assert signs_in(link)
@@ -104,3 +107,14 @@ def test_scripts_keep_their_type_whatever_the_system_calls_them(workspace):
     served = [path for path in (files("rubricate.web") / "static").iterdir() if path.is_file()]
     types = {(PurePath(path).suffix, client.get(f"/static/{path.name}").headers["Content-Type"]) for path in served}
     assert {(suffix, kind.partition(";")[0]) for suffix, kind in types} == set(STATIC_TYPES.items())
+
+
+def test_a_start_waits_for_a_server_that_is_stopping(workspace, monkeypatch):
+    monkeypatch.setattr(listening, "USUAL_PORTS", [free_port()])
+    wanted, is_free = listening.Listening("127.0.0.1", None, None, None), listening._is_free
+    with ExitStack() as first:
+        _, listener = first.enter_context(listening.one_server(workspace.store, wanted))
+        listener.close()
+        monkeypatch.setattr(listening, "_is_free", lambda server: is_free(server) and not first.close())
+        with listening.one_server(workspace.store, wanted) as (_, second):
+            assert second

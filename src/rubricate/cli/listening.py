@@ -3,14 +3,17 @@
 import errno
 import hashlib
 import json
+import os
 import socket
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import asdict, dataclass, replace
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from rubricate.errors import InputError
 from rubricate.files import explained
+from rubricate.systems import path_key
 
 if TYPE_CHECKING:
     from rubricate.workspace.storage.store import Store
@@ -38,7 +41,9 @@ def one_server(store: "Store", wanted: Listening) -> Iterator[tuple[Listening, s
     """There is no socket if such a server is running already."""
     from filelock import FileLock, Timeout
 
-    name = f"server-{hashlib.sha256(store.engine.url.render_as_string().encode()).hexdigest()[:8]}"
+    url = store.engine.url
+    database = path_key(Path(str(url.database))) if store.is_sqlite else url.render_as_string()
+    name = f"server-{hashlib.sha256(os.fsencode(database)).hexdigest()[:8]}"
     record, running = store.folder / f"{name}.json", FileLock(store.folder / f"{name}.lock")
     with ExitStack() as held:
         with explained(store.folder, "keep data in"), FileLock(store.folder / "starting.lock"):
