@@ -89,6 +89,7 @@ def first_pass(grid, arguments):
 def run(tmp_path, monkeypatch):
     """Runs the command line in an empty folder. A traceback fails the test."""
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("rubricate.cli.console.SECONDS_BETWEEN_LINES", float("inf"))  # or a busy machine adds some
     return lambda *words: CliRunner().invoke(main, list(map(str, words)), catch_exceptions=False)
 
 
