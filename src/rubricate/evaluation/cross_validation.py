@@ -58,9 +58,10 @@ class CrossValidation:
     workers: Workers
 
     def run(self, label: str, candidate: Callable[[Split], Found], splits: Sequence[Split] = ()) -> list[Found]:
-        splits, parts = splits or self.splits, []
+        """Other `splits` are for a candidate that has been run on its own."""
+        warm, splits, parts = bool(splits), splits or self.splits, []
         self.progress(label, 0, len(splits))
-        for part in self.workers.map(candidate, splits):
+        for part in self.workers.map(candidate, splits, warm):
             parts.append(part)
             self.progress(label, len(parts), len(splits))
         return parts

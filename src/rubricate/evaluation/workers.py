@@ -29,10 +29,11 @@ class Workers:
         alone = threading.active_count() == 1 and not multiprocessing.parent_process()
         return cls(min(most or (cores() if alone else 1), MOST_SENTENCES // max(sentences, 1)) if CAN_FORK else 1)
 
-    def map(self, work: Callable[[Split], Found], splits: Sequence[Split]) -> Iterator[Found]:
-        """The first is done here, so that the workers inherit all that it loads and remembers."""
-        first, *others = splits
-        yield work(first)
+    def map(self, work: Callable[[Split], Found], splits: Sequence[Split], warm: bool = False) -> Iterator[Found]:
+        """Unless this process is `warm` from like work, it does the first, so the workers inherit what that loads."""
+        others = splits if warm else splits[1:]
+        if not warm:
+            yield work(splits[0])
         if (count := min(self.count, len(others))) < 2:
             yield from map(work, others)
             return
