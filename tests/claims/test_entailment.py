@@ -56,9 +56,10 @@ def test_neither_batch_nor_cache_matters(monkeypatch):
     together, converse = model.judge(PAIRS), model.judge(PAIRS, converse=True)
     assert not np.array_equal(together, converse)
     with monkeypatch.context() as patch:
-        patch.setattr(model, "_run", None)
+        patch.setattr(model, "_answer", None)
         assert np.array_equal(model.judge(PAIRS), together)
     monkeypatch.setenv("RUBRICATE_CACHE", "off")
+    monkeypatch.setattr(model, "_answer", model._run)
     assert np.array_equal(np.concatenate([model.judge([pair]) for pair in PAIRS]), together)
 
 

@@ -6,8 +6,10 @@ from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from pathlib import Path
+from threading import Lock
 
 import numpy as np
+from cachetools import LRUCache, cached
 
 from rubricate.claims import deberta
 from rubricate.encoders.cache import VectorCache
@@ -31,6 +33,7 @@ SIZE = "292 MB"
 SETTING = "RUBRICATE_ENTAILMENT"
 CONTRADICTION, ENTAILMENT = range(2)  # the columns of an answer
 LONGEST_PAIR = 128  # tokens
+MOST_KEPT = 20_000  # answers in memory
 CACHE_KEY = f"entailment-{REVISION}"
 
 _ANSWER = np.dtype([("question", "<u8"), ("logits", "<f4", 3)])
@@ -50,6 +53,8 @@ class EntailmentModel:
         self._tokenizer = Tokenizer(folder / TOKENIZER_FILE)
         self._session = open_built(CACHE_KEY, lambda: deberta.build_graph(folder / WEIGHTS_FILE, LONGEST_PAIR))
         self._weights = WeightsFile(folder / WEIGHTS_FILE)
+        # With no cache on disk, each split of an evaluation would ask everything again.
+        self._answer = cached(LRUCache[int, Floats](MOST_KEPT), lambda own: _number(str(own)), Lock())(self._run)
 
     def judge(self, pairs: Sequence[tuple[str, str]], converse: bool = False, progress: Progress = silent) -> Floats:
         """For each sentence and statement, the log odds that the first contradicts and that it entails the second.
@@ -66,7 +71,7 @@ class EntailmentModel:
             chunk = missing[start : start + CHUNK]
             tokens = [self._tokens(*(pair[::-1] if converse else pair)) for pair in chunk]
             with ThreadPoolExecutor(cores()) as pool:
-                for (sentence, statement), logits in zip(chunk, pool.map(self._run, tokens), strict=True):
+                for (sentence, statement), logits in zip(chunk, pool.map(self._answer, tokens), strict=True):
                     known[sentence][questions[statement]] = logits
             store.put({own: np.array(list(known[own].items()), _ANSWER).tobytes() for own, _ in chunk})
             progress("Checking claims", start + len(chunk), len(missing))

@@ -21,7 +21,8 @@ from rubricate.result import NOT_CHECKED, UNSURE
 from rubricate.runtime import Progress, silent
 from rubricate.scoring import ClaimFindings, Config, Corpus
 from rubricate.screening.misconceptions import SYNONYMOUS, find_misconceptions
-from rubricate.text.document import consecutive
+from rubricate.text.document import Document, consecutive
+from rubricate.text.memo import remembered
 from rubricate.text.words import Sentences
 
 
@@ -93,11 +94,7 @@ class ClaimCheck:
         sided = {id: takes_a_side(claim, language) for id, claim in stated.items()}
         factual = {id: not is_about_opinion(claim, language) for id, claim in stated.items()}
         for document in corpus.documents:
-            sentences = document.sentences if stated else ()
-            pairs = list(zip(sentences, [*sentences[1:], ""], strict=False))
-            empty = np.array([not asserts(own, following, language) for own, following in pairs], dtype=bool)
-            hedged = np.array([hedges(own, language) for own in sentences], dtype=bool)
-            hearsay = np.array([is_hearsay(own, following, language) for own, following in pairs], dtype=bool)
+            empty, hedged, hearsay = _stances(document, language).T if stated else np.empty((3, 0), dtype=bool)
             found.append({id: empty | (hedged & sided[id]) | (hearsay & factual[id]) for id in stated})
         return found
 
@@ -140,6 +137,17 @@ class ClaimCheck:
                 own = np.where(barred | unasserted[n][id], -np.inf, relevance[rows, ids.index(id)])
                 emptiness = self.verifier.frames.emptiness(vectors[rows], stated[id][: len(claim.parts)])
                 yield Inquiry(n, id, own, cosines(document, stated[id]), emptiness.round(6))
+
+
+@remembered
+def _stances(document: Document, language: str) -> Bools:
+    """For each sentence, whether it asserts nothing, is hedged, and is hearsay."""
+    pairs = zip(document.sentences, [*document.sentences[1:], ""], strict=False)
+    found = [
+        (not asserts(own, following, language), hedges(own, language), is_hearsay(own, following, language))
+        for own, following in pairs
+    ]
+    return np.array(found, dtype=bool).reshape(-1, 3)
 
 
 def is_checking(stages: Sequence[object]) -> bool:

@@ -11,7 +11,7 @@ from rubricate.organization.coherence.order import MOST_ESSAYS, Arrangement, Ord
 from rubricate.organization.coherence.places import Places
 from rubricate.organization.coherence.terms import Coded
 from rubricate.text.document import Document
-from rubricate.text.spool import MOST_HELD
+from rubricate.text.spool import MOST_HELD, taken
 
 REASONS = ("order", "flow")  # of paragraphs, and of sentences
 COSTS = {"organization": (0.45, 0.65), "cohesion": (0.0, 0.45)}  # at most, in standard deviations of the scores
@@ -27,7 +27,7 @@ class Disorder:
     def fit(cls, documents: Sequence[Document], coded: Sequence[Coded]) -> tuple[Self, Floats]:
         """Also each essay's own, from places that were learned without it. Very many essays teach them by a sample."""
         rows = np.linspace(0, len(documents) - 1, min(len(documents), MOST_HELD)).round().astype(int).tolist()
-        places, found = Places.fit([documents[n] for n in rows], [coded[n] for n in rows])
+        places, found = Places.fit(taken(documents, rows), taken(coded, rows))
         held_out = dict(zip(rows, found, strict=True))
 
         def arranged(n: int) -> Arrangement:

@@ -17,9 +17,10 @@ class SkillFeatures(NamedTuple):
     meanings: Floats
     terms: csr_array
 
-    def dense(self) -> Floats:
+    def dense(self, *more: Floats) -> Floats:
         """A constant, the measures, the measures again where above average so that each can level off, the meaning."""
-        return np.hstack([np.ones((len(self.measures), 1)), self.measures, np.maximum(self.measures, 0), self.meanings])
+        measures = self.measures
+        return np.column_stack([np.ones(len(measures)), measures, np.maximum(measures, 0), self.meanings, *more])
 
 
 @dataclass(frozen=True)
@@ -57,12 +58,15 @@ def _cross_fit(
 ) -> tuple[Floats, Floats]:
     count, width = len(prior), features.meanings.shape[1]
     sizes = np.repeat([freedom.level, freedom.measures, freedom.meanings], [1, 2 * count, width])
-    dense = np.column_stack([features.dense() * sizes, freedom.slope * features.measures @ prior])
+    # With very many essays, each copy of the features would take hundreds of megabytes.
+    dense, terms = features.dense(freedom.slope * features.measures @ prior), features.terms
+    dense[:, :-1] *= sizes
+    sparse = csr_array((freedom.terms * terms.data, terms.indices, terms.indptr), terms.shape)
     names, fold = np.unique(folds, return_inverse=True)
     # Essays x skills x folds. The last fold leaves nothing out.
     seen = ~np.isnan(targets)[..., None] & (fold[:, None, None] != np.arange(len(names) + 1))
     flat = np.broadcast_to(targets[..., None], seen.shape).reshape(len(seen), -1)
-    found, estimates = ridge(dense, freedom.terms * features.terms, flat, seen.reshape(flat.shape))
+    found, estimates = ridge(dense, sparse, flat, seen.reshape(flat.shape))
     final = found[:, len(names) :: len(names) + 1]
     weights = np.vstack([final[: len(sizes)] * sizes[:, None], freedom.terms * final[len(sizes) + 1 :]])
     weights[1 : 1 + count] += freedom.slope * np.outer(prior, final[len(sizes)])

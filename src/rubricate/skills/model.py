@@ -54,9 +54,9 @@ class Skill:
 
     def parts(self, features: SkillFeatures, blame: Floats) -> Floats:
         """Essays x (each measure, the wording, and each fault that has a set cost)."""
-        count, dense = len(self.reasons), features.dense()
-        terms = dense * self.weights[: dense.shape[1]]
-        wording = terms[:, 1 + 2 * count :].sum(axis=1) + features.terms @ self.weights[dense.shape[1] :]
+        count, terms = len(self.reasons), features.dense()
+        terms *= self.weights[: terms.shape[1]]
+        wording = terms[:, 1 + 2 * count :].sum(axis=1) + features.terms @ self.weights[terms.shape[1] :]
         return np.column_stack(
             [terms[:, 1 : 1 + count] + terms[:, 1 + count : 1 + 2 * count], wording, -blame * self.costs]
         )
@@ -188,7 +188,10 @@ def _features(
         return hstack(parts, format="csr")
 
     terms = vstack([weighed(coded[start : start + BLOCK]) for start in range(0, len(coded), BLOCK)], format="csr")
-    return SkillFeatures(measures, np.array([own.vectors.mean(axis=0, dtype=float) for own in documents]), terms)
+    meanings = np.empty((len(documents), documents[0].vectors.shape[1]))
+    for row, document in zip(meanings, documents, strict=True):
+        row[:] = document.vectors.mean(axis=0, dtype=float)
+    return SkillFeatures(measures, meanings, terms)
 
 
 def _place(scale: Scale, scores: Floats) -> tuple[float, float]:
