@@ -125,7 +125,7 @@ class Lesson:
         """`later` does not wait for what is due in a while."""
         with self.workspace.store.writing() as db:
             for row in (*db.scalars(select(ActivityRow)), *db.scalars(select(DeliveryRow))) if later else ():
-                for name in ("due", "roster_due", "leased"):
+                for name in ("due", "roster_due"):
                     if getattr(row, name, None):
                         setattr(row, name, now() - timedelta(seconds=1))
         courier.work(self.workspace.store)

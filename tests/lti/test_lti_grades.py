@@ -10,7 +10,7 @@ from fastapi.responses import JSONResponse
 from sqlalchemy import select
 
 from rubricate.grading.rule import Consent
-from rubricate.lti import courier, sending
+from rubricate.lti import sending
 from rubricate.lti.keys import Keys
 from rubricate.lti.services import CANVAS_SUBMISSION
 from rubricate.workspace import Workspace
@@ -80,7 +80,7 @@ def test_a_grade_that_was_entered_in_the_lms_stays_until_the_teacher_replaces_it
     lesson.release(s1=1, s2=2)
     lms.grade_by_hand(lesson.link, "s1", 90)
     settle(lesson), lesson.teacher.post(f"{lesson.here}/lms/again"), settle(lesson)
-    assert (lesson.book, "did not send. It is 90%." in page(lesson)) == ({"s1": 90, "s2": 2}, True)
+    assert (lesson.book, "different grade. It is 90%." in page(lesson)) == ({"s1": 90, "s2": 2}, True)
     lesson.teacher.post(f"{lesson.here}/lms/again?replace=true", user="s1"), settle(lesson)
     assert lesson.book == {"s1": 1, "s2": 2}
 
@@ -162,8 +162,7 @@ def test_sending_survives_a_restart_in_the_middle(lesson, lms, workspace, monkey
         with pytest.raises(SystemExit):
             lesson.carry()
     with Workspace(workspace.folder) as again:
-        courier.work(again.store)
-        assert len(lms.posted) == 1  # another server would wait for the lease too
+        assert len(lms.posted) == 1
         lesson.workspace = again
         lesson.carry(later=True)
     assert (lesson.book, len(lms.posted)) == ({"s1": 1, "s2": 2, "s3": 3}, 3)
@@ -227,11 +226,27 @@ def test_whatever_happens_the_lms_ends_with_what_is_released(seed, lesson, lms):
     assert {user: lesson.book.get(user) for user in released} == released
 
 
-def test_grades_follow_an_assignment_to_its_later_activity(lesson, lms):
-    lms.faults["scores"].append(Response(status_code=404))
+def test_grades_move_to_the_activity_that_was_chosen_last(lesson, lms):
+    def choose():
+        answer = lesson.teacher.post(lesson.teacher.open("t1", "bio").url, chosen=f"use:{lesson.work.id}")
+        return lms.add_activity(field(answer, "JWT"))
+
+    def grades():
+        settle(lesson), settle(lesson)
+        return [lms.gradebook[link]["s1"].get("scoreGiven") for link in (lesson.link, second)]
+
     lesson.release(s1=2), lesson.carry()
+    lesson.teacher.open("t1", "bio", second := choose())
+    assert grades() == [None, 2]
+    lms.activities[lesson.link] = lms.activities.pop(choose())
+    lesson.desk("t1")
+    assert grades() == [2, None]
+    assert "In the gradebook: 1 Not handed in: 2 Student Grade Student One Handed in 20" in page(lesson)
+
+
+def test_a_grade_that_moodle_takes_but_overrides_is_not_said_to_be_in_the_gradebook(lesson, lms):
+    lesson.release(s1=1), lms.grade_by_hand(lesson.link, "s1", 90), lesson.carry()
+    lms.faults["scores"].append(Response())
+    lesson.teacher.post(f"{lesson.here}/lms/again?replace=true", user="s1"), lesson.carry()
+    assert "still shows its own grade" in page(lesson)
     assert "The LMS has not taken 1 grade" in said(lesson.teacher.get(lesson.here))
-    answer = lesson.teacher.post(lesson.teacher.open("t1", "bio").url, chosen=f"use:{lesson.work.id}")
-    lesson.teacher.open("t1", "bio", link := lms.add_activity(field(answer, "JWT"))), lesson.carry()
-    assert (lesson.book, lms.gradebook[link]["s1"]["scoreGiven"], lesson.work.get().undelivered) == ({}, 2, 0)
-    assert "Student One Handed in 20" in page(lesson)

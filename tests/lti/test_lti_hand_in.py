@@ -67,12 +67,17 @@ def test_a_new_version_never_displaces_the_teachers_marks(lesson):
     lesson.score("s1", 3)
     assert "decides which one counts" in said(lesson.hand_in("s1", "A later version.")[1])
     assert (lesson.essay("s1").total, lesson.work.get().questions) == (0.75, 1)
+    lesson.work.releases.publish()
+    student, feedback = lesson.desk("s1")
+    assert "are for an earlier version" in student.get(f"{feedback.url}/essay").text
+    assert "There is a later version" in lesson.teacher.get(f"{lesson.here}/lms").text
 
 
 def test_what_is_typed_is_kept_and_comes_back_when_it_is_refused(lesson):
     student, desk = lesson.desk("s1")
     student.post(f"{desk.url}/typed", text="Half a thought")
-    assert "Half a thought" in lesson.desk("s1")[1].text
+    lesson.work.roster.drop_absent()
+    assert "Half a thought" in student.post(desk.url, files={"files": ("wrong.txt", b"A shopping list.")}).text
     assert "Half a thought" not in lesson.desk("s2")[1].text
     lesson.teacher.post(f"{lesson.here}/lms/hand-in", closed="true")
     late = student.post(desk.url, text="A late essay.")

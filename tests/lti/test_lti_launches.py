@@ -8,10 +8,13 @@ import jwt
 import pytest
 from fastapi import Response
 from fastapi.routing import iter_route_contexts
+from fastapi.testclient import TestClient
 
-from rubricate.lti import launches
+from rubricate.lti import launches, pages
 from rubricate.lti.launches import SPEC
 from rubricate.lti.platforms import Platforms
+from rubricate.web.app import create_app
+from rubricate.web.settings import Settings
 from rubricate.workspace.storage.tables import TeacherRow
 from tests.lti.conftest import RUBRIC, settings_of
 from tests.lti.lms import LEARNER, ROLES, TEACHER, key_pair
@@ -273,3 +276,10 @@ def test_cookies_and_headers_are_loosened_only_while_an_lms_is_registered(visito
     Platforms(workspace.store).remove(platform.id)
     policy, (cookie,) = seen()
     assert (policy, "SameSite=lax" in cookie) == ("'self'; base-uri 'none'; frame-ancestors 'none'", True)
+
+
+def test_behind_tls_a_browser_that_keeps_no_twin_still_sends_its_cookie_with_the_launch(workspace, platform, lms):
+    pages.mount(app := create_app(workspace, Settings("https://essays.example")))
+    client = TestClient(app, base_url="https://essays.example", follow_redirects=False)
+    _, plain = client.get("/lti/login", params={"iss": lms.address}).headers.get_list("Set-Cookie")
+    assert (plain.startswith("__Host-rubricate_browser="), plain.endswith("SameSite=none; Secure")) == (True, True)

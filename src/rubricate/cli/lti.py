@@ -52,13 +52,14 @@ def lti() -> None:
 @lti.command(short_help="Print a link by which an LMS registers itself.")
 @click.argument("addresses", metavar="ADDRESS...", nargs=-1, required=True)
 @click.option("--public-url", metavar="URL", required=True, help="rubricate's own address, as given to `serve`.")
+@click.option("--settings-at", metavar="URL", help="Where the LMS serves its settings, if at none of its addresses.")
 @in_workspace(create=True)
-def invite(workspace: "Workspace", addresses: tuple[str, ...], public_url: str) -> None:
+def invite(workspace: "Workspace", addresses: tuple[str, ...], public_url: str, settings_at: str | None) -> None:
     """Print a link by which the LMS at ADDRESS registers itself. It works once, within a week."""
     from rubricate.lti import registration
     from rubricate.lti.platforms import origin_of
 
-    click.echo(f"{origin_of(public_url)}/lti/register/{registration.invite(workspace.store, addresses)}")
+    click.echo(f"{origin_of(public_url)}/lti/register/{registration.invite(workspace.store, addresses, settings_at)}")
     say("Paste this where the LMS asks for a tool's registration URL, while rubricate is running. Keep it private.")
 
 

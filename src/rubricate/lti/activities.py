@@ -53,9 +53,11 @@ def opened(store: Store, course_id: str, launch: Launch) -> ActivityRow | None:
         take_turn(db, course_id)
         present, chosen = _candidates(db, course_id, launch)
         if present and chosen:  # the teacher has chosen again
-            goes = chosen if chosen.assignment_id == present.assignment_id else present
-            present, chosen = (present, None) if goes is chosen else (None, chosen)
-            db.delete(goes)
+            if chosen.assignment_id == present.assignment_id:
+                db.delete(chosen)
+                present.chosen, chosen = chosen.chosen, None
+            else:
+                db.delete(present)
             db.flush()
         if activity := chosen or present:
             if place["line_item"] != activity.line_item:  # another column, which has none of the grades
@@ -97,7 +99,7 @@ def choose(scope: Scope, id: str, place: Mapping[str, Any]) -> None:
 def activities_of(db: Session, assignment_id: str) -> list[ActivityRow]:
     """The latest first."""
     return list(
-        db.scalars(select(ActivityRow).filter_by(assignment_id=assignment_id).order_by(ActivityRow.created.desc()))
+        db.scalars(select(ActivityRow).filter_by(assignment_id=assignment_id).order_by(ActivityRow.chosen.desc()))
     )
 
 

@@ -2,11 +2,11 @@
 
 import logging
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from datetime import datetime, timedelta
-from threading import Event, Lock, Thread
+from threading import Event, Thread
 
-from sqlalchemy import delete, or_, select, update
+from sqlalchemy import delete, select, update
 
 from rubricate.errors import InputError
 from rubricate.lti.activities import graded_in
@@ -17,14 +17,13 @@ from rubricate.lti.platforms import Platforms
 from rubricate.lti.rosters import take_roster
 from rubricate.lti.sending import Sending, next_try
 from rubricate.lti.services import Services
-from rubricate.workspace import NotFoundError
 from rubricate.workspace.storage.columns import now
 from rubricate.workspace.storage.scope import Scope
 from rubricate.workspace.storage.store import Store
 from rubricate.workspace.storage.tables import ActivityRow, CourseRow, DeliveryRow, PlatformRow
 
-LEASE = timedelta(seconds=90)  # longer than any one step, so that two servers never work on one activity
 SECONDS_BETWEEN_LOOKS, SECONDS_TO_STOP = 0.5, 5
+AFTER_A_FAULT = timedelta(minutes=1)
 MOST_ROSTER_TRIES = 8
 NO_ROSTER = "The LMS does not share its roster with rubricate, so students are listed once they open the activity."
 
@@ -51,74 +50,53 @@ def running(store: Store) -> Iterator[None]:
 
 
 def work(store: Store, stopping: Event | None = None) -> None:
-    """All that is due now. An activity that meets a fault of our own keeps its lease, and so holds up no other."""
-    stopping, free = stopping or Event(), or_(ActivityRow.leased.is_(None), ActivityRow.leased < now())
+    """All that is due now. An activity that meets a fault is put off, so that it holds up no other."""
+    stopping = stopping or Event()
     with store.reading() as db:
         due = (
-            select(ActivityRow.id)
-            .join(CourseRow)
-            .join(PlatformRow)
-            .where(ActivityRow.due <= now(), ~PlatformRow.removed)
+            select(ActivityRow).join(CourseRow).join(PlatformRow).where(ActivityRow.due <= now(), ~PlatformRow.removed)
         )
-        waiting = db.scalars(due.where(free).order_by(ActivityRow.due)).all()
-    for id in waiting:
-        with store.writing() as db:
-            claim = update(ActivityRow).filter_by(id=id).where(free).values(leased=now() + LEASE)
-            activity = None if stopping.is_set() else db.scalar(claim.returning(ActivityRow))
-        if activity:
-            with suppress(NotFoundError):  # it was deleted meanwhile
-                Trip(store, activity, stopping).run()
-
-
-class Trip:
-    def __init__(self, store: Store, activity: ActivityRow, stopping: Event) -> None:
-        self._store, self._activity, self._stopping = store, activity, stopping
-        self._scope, self._leased, self._renewing = (
-            Scope(store, activity.course_id, activity.assignment_id),
-            activity.leased,
-            Lock(),
-        )
-
-    def run(self) -> None:
-        activity = self._activity
-        with self._scope.reading() as (db, assignment):
-            course, graded = db.get_one(CourseRow, activity.course_id), graded_in(db, assignment.id)
-        platform = Platforms(self._store).get(course.platform_id)
-        with session_for(platform.origins) as session:
-            lms = Services(Keys(self._store).signing_for(platform), session)
-            moments = [self._roster(lms, course.roster_url)]
-            if graded and graded.id == activity.id and self._held():
-                plan(self._scope, activity.id)
-                moments.append(Sending(self._store, activity, lms, self._held).run())
-            elif graded and graded.id != activity.id:  # the grades have moved to a later activity
-                with self._store.writing() as db:
-                    db.execute(delete(DeliveryRow).filter_by(activity_id=activity.id))
-        later = now() if self._stopping.is_set() else min(filter(None, moments), default=None)
-        with self._store.writing() as db:
-            own = update(ActivityRow).filter_by(id=activity.id, leased=self._leased)
-            db.execute(own.filter_by(asked=activity.asked).values(due=later))  # unless more was asked for meanwhile
-            db.execute(own.values(leased=None))
-
-    def _roster(self, lms: Services, url: str) -> datetime | None:
-        activity, later, problem = self._activity, None, "" if url else NO_ROSTER
-        if not activity.roster_due or activity.roster_due > now():
-            return activity.roster_due
+        waiting = db.scalars(due.order_by(ActivityRow.due)).all()
+    for activity in waiting:
+        later: datetime | None = now() + AFTER_A_FAULT
         try:
-            if url:
-                take_roster(self._scope, lms.roster(url))
-        except InputError as error:
-            problem = str(error)
-            if isinstance(error, PassingError) and activity.roster_tries < MOST_ROSTER_TRIES:
-                later = next_try(activity.roster_tries, error)
-        with self._store.writing() as db:
-            own = update(ActivityRow).filter_by(id=activity.id, roster_due=activity.roster_due)
-            db.execute(own.values(roster_due=later, roster_tries=activity.roster_tries + 1, roster_problem=problem))
-        return later
+            later = now() if stopping.is_set() else _attend(store, activity, stopping)
+        finally:
+            with store.writing() as db:  # unless more was asked for meanwhile
+                db.execute(update(ActivityRow).filter_by(id=activity.id, asked=activity.asked).values(due=later))
 
-    def _held(self) -> bool:
-        with self._renewing:
-            if self._leased and self._leased - now() < LEASE * 0.9:
-                with self._store.writing() as db:
-                    own = update(ActivityRow).filter_by(id=self._activity.id, leased=self._leased)
-                    self._leased = db.scalar(own.values(leased=now() + LEASE).returning(ActivityRow.leased))
-            return self._leased is not None and not self._stopping.is_set()
+
+def _attend(store: Store, activity: ActivityRow, stopping: Event) -> datetime | None:
+    """Says when there will be more to do."""
+    scope = Scope(store, activity.course_id, activity.assignment_id)
+    with scope.reading() as (db, assignment):
+        course, graded = db.get_one(CourseRow, activity.course_id), graded_in(db, assignment.id)
+    platform = Platforms(store).get(course.platform_id)
+    with session_for(platform.origins) as session:
+        lms = Services(Keys(store).signing_for(platform), session)
+        moments = [_roster(scope, activity, lms, course.roster_url)]
+        if activity.line_item:
+            superseded = not graded or graded.id != activity.id
+            plan(scope, activity.id, emptying=superseded)
+            moments.append(Sending(store, activity, lms, stopping).run())
+            if superseded:  # its column may well have been deleted, so a refusal is of no interest
+                with store.writing() as db:
+                    db.execute(delete(DeliveryRow).filter_by(activity_id=activity.id, due=None))
+    return min(filter(None, moments), default=None)
+
+
+def _roster(scope: Scope, activity: ActivityRow, lms: Services, url: str) -> datetime | None:
+    if not activity.roster_due or activity.roster_due > now():
+        return activity.roster_due
+    later, problem = None, "" if url else NO_ROSTER
+    try:
+        if url:
+            take_roster(scope, lms.roster(url))
+    except InputError as error:
+        problem = str(error)
+        if isinstance(error, PassingError) and activity.roster_tries < MOST_ROSTER_TRIES:
+            later = next_try(activity.roster_tries, error)
+    with scope.store.writing() as db:
+        own = update(ActivityRow).filter_by(id=activity.id, roster_due=activity.roster_due)
+        db.execute(own.values(roster_due=later, roster_tries=activity.roster_tries + 1, roster_problem=problem))
+    return later

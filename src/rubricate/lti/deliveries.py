@@ -33,6 +33,7 @@ class Dispatch:
     name: str
     user: str | None
     arrived: datetime | None
+    undecided: bool
     fate: Fate = "absent"
     points: tuple[float, float] | None = None
     problem: str = ""
@@ -44,16 +45,16 @@ def share_of(grade: dict[str, Any]) -> float | None:
     return grade["earned"] / grade["possible"] if grade else None
 
 
-def plan(scope: Scope, activity_id: str) -> None:
-    """Bring the deliveries into line with the releases. A release that changes nothing sends nothing."""
+def plan(scope: Scope, activity_id: str, *, emptying: bool) -> None:
+    """Bring the deliveries into line with the releases, or with none. A release that changes nothing sends nothing."""
     with scope.reading() as (db, assignment):
-        known, released = _deliveries(db, activity_id), _released(db, assignment.id)
+        known, released = _deliveries(db, activity_id), {} if emptying else _released(db, assignment.id)
         changed = {user: own for user, own in released.items() if user not in known or known[user].released != own[1]}
         grades = {user: _grade(db, essay_id) for user, (essay_id, _) in changed.items()}
     if not changed and all(user in released or not row.released for user, row in known.items()):
         return
     with scope.writing() as (db, assignment):
-        known, released = _deliveries(db, activity_id), _released(db, assignment.id)
+        known, released = _deliveries(db, activity_id), {} if emptying else _released(db, assignment.id)
         for user, (grade, problem) in grades.items():
             if released.get(user) == changed[user]:
                 db.add(row := known.get(user) or DeliveryRow(activity_id=activity_id, user=user, grade={}, ours=[]))
@@ -73,10 +74,11 @@ def send_again(scope: Scope, users: Collection[str] | None, *, overwrite: bool) 
         activity = graded_in(db, assignment.id)
         rows = _deliveries(db, activity.id).values() if activity else ()
         asked = [row for row in rows if (row.user in users if users else row.problem)]
-        ready = [row for row in asked if (row.grade or not row.released) and (row.found is not None) == overwrite]
+        ready = [
+            row for row in asked if (row.grade or not row.released) and (_in_the_way(row) is not None) == overwrite
+        ]
         for row in ready:
-            row.ours = [*row.ours, row.found] if overwrite else row.ours
-            _queue(row, row.grade, now(), "")
+            _queue(row, row.grade, now(), "", row.found)
         ask_to_send(db, assignment.id)
         return len(ready)
 
@@ -87,7 +89,8 @@ def dispatches(db: Session, assignment_id: str) -> list[Dispatch]:
     counting = db.scalars(select(EssayRow).filter_by(assignment_id=assignment_id, counts=True))
     arrivals, found = {essay.student_id: arrival(essay) for essay in counting}, []
     for student in db.scalars(select(MemberRow).filter_by(assignment_id=assignment_id).order_by(MemberRow.name)):
-        own, handed_in = Dispatch(student.name, user_of(student.ids), arrivals.get(student.id)), student.id in arrivals
+        own = Dispatch(student.name, user_of(student.ids), arrivals.get(student.id), student.undecided)
+        handed_in = student.id in arrivals
         if own.user is None:
             found += [replace(own, fate="unmatched")] * handed_in
             continue
@@ -104,11 +107,17 @@ def dispatches(db: Session, assignment_id: str) -> list[Dispatch]:
 def _under_way(own: Dispatch, row: DeliveryRow) -> Dispatch:
     fate: Fate = ("retrying" if row.problem else "sending") if row.due else ("refused" if row.problem else "taken")
     points = (row.grade["earned"], row.grade["possible"]) if row.grade else None
-    return replace(own, fate=fate, points=points, problem=row.problem, found=row.found, withdrawn=not row.released)
+    return replace(
+        own, fate=fate, points=points, problem=row.problem, found=_in_the_way(row), withdrawn=not row.released
+    )
 
 
-def _queue(row: DeliveryRow, grade: dict[str, Any], decided: datetime, problem: str) -> None:
-    row.grade, row.problem, row.found, row.tries = grade, problem, None, 0
+def _in_the_way(row: DeliveryRow) -> float | None:
+    return None if row.due else row.found
+
+
+def _queue(row: DeliveryRow, grade: dict[str, Any], decided: datetime, problem: str, over: float | None = None) -> None:
+    row.grade, row.problem, row.found, row.tries = grade, problem, over, 0
     row.decided = max(decided, row.taken + APART) if row.taken else decided
     row.due = None if problem else row.decided
 

@@ -43,12 +43,12 @@ class _Registrar(DynamicRegistration):
     client_name = "rubricate"
     description = "Essays handed in, marked against a rubric, and returned with feedback."
 
-    def __init__(self, public_url: str, addresses: Sequence[str], configuration_url: str, token: str) -> None:
-        self._here, self._addresses, self._url, self._token = public_url, addresses, configuration_url, token
+    def __init__(self, public_url: str, configuration_url: str, token: str) -> None:
+        self._here, self._url, self._token = public_url, configuration_url, token
 
     def get_openid_configuration(self) -> dict[str, Any]:
         """Canvas wants the token for this too. What an address that the admin named says of its services is trusted."""
-        with session_for(self._addresses) as session:
+        with session_for([origin_of(self._url)]) as session:
             response = session.get(self._url, headers={"Authorization": f"Bearer {self._token}"} if self._token else {})
         if not response.ok:
             raise failure(response)
@@ -113,36 +113,39 @@ class _Registrar(DynamicRegistration):
         }
 
 
-def invite(store: Store, addresses: Sequence[str]) -> str:
+def invite(store: Store, addresses: Sequence[str], settings_at: str | None) -> str:
+    """The LMS's settings may be at an address that others share, which must not frame the app."""
+    origins = list(dict.fromkeys(map(origin_of, addresses)))
     Keys(store).current()
     with store.writing() as db:
-        INVITATIONS.add(db, token := new_token(), {"addresses": list(dict.fromkeys(map(origin_of, addresses)))})
+        INVITATIONS.add(
+            db, token := new_token(), {"addresses": origins, "settings_at": settings_at and origin_of(settings_at)}
+        )
     return token
 
 
-def invited(store: Store, invitation: str) -> list[str]:
-    """The LMS's addresses."""
+def invited(store: Store, invitation: str) -> dict[str, Any]:
     with store.reading() as db:
         if found := INVITATIONS.get(db, invitation):
-            return list(found["addresses"])
+            return found
     raise RefusedError(
         "This registration link has been used, or is over a week old. `rubricate lti invite` makes another."
     )
 
 
 def register(store: Store, invitation: str, public_url: str, configuration_url: str, token: str) -> Platform:
-    addresses = invited(store, invitation)
+    addresses = (named := invited(store, invitation))["addresses"]
     if not configuration_url:
         raise RefusedError(
             "This link is for your LMS to open. Paste it where the LMS asks for a tool's registration URL."
         )
-    if (origin := origin_of(configuration_url)) not in addresses:
+    if (origin := origin_of(configuration_url)) not in (*addresses, named["settings_at"]):
         raise RefusedError(
             f"This link was made for {addresses[0]}, but the LMS's settings are at {origin}. If that is your LMS's "
-            f"too, make another link with `rubricate lti invite {' '.join(addresses)} {origin}`."
+            f"too, make another link, and add `--settings-at {origin}`."
         )
     try:
-        settings = _Registrar(public_url, addresses, configuration_url, token).register()
+        settings = _Registrar(public_url, configuration_url, token).register()
     except LtiServiceException as error:
         raise failure(error.response) from error
     except (ValidationError, AssertionError, KeyError, AttributeError, TypeError, requests.RequestException) as error:

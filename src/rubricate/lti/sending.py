@@ -4,9 +4,11 @@ A grade carries the time at which the teacher decided it, so an LMS refuses it i
 shows its grades, one that rubricate did not put there is left alone until the teacher says otherwise.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from datetime import datetime, timedelta
+from threading import Event
 from typing import Any
 
 from sqlalchemy import func, select, update
@@ -21,7 +23,8 @@ from rubricate.workspace.storage.tables import ActivityRow, DeliveryRow, Release
 AT_ONCE = 4
 MOST_TRIES = 80  # about three days
 SAME = 0.0051  # of the points: an LMS may round a grade to a whole percent
-IN_THE_WAY = "The LMS has a different grade, which rubricate did not send."
+IN_THE_WAY = "The LMS has a different grade."
+STILL_THERE = "The LMS took it, but still shows its own grade. Clear the override or lock there, and send again."
 LATER_THERE = "The LMS has a later grade for this student."
 
 
@@ -30,13 +33,16 @@ def next_try(tries: int, error: PassingError) -> datetime:
     return now() + timedelta(seconds=max(asked, min(2 ** (tries + 1), LONGEST_WAIT)))
 
 
-class Sending:
-    """`held` says whether this process may go on, and makes sure that no other takes over meanwhile."""
+def _is_same(share: float, other: float | None) -> bool:
+    return other is not None and abs(share - other) < SAME
 
-    def __init__(self, store: Store, activity: ActivityRow, lms: Services, held: Callable[[], bool]) -> None:
-        self._store, self._activity, self._lms, self._held = store, activity, lms, held
+
+class Sending:
+    def __init__(self, store: Store, activity: ActivityRow, lms: Services, stopping: Event) -> None:
+        self._store, self._activity, self._lms, self._stopping = store, activity, lms, stopping
         self._present: Mapping[str, float] | None = None
         self._pause: PassingError | None = None
+        self._replaced: list[DeliveryRow] = []
 
     def run(self) -> datetime | None:
         """Says when there will be more to do."""
@@ -50,6 +56,7 @@ class Sending:
                 self._pause = error
         with ThreadPoolExecutor(AT_ONCE) as pool:
             list(pool.map(self._send, rows))
+        self._confirm(self._replaced)
         with self._store.reading() as db:
             return db.scalar(select(func.min(DeliveryRow.due)).where(own))
 
@@ -58,9 +65,9 @@ class Sending:
             return self._retry(row, self._pause)
         share, there = share_of(row.grade), (self._present or {}).get(row.user)
         ours = row.ours if share is None or share in row.ours else [*row.ours, share]
-        if there is not None and not any(abs(there - own) < SAME for own in ours):
+        if there is not None and not any(_is_same(there, own) for own in (*ours, row.found)):
             return self._record(row, due=None, problem=IN_THE_WAY, found=there)
-        if not (self._held() and self._is_current(row)):
+        if self._stopping.is_set() or not self._is_current(row):
             return None
         self._record(row, ours=ours)  # first, since the LMS may take it though its answer is lost
         try:
@@ -75,8 +82,18 @@ class Sending:
             self._pause = error if isinstance(error, BusyError) else self._pause
             return self._retry(row, error)
         except LmsError as error:
-            return self._record(row, due=None, problem=str(error), ours=row.ours)
-        return self._record(row, due=None, problem="", taken=now(), ours=[] if share is None else [share])
+            return self._record(row, due=None, problem=str(error), found=None, ours=row.ours)
+        if row.found is not None:
+            self._replaced.append(row)
+        return self._record(row, due=None, problem="", found=None, taken=now(), ours=[] if share is None else [share])
+
+    def _confirm(self, replaced: Sequence[DeliveryRow]) -> None:
+        """Moodle takes a grade, and goes on showing one that was typed into its gradebook."""
+        with suppress(PassingError):
+            shown = self._lms.grades(self._activity.line_item) if replaced else None
+            for row in replaced:
+                if shown and row.user in shown and _is_same(shown[row.user], row.found):
+                    self._record(row, problem=STILL_THERE)
 
     def _is_current(self, row: DeliveryRow) -> bool:
         """If the teacher has withdrawn or changed it in this very round, the next round sends that."""

@@ -24,8 +24,8 @@ class Cookie:
             response.set_cookie(name, value, max_age, secure=True, httponly=True, samesite="none")
             header, twin = response.raw_headers.pop()  # Starlette can write the attribute only from Python 3.14
             response.raw_headers.append((header, twin + b"; Partitioned"))
-        # With no TLS the twin is refused, and only a cookie that names no SameSite comes with the LMS's form.
-        same_site: Literal["lax"] | None = None if framed and not secure else "lax"
+        # For a browser that refuses the twin, this one must come with the LMS's form. With no TLS it cannot say so.
+        same_site: Literal["lax", "none"] | None = "lax" if not framed else "none" if secure else None
         response.set_cookie(name, value, max_age, secure=secure, httponly=True, samesite=same_site)
 
     def clear(self, request: Request, response: Response) -> None:

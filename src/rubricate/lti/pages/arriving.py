@@ -51,7 +51,7 @@ def icon() -> Response:
 def register(
     request: Request, workspace: Work, invitation: str, openid_configuration: str = "", registration_token: str = ""
 ) -> Response:
-    request.state.framers = [*request.state.framers, *registration.invited(workspace.store, invitation)]
+    request.state.framers = [*request.state.framers, *registration.invited(workspace.store, invitation)["addresses"]]
     here = absolute(request, "")
     platform = registration.register(workspace.store, invitation, here, openid_configuration, registration_token)
     return render(request, "lti/registered.html", platform=platform)

@@ -20,7 +20,9 @@ def _page(request: Request, workspace: Workspace, teacher: Teacher, status: int 
 
 @router.get("")
 def account(request: Request, workspace: Work, teacher: SignedIn) -> Response:
-    return _page(request, workspace, teacher)
+    return (
+        redirect(request, "/lti/account") if teacher.in_lms and teacher.course else _page(request, workspace, teacher)
+    )
 
 
 @router.post("/password")

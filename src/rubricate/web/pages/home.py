@@ -56,7 +56,7 @@ def waiting_page(request: Request) -> str | None:
 
 
 def _created(request: Request, assignment: Assignment) -> Response:
-    if waiting := waiting_page(request):
+    if (waiting := waiting_page(request)) and assignment.course == request.state.teacher.course:
         return redirect(request, f"{waiting}?made={assignment.id}")
     count = len(assignment.rubric.criteria)
     notice = f"The rubric is saved, with {count} {'criterion' if count == 1 else 'criteria'}. Now add the essays."

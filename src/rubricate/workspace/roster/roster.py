@@ -16,6 +16,7 @@ from rubricate.workspace.roster.records import Attempt, Doubt, Member
 from rubricate.workspace.storage.columns import NO_TEXT, checked_name
 from rubricate.workspace.storage.scope import Scope, ask_to_send, essay_of
 from rubricate.workspace.storage.tables import AssignmentRow, DraftRow, EssayRow, MemberRow, ReleaseRow
+from rubricate.workspace.students.hand_in import arrival
 from rubricate.workspace.uploads.staging import staged
 
 MOST_OFFERED = 5
@@ -93,9 +94,9 @@ class Roster:
             return len(taken)
 
     def drop_absent(self) -> int:
-        """Take those who have not handed in off the list, as after the wrong sheet. Says how many."""
+        """Take those who have not handed in off the list, unless they are typing. Says how many."""
         with self._changing() as (_, _, members):
-            for row in (absent := [row for row in members if not members.has_work(row)]):
+            for row in (absent := [row for row in members if not (members.has_work(row) or row.typed)]):
                 members.discard(row)
             return len(absent)
 
@@ -163,7 +164,9 @@ def _member(row: MemberRow, *, in_group: bool = False) -> Member:
 
 def _source(essay: EssayRow) -> str:
     files = essay.extra.get("files")
-    return ", ".join(str(name).rpartition("/")[2] for name in files) if isinstance(files, list) else plain_id(essay.key)
+    if isinstance(files, list):
+        return ", ".join(str(name).rpartition("/")[2] for name in files)
+    return "Typed in the LMS" if arrival(essay) else plain_id(essay.key)
 
 
 def _doubt(row: MemberRow, candidates: Candidates, best: Mapping[str, str]) -> Doubt:

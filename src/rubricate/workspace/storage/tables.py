@@ -367,7 +367,7 @@ class TeachingRow(Base):
 class ActivityRow(Base):
     """An assignment's place in a course. It has no `link` until it is first opened there.
 
-    There is something to send or fetch once it is `due`. Whoever does that holds it until `leased`.
+    There is something to do once it is `due`. Of an assignment's, the last to be `chosen` gets its grades.
     """
 
     __tablename__ = "activities"
@@ -379,10 +379,9 @@ class ActivityRow(Base):
     line_item: Mapped[str] = mapped_column(default="")
     scopes: Mapped[Items]
     closed: Mapped[bool] = mapped_column(default=False)
-    created: Mapped[Created]
+    chosen: Mapped[Created]
     asked: Mapped[Count]
     due: Mapped[datetime | None] = mapped_column(index=True)
-    leased: Mapped[datetime | None]
     roster_due: Mapped[datetime | None]
     roster_tries: Mapped[Count]
     roster_problem: Mapped[str] = mapped_column(default="")
@@ -391,7 +390,8 @@ class ActivityRow(Base):
 class DeliveryRow(Base):
     """A student's grade on its way to the LMS. One with no `released` takes a grade back.
 
-    `ours` are the shares of the points that may be replaced there, and `found` is another that was in the way.
+    `ours` are the shares of the points that rubricate may have put there. `found` is another, which is in the way
+    unless the delivery is `due` all the same.
     """
 
     __tablename__ = "deliveries"

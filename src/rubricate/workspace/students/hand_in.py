@@ -40,6 +40,7 @@ class Receipt:
     arrived: datetime | None
     files: tuple[str, ...]
     counts: bool
+    released: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -90,7 +91,7 @@ class HandIn:
             with self._scope.writing() as (db, assignment):
                 if not _is_latest(student := self._proof(db), new.text):
                     _add(db, assignment, self._admissible(db, assignment, ""), new)
-                student.typed, essay_id = "", student.attempts[-1].id
+                student.typed, essay_id = student.typed if files else "", student.attempts[-1].id
             Originals(self._scope).keep((essay_id, file) for file in new.work.originals)
 
     def _admissible(self, db: Session, assignment: AssignmentRow, text: str) -> MemberRow:
@@ -114,7 +115,7 @@ def _read(stage: UploadFolder, key: str, files: Sequence[File], words: dict[str,
     submission = Submission(key, list(map(Attachment, entries)))
     reading = read_submission(submission, ignore)
     if not reading.text.strip():
-        raise InputError(" ".join([words["unreadable"], *(flag.message for flag in reading.flags[:1])]))
+        raise InputError(words["unreadable"])  # the flags' advice is for a teacher
     flags = tuple(replace(flag, message=stage.plain(flag.message)) for flag in reading.flags)
     essay = Essay(key, reading.text, extra={"files": [entry.name for entry in entries]}, flags=flags)
     return HandedIn(essay, set_aside(stage, submission))
@@ -141,7 +142,7 @@ def _is_released(db: Session, student: MemberRow) -> bool:
 
 def _receipt(db: Session, essay: EssayRow) -> Receipt:
     files = db.scalars(select(OriginalRow.name).filter_by(essay_id=essay.id).order_by(OriginalRow.name))
-    return Receipt(essay.text, arrival(essay), tuple(files), essay.counts)
+    return Receipt(essay.text, arrival(essay), tuple(files), essay.counts, bool(db.get(ReleaseRow, essay.id)))
 
 
 def arrival(essay: EssayRow) -> datetime | None:
