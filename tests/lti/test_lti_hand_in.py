@@ -71,6 +71,8 @@ def test_a_new_version_never_displaces_the_teachers_marks(lesson):
     student, feedback = lesson.desk("s1")
     assert "are for an earlier version" in student.get(f"{feedback.url}/essay").text
     assert "There is a later version" in lesson.teacher.get(f"{lesson.here}/lms").text
+    lesson.work.roster.count(lesson.work.roster.all()[0].attempts[1].essay_id)
+    assert "Another attempt is released Withdraw" in said(lesson.teacher.get(f"{lesson.here}/students"))
 
 
 def test_what_is_typed_is_kept_and_comes_back_when_it_is_refused(lesson):

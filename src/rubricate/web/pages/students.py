@@ -32,6 +32,7 @@ def students(request: Request, classwork: OwnClasswork) -> Response:
         assignment=classwork.get(),
         entries=entries,
         unfinished=classwork.editing.unfinished(),
+        superseded=classwork.releases.superseded(),
         most_drafts=MOST_DRAFTS,
     )
 

@@ -72,6 +72,12 @@ class Releases:
             for essay in essays if essay_ids is not None else ():
                 essay.withdrawn = True
 
+    def superseded(self) -> set[str]:
+        """The students whose released attempt is no longer the one that counts."""
+        with self._scope.reading() as (db, assignment):
+            released = select(EssayRow.student_id).join(ReleaseRow)
+            return set(db.scalars(released.where(EssayRow.assignment_id == assignment.id, ~EssayRow.counts)))
+
     def issue_links(
         self, essay_ids: Collection[str] | None = None, *, renew: bool = False, occasion: Occasion | None = None
     ) -> list[StudentLink]:
