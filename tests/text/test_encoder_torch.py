@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from rubricate.claims import entailment
-from rubricate.encoders import hub, multilingual
+from rubricate.encoders import hub, multilingual, networks
 from rubricate.encoders.encoder import EncoderId, open_encoder, reopen_encoder
 from rubricate.encoders.graph import GraphBuilder
 from rubricate.encoders.recipe import read_recipe
@@ -19,7 +19,8 @@ def as_first_released(folder):
 
 
 def test_the_multilingual_default_gives_what_sentence_transformers_gives():
-    texts = [*SENTENCES, "温暖的海水使珊瑚白化。", "الماء الدافئ يبيض المرجان"]
+    long = "and on to reefs " * 20  # within its 128 tokens, past which the library cuts a text off
+    texts = [*SENTENCES[:3], long, "温暖的海水使珊瑚白化。", "الماء الدافئ يبيض المرجان"]
     folder = hub.download(multilingual.NAME, multilingual.REVISION)
     theirs = library.SentenceTransformer(str(folder)).encode(texts, normalize_embeddings=True)
     assert (open_encoder(multilingual.NAME).encode(texts) * theirs).sum(axis=1).min() > 0.995
@@ -68,5 +69,6 @@ def test_the_entailment_model_gives_what_transformers_gives(monkeypatch):
         return graph.op("Add", graph.op("MatMul", rows, weight.T), bias)
 
     monkeypatch.setattr(GraphBuilder, "linear", unquantized)
+    monkeypatch.setattr(networks, "kept_array", lambda name, make: make())  # the kept graph is the quantized one
     folder = hub.fetch_pinned(entailment.NAME, entailment.REVISION, entailment.WEIGHTS_FILE).parent
     assert np.allclose(entailment.EntailmentModel(folder).judge(pairs), wanted, atol=0.002)
