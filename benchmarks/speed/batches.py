@@ -97,9 +97,9 @@ class Batch:
 
     @cached_property
     def revised(self) -> str:
-        """The first essay, less its second paragraph."""
+        """The first essay, less its second paragraph, and with another at the end."""
         first, *others = self.texts[0].split("\n\n")
-        return "\n\n".join([first, *others[1:]])
+        return "\n\n".join([first, *others[1:], "That is all that I have to say."])
 
     def file(self, name: str) -> Path:
         if not (path := self.folder / name).exists():
