@@ -12,7 +12,7 @@ from rubricate.systems import WINDOWS, expand_wildcards
 def run() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the cores go to the encoder, and idle BLAS threads spin
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")  # looking for them reads every installed package
-    gc.set_threshold(200_000)  # imports and results make many objects and few cycles
+    gc.set_threshold(100_000)  # imports and results make many objects and few cycles
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # on Windows, a file or pipe would get a code page that lacks names
             stream.reconfigure(encoding=stream.encoding if stream.isatty() else "utf-8", errors="backslashreplace")

@@ -11,6 +11,7 @@ import click
 
 import rubricate
 from rubricate.cli.console import say
+from rubricate.cli.startup import defer_unused
 from rubricate.cli.wording import FIXES
 from rubricate.content.methods import CHOICES, ContentSettings
 from rubricate.errors import Notify, Problem, ignore
@@ -104,6 +105,7 @@ ORGANIZATION_HELP = "default, or one of Persing et al.'s: avg, hp, hs, rl, rs, r
 
 def known_method(context: click.Context, option: click.Parameter, name: str) -> str:
     """The option's name is the kind of topic."""
+    defer_unused()
     with wrong_call():
         find_method(str(option.name), name)
     return name

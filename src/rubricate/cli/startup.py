@@ -1,5 +1,6 @@
 """With an essay or two, a command's time is nearly all its start."""
 
+import gc
 import os
 import sys
 import zipfile
@@ -13,23 +14,24 @@ LONGEST_MANIFEST = 10_000_000  # bytes that are looked at
 
 def head_start(model: Path | None, encoder: str | None) -> None:
     """Call it before importing the library. The model's encoder then opens on another core, while this one imports."""
-    for name in UNUSED:
-        _defer(name)
+    defer_unused()
     from rubricate.encoders.encoder import DEFAULT_DIGEST, open_early
 
     if model and not encoder and f'"{DEFAULT_DIGEST}"'.encode() in _manifest(model):
         open_early()
+    gc.freeze()  # what has been imported stays, and the collector would spend a tenth of the run on it
 
 
-def _defer(name: str) -> None:
-    """It is loaded when it is first used."""
+def defer_unused() -> None:
+    """Each is loaded when it is first used. Call it before importing SciPy."""
     import numpy as np
 
-    if f"numpy.{name}" not in sys.modules and (spec := find_spec(f"numpy.{name}")) and spec.loader:
-        spec.loader = LazyLoader(spec.loader)
-        sys.modules[spec.name] = module = module_from_spec(spec)
-        spec.loader.exec_module(module)
-        setattr(np, name, module)
+    for name in UNUSED:
+        if f"numpy.{name}" not in sys.modules and (spec := find_spec(f"numpy.{name}")) and spec.loader:
+            spec.loader = LazyLoader(spec.loader)
+            sys.modules[spec.name] = module = module_from_spec(spec)
+            spec.loader.exec_module(module)
+            setattr(np, name, module)
 
 
 def _manifest(model: Path) -> bytes:

@@ -1,7 +1,7 @@
 """The sentence encoder: where it comes from, and how it is run."""
 
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
@@ -101,7 +101,8 @@ class NeuralEncoder:
         return self._cached(self.id.digest, sentences, self._tokenizer.split, progress)
 
     def embed_words(self, words: Sequence[str]) -> Floats:
-        return sum_tokens(words, self._tokenizer, self._embed_tokens) if words else self.encode(())
+        split = map(self._tokenizer.split_word, words)
+        return sum_tokens(split, self._tokenizer, self._embed_tokens) if words else self.encode(())
 
     def reads(self, language: str) -> bool:
         return language.lower().startswith("en") or self._tokenizer.size > LARGEST_ENGLISH_VOCABULARY
@@ -168,12 +169,12 @@ class TabulatedEncoder(NeuralEncoder):
         return np.asarray(table - table.mean(axis=0), dtype=np.float16)
 
 
-def sum_tokens(texts: Sequence[str], tokenizer: Tokenizer, embed: Callable[[list[int]], Floats]) -> Floats:
+def sum_tokens(split: Iterable[list[int]], tokenizer: Tokenizer, embed: Callable[[list[int]], Floats]) -> Floats:
     """Each text as the sum of its tokens' vectors, at unit length."""
-    pieces = [tokenizer.split(text) or tokenizer.opening or [0] for text in texts]
+    pieces = [own or tokenizer.opening or [0] for own in split]
     tokens, columns = np.unique(np.fromiter(chain.from_iterable(pieces), dtype=np.int64), return_inverse=True)
     starts = np.cumsum([0, *map(len, pieces)])
-    counts = csr_array((np.ones(len(columns), np.float32), columns, starts), shape=(len(texts), len(tokens)))
+    counts = csr_array((np.ones(len(columns), np.float32), columns, starts), shape=(len(pieces), len(tokens)))
     return unit(counts @ embed(tokens.tolist()))
 
 

@@ -51,10 +51,10 @@ class StaticEncoder:
         return cls(folder / TOKENIZER_FILE, folder)
 
     def encode(self, sentences: Sequence[str], progress: Progress = silent) -> Floats:
-        return sum_tokens(sentences, self._tokenizer, self._weighted)
+        return sum_tokens(map(self._tokenizer.split, sentences), self._tokenizer, self._weighted)
 
     def embed_words(self, words: Sequence[str]) -> Floats:
-        return sum_tokens(words, self._tokenizer, self._rows)
+        return sum_tokens(map(self._tokenizer.split_word, words), self._tokenizer, self._rows)
 
     def reads(self, language: str) -> bool:
         return language.lower().startswith("en")

@@ -1,6 +1,6 @@
 """Text to token numbers, with nothing cut off and nothing padded."""
 
-from functools import partial
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -29,6 +29,10 @@ class Tokenizer:
     def split(self, text: str) -> list[int]:
         ids: list[int] = self._encode(text, add_special_tokens=False).ids
         return ids
+
+    @lru_cache(maxsize=50_000)  # noqa: B019 (a process has few tokenizers)
+    def split_word(self, word: str) -> list[int]:
+        return self.split(word)
 
     def windows(self, tokens: list[int], limit: int) -> list[list[int]]:
         """One or more stretches of at most `limit` tokens, counting the special ones that frame each."""

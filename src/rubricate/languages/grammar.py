@@ -4,6 +4,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 
 from rubricate.languages import CODES, word_lists
 
@@ -40,6 +41,7 @@ SMALL_WORDS = {language: grammar.words for language, grammar in GRAMMARS.items()
 UNSPACED = ("CJK", "THAI", "LAO", "KHMER", "MYANMAR")
 
 
+@lru_cache(maxsize=50_000)
 def script_of(word: str) -> str:
     """The first word of the first letter's Unicode name, with kana counted as CJK. Empty for a number or a sign."""
     if not word[0].isalpha():

@@ -263,7 +263,7 @@ def obstacle(essay: Essay) -> Flag | None:
     if len(essay.text) > LONGEST_ESSAY:
         size = f"The essay has {len(essay.text):,} characters, and the limit is {LONGEST_ESSAY:,}."
         return Flag("too_long", f"{size} Check that it is one essay, or split it.")
-    if not tidy(essay.text):
+    if not (tidy(essay.text[:100]) or tidy(essay.text)):
         return essay.flags[0] if essay.flags else Flag("empty", "The essay has no text. Check what was handed in.")
     return None
 

@@ -22,7 +22,7 @@ NOTE_MARK = (
 
 # sentencex never splits inside quotation marks or brackets, even unclosed ones. Only a short aside keeps its own.
 _HIDDEN = regex.compile(
-    r"""\([^()]{0,80}\)(*SKIP)(*FAIL)|["“”„«»‘()\[\]{}`「」\p{Cc}\p{Cs}\p{Z}]|(?<!\w)['’]|['’](?!\w)"""
+    r"""\([^()]{0,80}\)(*SKIP)(*FAIL)|["“”„«»‘()\[\]{}`「」\p{Cc}\p{Cs}]|[^ \P{Z}]|['’](?:(?<!\w.)|(?!\w))"""
 )
 _MISSED_END = regex.compile(
     r"""(?<=\p{Ll}{2}|\d|[)%]) [.!?]++ (?=\p{Lu}\p{Ll}|[IA]\s)            # no space: "it fell.Then"

@@ -1,5 +1,6 @@
 """Words, and which sentences have which. Work on a word is then done once, however often it occurs."""
 
+import re
 import sys
 import zlib
 from array import array
@@ -22,13 +23,15 @@ BLOCK = 2048  # words that are looked up at a time
 WORDS_PER_CHARACTER = 0.6  # in a script without spaces
 _UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]"
 _WORD = regex.compile(r"[\p{L}\p{M}]{1,40}|\p{N}{1,40}|[\p{S}%?!]")
+_ASCII_WORD = re.compile(r"[a-z]{1,40}|[0-9]{1,40}|[$+<=>^`|~%?!]")  # the same, and twice as quick
 _PAIR = regex.compile(rf"(?=({_UNSPACED}{{1,2}})).")
 
 
 def split_words(sentence: str) -> tuple[str, ...]:
     """Lower-case words, numbers and signs. A script without spaces gives overlapping pairs of characters."""
-    spaced = sentence if sentence.isascii() else _PAIR.sub(r" \1 ", sentence)
-    return tuple(map(sys.intern, _WORD.findall(spaced.casefold())))
+    if sentence.isascii():
+        return tuple(map(sys.intern, _ASCII_WORD.findall(sentence.lower())))
+    return tuple(map(sys.intern, _WORD.findall(_PAIR.sub(r" \1 ", sentence).casefold())))
 
 
 def count_words(text: str) -> int:

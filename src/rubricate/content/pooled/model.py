@@ -40,13 +40,9 @@ class PooledMil(Scorer):
         topics, documents, scores, folds = training.topics, training.documents, training.scores, training.folds
         encoder = training.encoder
         essays = BaggedEssays.of(documents, encoder, np.float32, cls.mixing, cls.leaning)
-        wording, space = (
-            Wording.fit(topics, essays, encoder),
-            FeatureSpace.fit(
-                essays.sentences, encoder.reads(training.rubric.language), WAVES if training.skimmed else 0
-            ),
-        )
-        relevance = wording.relevance(essays.sentences, encoder).astype(np.float32)
+        wording, relevance = Wording.fit_with_relevance(topics, essays, encoder)
+        fluent, relevance = encoder.reads(training.rubric.language), relevance.astype(np.float32)
+        space = FeatureSpace.fit(essays.sentences, fluent, WAVES if training.skimmed else 0)
         ids = tuple(topic.id for topic in topics)
         design = DesignMatrix(space.features(essays), relevance, essays.checks(documents, ids), essays.bags)
         targets = (scores - [t.scale.min for t in topics]) / [t.scale.width for t in topics]

@@ -43,6 +43,10 @@ class Wording:
     @classmethod
     def fit(cls, topics: Sequence[Topic], essays: BaggedEssays, encoder: Encoder) -> Self:
         """`essays` are the class's, scored or not. There may be none."""
+        return cls.fit_with_relevance(topics, essays, encoder)[0]
+
+    @classmethod
+    def fit_with_relevance(cls, topics: Sequence[Topic], essays: BaggedEssays, encoder: Encoder) -> tuple[Self, Floats]:
         sentences = essays.sentences
         texts = [
             [tidy(text) for text in (t.description, *(r.text for r in t.references), *_credited(t))] for t in topics
@@ -61,7 +65,10 @@ class Wording:
         typical = cls(queries, tuple(words), weights, mean, spread, np.zeros(len(topics)))
         if encoder.reads(UNKNOWN):
             typical = replace(typical, unrelated_in_meaning=max(cls.unrelated, _chance_cosine(words, encoder)))
-        return typical._adapted(typical.closeness(sentences, encoder), essays.bags) if len(sentences) else typical
+        if not len(sentences):
+            return typical, np.zeros((0, len(topics)))
+        fitted = typical._adapted(closeness := typical.closeness(sentences, encoder), essays.bags)
+        return fitted, fitted._standardized(closeness, sentences)
 
     def _adapted(self, closeness: Floats, bags: Bags) -> Self:
         """Judge closeness against the class's own, but not for a topic that nobody wrote about: some would earn it."""
@@ -74,7 +81,10 @@ class Wording:
 
     def relevance(self, sentences: Sentences, encoder: Encoder) -> Floats:
         """Sentences x topics, in standard deviations. A longer sentence has room to say more."""
-        standard = (self.closeness(sentences, encoder) - self.mean) / self.spread
+        return self._standardized(self.closeness(sentences, encoder), sentences)
+
+    def _standardized(self, closeness: Floats, sentences: Sentences) -> Floats:
+        standard = (closeness - self.mean) / self.spread
         relevance: Floats = standard + self.length_weight * log_length(sentences, self.usual_length)
         return relevance
 

@@ -4,7 +4,7 @@ import zlib
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, repeat
 from typing import Self
 
 import numpy as np
@@ -75,8 +75,8 @@ def _surprise(documents: Sequence[Document], ranked: Sequence[str]) -> Floats:
         return np.zeros((0, 0), dtype=np.float16)
     rank = {word: n for n, word in enumerate(ranked)} | {"": EDGE}
     sentences = (words for document in documents for words in dict.fromkeys(document.words))
-    ranks = np.array([EDGE, *(rank.get(word, RARE) for words in sentences for word in (*words, ""))])
-    seen = np.zeros((EDGE + 1, EDGE + 1))
-    np.add.at(seen, (ranks[:-1], ranks[1:]), 1)
+    laid = chain([""], chain.from_iterable((*words, "") for words in sentences))
+    ranks = np.fromiter(map(rank.get, laid, repeat(RARE)), dtype=np.int64)
+    seen = np.bincount(ranks[:-1] * (EDGE + 1) + ranks[1:], minlength=(EDGE + 1) ** 2).reshape(EDGE + 1, -1)
     expected = np.outer(seen.sum(axis=1), seen.sum(axis=0)) / len(ranks)
     return np.asarray(np.log((expected + 1) / (seen + 1)), dtype=np.float16)

@@ -1,5 +1,7 @@
 """Passages that are not words of the assignment's language."""
 
+from functools import lru_cache
+
 import numpy as np
 import regex
 
@@ -14,6 +16,11 @@ _MASHED = regex.compile(
 )
 
 
+@lru_cache(maxsize=50_000)
+def _is_mashed(word: str) -> bool:
+    return bool(_MASHED.search(word))
+
+
 class Gibberish:
     """Keys struck at random. A misspelt word can still be said aloud, and stands among real ones."""
 
@@ -22,7 +29,7 @@ class Gibberish:
 
     def __init__(self, lexicon: BatchLexicon) -> None:
         known = lexicon.small | lexicon.in_rubric | lexicon.in_sources | (lexicon.share >= 0.05)
-        mashed = np.array([bool(_MASHED.search(word)) for word in lexicon.words], dtype=bool)
+        mashed = np.array(list(map(_is_mashed, lexicon.words)), dtype=bool)
         self.weight = np.select([known, mashed], [-1, np.maximum(1, lexicon.letters / 10)], -0.15)
 
     def find(self, draft: IndexedEssay) -> Bools:
