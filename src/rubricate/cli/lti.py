@@ -9,7 +9,7 @@ import click
 
 from rubricate.cli.admin import in_workspace
 from rubricate.cli.console import printable, say
-from rubricate.errors import InputError
+from rubricate.errors import InputError, how_to_install
 from rubricate.languages import counted
 
 if TYPE_CHECKING:
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from rubricate.lti.platforms import Platform
     from rubricate.workspace import Workspace
 
-NO_EXTRA = "LTI needs its extra. Install it with: pip install 'rubricate[lti]'"
+NO_EXTRA = f"LTI needs more libraries. {how_to_install('lti')}"
 
 
 @contextmanager
