@@ -32,35 +32,35 @@ def build_graph(weights: Path, reach: int) -> bytes:
         widened = graph.op("Gelu", graph.linear(rows, f"{layer}.intermediate.dense"))
         rows = graph.added(rows, widened, f"{layer}.output.dense", f"{layer}.output.LayerNorm")
     logits = graph.linear(graph.op("Gelu", graph.linear(rows, "pooler.dense")), "classifier")
-    return graph.serialized({"embeddings": FLOAT, "distances": INTEGER, "places": INTEGER}, logits)
+    return graph.serialized({"embeddings": FLOAT, "first": INTEGER, "last": INTEGER, "places": INTEGER}, logits)
 
 
 def inputs(embeddings: Floats, reach: int) -> dict[str, Any]:
-    """Of n tokens' 2n - 1 `distances`, `places` says which lies between each two."""
+    """n tokens lie at 2n - 1 distances, which are the table's from `first` to `last`. `places` has each pair's."""
     count = len(embeddings)
-    places = np.subtract.outer(np.arange(count), np.arange(count)) + count - 1
-    distances = np.arange(1 - count, count) + reach
-    return {"embeddings": embeddings, "distances": distances, "places": np.tile(places, (HEADS, 1, 1))}
+    places = np.tile(np.subtract.outer(np.arange(count), np.arange(count)) + count - 1, (HEADS, 1, 1))
+    return {"embeddings": embeddings, "first": [reach + 1 - count], "last": [reach + count], "places": places}
 
 
 def _attention(graph: "GraphBuilder", rows: str, table: Floats, layer: str) -> str:
     """A token attends by content to content, by content to distance, and by distance to content."""
 
-    def against_distances(content: str, part: str) -> str:
+    def against_distances(content: str, part: str, places: str) -> str:
         weight, bias = graph.weights(f"{layer}.{part}_proj")
-        projected = (table @ weight.T + bias).reshape(-1, HEADS, HEAD_WIDTH).transpose(1, 0, 2)
-        return graph.op("MatMul", content, transposed(graph.op("Gather", projected, "distances", axis=1)))
+        projected = (table @ weight.T + bias).reshape(-1, HEADS, HEAD_WIDTH).transpose(1, 2, 0)
+        near = graph.op("Slice", np.ascontiguousarray(projected), "first", "last", [2])
+        return graph.op("GatherElements", graph.op("MatMul", content, near), places, axis=2)
 
     def transposed(matrices: str) -> str:
         return graph.op("Transpose", matrices, perm=[0, 2, 1])
 
-    query, key, value = (
-        graph.by_head(rows, f"{layer}.{own}_proj", HEADS, HEAD_WIDTH) for own in ("query", "key", "value")
+    query, key, value = graph.by_head(
+        rows, [f"{layer}.{own}_proj" for own in ("query", "key", "value")], HEADS, HEAD_WIDTH
     )
     scores = graph.op(
         "Sum",
         graph.op("MatMul", query, transposed(key)),
-        graph.op("GatherElements", against_distances(query, "key"), "places", axis=2),
-        transposed(graph.op("GatherElements", against_distances(key, "query"), transposed("places"), axis=2)),
+        against_distances(query, "key", "places"),
+        transposed(against_distances(key, "query", transposed("places"))),
     )
     return graph.attended(graph.op("Mul", scores, np.float32((3 * HEAD_WIDTH) ** -0.5)), value, HEADS * HEAD_WIDTH)

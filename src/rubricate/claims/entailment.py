@@ -6,7 +6,8 @@ from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from pathlib import Path
-from threading import Lock
+from threading import Condition, Lock
+from typing import Any
 
 import numpy as np
 from cachetools import LRUCache, cached
@@ -51,10 +52,14 @@ class EntailmentModel:
 
     def __init__(self, folder: Path) -> None:
         self._tokenizer = Tokenizer(folder / TOKENIZER_FILE)
-        self._session = open_built(CACHE_KEY, lambda: deberta.build_graph(folder / WEIGHTS_FILE, LONGEST_PAIR))
-        self._weights = WeightsFile(folder / WEIGHTS_FILE)
+        self._path, self._weights = folder / WEIGHTS_FILE, WeightsFile(folder / WEIGHTS_FILE)
         # With no cache on disk, each split of an evaluation would ask everything again.
         self._answer = cached(LRUCache[int, Floats](MOST_KEPT), lambda own: _number(str(own)), Lock())(self._run)
+
+    @cached(LRUCache[Any, Any](2), condition=Condition())
+    def session(self) -> Any:
+        """Opening it is slow, and leaves Python free, so a caller with other work can have a thread do it."""
+        return open_built(CACHE_KEY, lambda: deberta.build_graph(self._path, LONGEST_PAIR))
 
     def judge(self, pairs: Sequence[tuple[str, str]], converse: bool = False, progress: Progress = silent) -> Floats:
         """For each sentence and statement, the log odds that the first contradicts and that it entails the second.
@@ -89,7 +94,7 @@ class EntailmentModel:
 
     def _run(self, tokens: list[int]) -> Floats:
         embeddings = self._weights.embeddings(tokens)
-        return np.asarray(self._session.run(None, deberta.inputs(embeddings, LONGEST_PAIR))[0][0])
+        return np.asarray(self.session().run(None, deberta.inputs(embeddings, LONGEST_PAIR))[0][0])
 
 
 def open_entailment(progress: Progress = silent) -> EntailmentModel | None:

@@ -67,7 +67,7 @@ def build_graph(recipe: Recipe) -> bytes:
     bias = _distance_bias(graph, count, len(positions)) if config["model_type"] == "mpnet" else None
     for n in range(config.get("num_hidden_layers") or config["n_layers"]):
         layer = f"{family.layers}.{n}."
-        query, key, value = (graph.by_head(rows, layer + own, heads, width // heads) for own in family.projections)
+        query, key, value = graph.by_head(rows, [layer + own for own in family.projections], heads, width // heads)
         scores = graph.op("MatMul", query, graph.op("Transpose", key, perm=[0, 2, 1]))
         scores = graph.op("Mul", scores, np.float32((width // heads) ** -0.5))
         attended = graph.attended(graph.op("Add", scores, bias) if bias else scores, value, width)

@@ -1,6 +1,6 @@
 """A transformer's published weights as an ONNX graph, so that running them needs no PyTorch."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -34,22 +34,30 @@ class GraphBuilder:
         self._nodes.append(helper.make_node(kind, names, [output := next(self._names)], **attributes))
         return output
 
-    def linear(self, rows: str, layer: str) -> str:
-        """In 8-bit integers. Each row has a scale of its own, since a few tokens' states dwarf all the others."""
-        weight, bias = self.weights(layer)
+    def linear(self, rows: str, *layers: str) -> str:
+        """In 8-bit integers. Each row has a scale of its own, since a few tokens' states dwarf all the others.
+
+        Several layers' outputs lie side by side.
+        """
+        weight, bias = map(np.concatenate, zip(*map(self.weights, layers), strict=True))
         if not self._quantized:
             return self.op("Add", self.op("MatMul", rows, weight.T), bias)
         steps = abs(weight).max(axis=1, initial=1e-20) / 127
         peaks, integers = self.op("ReduceMax", self.op("Abs", rows), [-1]), np.rint(weight.T / steps).astype(np.int8)
-        product = self.op("DynamicQuantizeMatMul", self.op("Div", rows, peaks), integers, steps, domain=CONTRIBUTED)
+        scaled = self.op("Mul", rows, self.op("Reciprocal", peaks))  # dividing would add a twentieth to the time
+        product = self.op("DynamicQuantizeMatMul", scaled, integers, steps, domain=CONTRIBUTED)
         return self.op("Add", self.op("Mul", product, peaks), bias)
 
     def normalized(self, rows: str, layer: str) -> str:
         return self.op("LayerNormalization", rows, *self.weights(layer), epsilon=self._epsilon)
 
-    def by_head(self, rows: str, layer: str, heads: int, width: int) -> str:
-        """Heads x tokens x the width of a head."""
-        return self.op("Transpose", self.op("Reshape", self.linear(rows, layer), [-1, heads, width]), perm=[1, 0, 2])
+    def by_head(self, rows: str, layers: Sequence[str], heads: int, width: int) -> list[str]:
+        """For each layer, heads x tokens x the width of a head. One product for all is quicker than one each."""
+        together = self.op("Reshape", self.linear(rows, *layers), [-1, len(layers) * heads, width])
+        outputs = [next(self._names) for _ in layers]
+        turned = self.op("Transpose", together, perm=[1, 0, 2])
+        self._nodes.append(helper.make_node("Split", [turned], outputs, num_outputs=len(layers)))
+        return outputs
 
     def attended(self, scores: str, values: str, width: int) -> str:
         """Tokens x the width of all the heads together."""

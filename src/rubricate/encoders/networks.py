@@ -15,7 +15,7 @@ from rubricate.encoders.weights import WeightsFile
 from rubricate.errors import InputError
 from rubricate.numeric import Floats
 
-GRAPH_VERSION = 1  # of all that is built, so that a graph that an earlier release kept is not taken for it
+GRAPH_VERSION = 2  # of all that is built, so that a graph that an earlier release kept is not taken for it
 PROBE_SIZE = 32
 
 

@@ -1,6 +1,7 @@
 """The stage that asks whether an essay asserts its topics' claims, and gets them right."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from typing import Self
 
@@ -55,7 +56,10 @@ class ClaimCheck:
 
     def apply(self, corpus: Corpus) -> Corpus:
         model = self.prepare(corpus.progress)
-        unasserted, wrong = self._unasserted(corpus), self._plain_errors(corpus)
+        with ThreadPoolExecutor(1) as beside:
+            if model and corpus.documents:
+                beside.submit(model.session)
+            unasserted, wrong = self._unasserted(corpus), self._plain_errors(corpus)
         caveats = [{} if model else dict.fromkeys(self.claims, NOT_CHECKED) for _ in corpus.documents]
         if self.verifier and model:
             corpus, inquiries = self._checked(corpus, model, unasserted)
