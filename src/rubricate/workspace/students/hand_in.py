@@ -123,7 +123,7 @@ def _read(stage: UploadFolder, key: str, files: Sequence[File], words: dict[str,
 
 def _add(db: Session, assignment: AssignmentRow, student: MemberRow, new: Newcomer) -> None:
     present = select(EssayRow.key, EssayRow.position).filter_by(assignment_id=assignment.id)
-    positions = dict(db.execute(present).tuples().all())
+    positions = {row.key: row.position for row in db.execute(present)}
     key = next(key for n in count(1) if (key := new.stem + f" ({n})" * (n > 1)) not in positions)
     new.fill(row := blank_essay(key, max(positions.values(), default=0) + 1, len(positions)), assignment)
     row.extra = row.extra | {ARRIVED: now().isoformat(timespec="seconds")}
