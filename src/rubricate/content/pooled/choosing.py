@@ -21,8 +21,9 @@ def choose(design: DesignMatrix, weights: Floats, softness: Floats, scored: Bool
     for share, relevance in zip(shares.T, design.relevance.T, strict=True):
         pool = csr_array((share, places))
         dense = np.column_stack([pool @ features.dense, SIZE_OF_RELEVANCE * (pool @ relevance)])
-        sparse = pool @ features.words @ features.traits
-        covariances.append((dense @ dense.T + (sparse @ sparse.T).toarray()) / (2 * PENALTY))
+        # An essay has a fifth of all the traits, which is too many for a sparse product to pay.
+        traits = (pool @ features.words @ features.traits).astype(np.float32).toarray()
+        covariances.append((dense @ dense.T + traits @ traits.T) / (2 * PENALTY))
     covariance = np.array(covariances)  # topics x essays x essays
     chance = sigmoid(pooled.T / TEMPERATURE)
     information = np.maximum(chance * (1 - chance), 1e-6)
