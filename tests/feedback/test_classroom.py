@@ -46,6 +46,17 @@ def test_a_copy_with_its_paragraphs_moved_is_grouped():
     assert alike(f"{prose(1)} {prose(2)} {prose(3)}", f"{prose(3)} {prose(2)} {prose(1)}") == [[1, 2]]
 
 
+def test_a_pair_is_compared_once_and_again_when_an_essay_changes(monkeypatch):
+    compared, overlap = [], likeness._overlap
+    monkeypatch.setattr(likeness, "_overlap", lambda *pair: compared.append(pair) or overlap(*pair))
+    first, copy = prose("once"), prose("once").upper()
+    assert alike(first, copy) == [[1, 2]]
+    assert alike(prose("late"), first, copy) == [[2, 3]]
+    assert len(compared) == 1
+    assert not alike(first, f"{prose('once', 60)} {prose('revised', 60)}")
+    assert len(compared) == 2
+
+
 def test_essays_on_one_prompt_are_not_alike(scored_essays):
     assert not alike(*(essay.text for essay in scored_essays))
 

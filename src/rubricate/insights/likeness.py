@@ -8,8 +8,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from tempfile import SpooledTemporaryFile
+from threading import Lock
 
 import numpy as np
+from cachetools import LRUCache, cached
 from numpy.typing import NDArray
 from rapidfuzz.distance import LCSseq
 from scipy.sparse import coo_array
@@ -22,6 +24,8 @@ from rubricate.text.words import split_words
 MOST_ESSAYS = 20_000
 MOST_CHARACTERS = 20_000  # of each essay
 IN_MEMORY = 1 << 18  # bytes of the words' checksums; those of a larger class wait on disk
+MOST_HELD = 2000  # essays whose checksums are at hand while pairs are compared
+MOST_REMEMBERED = 20_000  # pairs
 FEWEST_WORDS = 25  # of its own; shorter answers to one question are often alike by chance
 ALIKE = 2 / 3  # the share of their words that two essays have in common: ten in thirty may differ
 CANDIDATE = 0.1  # the pairs of words that both have, over those that either has
@@ -51,6 +55,8 @@ class _OwnWords:
 
 
 _own_words = lru_cache(maxsize=4)(_OwnWords)
+# Essays that follow one handout make thousands of pairs, and a class's page asks about the same ones at each visit.
+_overlaps, _lock = LRUCache[tuple[int, int], float](MOST_REMEMBERED), Lock()
 
 
 def _own_words_under(rubric: Rubric) -> _OwnWords:
@@ -84,6 +90,7 @@ class Likeness:
     def __init__(self, rubric: Rubric) -> None:
         self._own_words = _own_words_under(rubric)
         self._essays: list[Mention] = []
+        self._keys = array("q")
         self._words, self._ends = SpooledTemporaryFile(IN_MEMORY), [0]  # noqa: SIM115
         weakref.finalize(self, self._words.close)
         self._unread: dict[int, str] = {}
@@ -104,15 +111,21 @@ class Likeness:
             self._words.seek(self._ends[-1])
             self._ends.append(self._ends[-1] + self._words.write(words.tobytes()))
             self._essays.append(essay)
+            self._keys.append(hash((stamp, text)))
 
     def groups(self) -> tuple[Alike, ...]:
         """The most alike first."""
         count = len(self._essays)
         links: list[tuple[int, int]] = []
         closest = np.zeros(count)
-        words_of = lru_cache(self._words_of)
+        words_of = lru_cache(MOST_HELD)(self._words_of)
+
+        @cached(_overlaps, lambda one, other: (self._keys[one], self._keys[other]), _lock)
+        def overlap_of(one: int, other: int) -> float:
+            return _overlap(words_of(one), words_of(other))
+
         for pair in sorted(set(self._candidates())):
-            if (overlap := _overlap(*map(words_of, pair))) >= ALIKE:
+            if (overlap := overlap_of(*pair)) >= ALIKE:
                 links.append(pair)
                 closest[list(pair)] = np.maximum(closest[list(pair)], overlap)
         if not links:
