@@ -246,3 +246,26 @@ def test_flags_are_few_however_many_the_passages():
 def test_any_text_gets_a_finding(texts):
     for finding, document in inspect(texts, training=texts * 10):
         assert finding.void.shape == (len(document),)
+
+
+RUSSIAN = [
+    "Тёмный асфальт и чёрные крыши поглощают солнечное тепло весь день.",
+    "Высокие деревья охлаждают воздух благодаря тени и испарению воды.",
+    "Светлые стены и зелёные парки уменьшают жару в большом городе.",
+]
+
+
+@pytest.mark.parametrize(
+    ("added", "flagged"),
+    [
+        ("Асфальт, крыши, тепло, солнце, деревья, тень, воздух, стены, парки, жара, воды.", True),
+        (" ".join(word.strip(".") for word in " ".join(RUSSIAN).split() if len(word) > 2), True),
+        (RUSSIAN[0], False),
+        ("Летом нагреваются асфальт, крыши, стены и воздух, а деревья, парки и пруды остаются прохладными.", False),
+        ("Пришли Аня, Боря, Вера, Гена, Даша, Егор, Женя, Зоя, Игорь, Катя, Лена, деревья.", False),
+    ],
+)
+def test_a_list_of_terms_is_found_where_no_small_words_are_known(added, flagged):
+    topics = [{"id": f"t{n}", "description": text} for n, text in enumerate(RUSSIAN)]
+    [(finding, _)] = inspect([f"Летом у нас бывает очень душно.\n\n{added}"], Rubric.from_dict({"topics": topics}))
+    assert [flag.kind for flag in finding.flags] == ["keywords"] * flagged

@@ -1,11 +1,14 @@
 """The subject's terms, with no sentence around them."""
 
+import re
 from itertools import pairwise
 
 import numpy as np
 
 from rubricate.numeric import Bools, Floats
 from rubricate.screening.gaming.lexicon import BatchLexicon, IndexedEssay, passages, weigh
+
+_COMMA = re.compile("[,;،؛]")
 
 
 class Keywords:
@@ -27,11 +30,21 @@ class Keywords:
         ]
         self.weight = weigh(rules, -0.4 if self.has_grammar else -2)
         self.phrases = set(pairwise(lexicon.wording))
-        self.unspaced = lexicon.unspaced
+        self.unspaced, self.terms = lexicon.unspaced, listed | related
 
     def find(self, draft: IndexedEssay) -> Bools:
         evidence = draft.total(self.weight)
-        if not self.has_grammar:  # words in the rubric's own order are a statement
-            for n in np.flatnonzero((evidence > 0) & (draft.total(self.unspaced) == 0)):
-                evidence[n] -= sum(pair in self.phrases for pair in pairwise(draft.document.words[n]))
+        if not self.has_grammar:
+            self._judge_by_form(draft, evidence)
         return passages(draft, evidence, draft.limits.keywords) & (evidence >= 0)
+
+    def _judge_by_form(self, draft: IndexedEssay, evidence: Floats) -> None:
+        """Words in the rubric's own order are a statement, and terms with commas between them are a list."""
+        limits, terms = draft.limits, draft.total(self.terms)
+        for n in np.flatnonzero((terms > 0) & (draft.total(self.unspaced) == 0)):
+            commas, length = len(_COMMA.findall(draft.document.sentences[n])), draft.lengths[n]
+            if commas >= limits.itemized * length and terms[n] >= length / 2:  # the rest may be inflected
+                evidence[n] = length
+            elif evidence[n] > 0:
+                in_order = sum(pair in self.phrases for pair in pairwise(draft.document.words[n]))
+                evidence[n] -= min(in_order, limits.longest_statement)

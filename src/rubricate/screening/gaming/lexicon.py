@@ -24,6 +24,8 @@ class Thresholds:
     foreign: int = 7  # small words, or about twice as many in another script; a quoted saying has fewer
     gibberish: int = 4  # words
     keywords: int = 10  # terms in a row
+    itemized: float = 1000  # commas to a word that make a sentence a list, where no small words are known
+    longest_statement: int = 1000  # words in the rubric's order, likewise
     salad: int = 11  # log odds
     shingle: int = 3  # words in a row that make a match
     copied: float = 0.85  # the share of a sentence's words that must lie in matches

@@ -26,7 +26,7 @@ BATCH = 1000  # essays whose word vectors are held at once
 MOST_FLAGS = 5  # of one kind in one essay
 SHORTEST_PROMPT = 12  # words; a shorter one serves as a title
 CUSTOM = 0.2  # where this share of a class copies out the prompt, it is how the work is set out
-FIRST_THRESHOLDS, THRESHOLDS = Thresholds(), Thresholds(parallel=0.2)
+FIRST_THRESHOLDS, THRESHOLDS = Thresholds(), Thresholds(parallel=0.2, itemized=0.7, longest_statement=12)
 
 
 class Detector(Protocol):
