@@ -228,3 +228,12 @@ def test_plain_text_stands_in_for_a_pasted_table_only_if_it_is_a_rubric_and_with
         rubric_from_text("Mon Tue\nArt Gym", notes.append, html)
     rubric = rubric_from_text("Criterion\tDescription\nHeat\tIt rises.", notes.append, html)
     assert (rubric.topics[0].name, ["plain text" in str(note) for note in notes]) == ("Heat", [True])
+
+
+def test_no_kind_is_promised_where_only_the_encoder_can_tell_it():
+    def automatic(row):
+        page = lxml.html.fromstring(shown(RubricFields.of(rubric_from_text(f"Criterion\tDescription\n{row}"))))
+        return page.xpath("//select[@name='topic_kind']/option[1]/text()")
+
+    assert automatic("Orthographe\tLes mots sont écrits sans fautes dans tout le texte.") == ["Automatic"]
+    assert automatic("Spelling\tNo slips.") == ["Automatic (a skill: spelling)"]

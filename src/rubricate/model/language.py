@@ -32,12 +32,14 @@ def in_class_language(rubric: Rubric, essays: Sequence[str], notify: Notify) -> 
     return rubric.model_copy(update={"language": found})
 
 
+def words_tell_kinds(topics: Sequence[Topic]) -> bool:
+    criteria = "\n".join(f"{topic.title or ''} {topic.description}" for topic in topics)
+    return bool(word_lists(detect_language(criteria) or "en", "kinds"))
+
+
 def with_kinds_by_meaning(rubric: Rubric, encoder: Encoder) -> Rubric:
     """Where no word list can tell a criterion's kind, "Grammar" would be scored as a subject to write about."""
-    if encoder.id.digest != multilingual.DIGEST:
-        return rubric
-    criteria = "\n".join(f"{topic.title or ''} {topic.description}" for topic in rubric.topics)
-    if word_lists(detect_language(criteria) or "en", "kinds"):
+    if encoder.id.digest != multilingual.DIGEST or words_tell_kinds(rubric.topics):
         return rubric
     return rubric.model_copy(update={"topics": tuple(_with_kind(topic, encoder) for topic in rubric.topics)})
 

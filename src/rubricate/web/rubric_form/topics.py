@@ -6,6 +6,7 @@ from typing import Any, Self
 from rubricate.errors import InputError
 from rubricate.formats.scores import parse_number
 from rubricate.kinds import ASPECTS, CONTENT, KINDS, MANUAL, MOVE, SKILL, Kind, Nature
+from rubricate.model.language import words_tell_kinds
 from rubricate.rubric import Topic
 from rubricate.web.rubric_form.levels import ScaleFields
 from rubricate.web.rubric_form.text import as_typed, changes, lines, one_line, one_to_a_line, original
@@ -96,11 +97,12 @@ class TopicFields:
         return self.description or (by_score[best] if best > lowest else one_line(self.title))
 
     def inferred(self, scale: ScaleFields) -> Nature | None:
-        """What the wording as it stands would be taken for."""
+        """What the wording as it stands would be taken for, unless that must wait for the encoder."""
         if self.blank:
             return None
         wording = {"title": self.title, "description": self.described(scale), "descriptors": self._by_score(scale)}
-        return Topic.model_construct(None, id=self.id, **wording).nature
+        topic = Topic.model_construct(None, id=self.id, **wording)
+        return topic.nature if words_tell_kinds([topic]) else None
 
     def worth(self, scale: ScaleFields) -> float:
         return max((parse_number(self.weight or "1") or 0) * scale.top, 0)
