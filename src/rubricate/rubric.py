@@ -3,6 +3,7 @@
 import difflib
 import json
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
@@ -35,6 +36,7 @@ from rubricate.scale import LARGEST, STORED, Scale, level_of
 RESERVED_COLUMNS = ("id", "text", ORGANIZATION, "functions", "spans")
 NOT_YAML = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods", ".docx", ".odt", ".html", ".htm", ".pdf", ".zip")
 LONGEST_GIST = 120  # characters
+FEWEST_IN_PROSE = 5  # words
 WEB_ADDRESS = re.compile(r"https?://[^\s/]\S*", re.IGNORECASE)
 
 
@@ -265,6 +267,16 @@ class Rubric(_Part):
         parts = [self.prompt, *(topic.description for topic in self.topics)]
         parts += [own.text for topic in self.topics for own in topic.references]
         return "\n".join(filter(None, parts))
+
+    @property
+    def in_latin_letters(self) -> bool:
+        letters = [letter for topic in self.scored_topics for letter in topic.description if letter.isalpha()]
+        return 2 * sum("LATIN" in unicodedata.name(letter, "") for letter in letters) >= len(letters)
+
+    @property
+    def is_terse(self) -> bool:
+        """Whether its wording is mere headings, whose language is a guess: "El Niño" may head an English criterion."""
+        return self.in_latin_letters and all(len(line.split()) < FEWEST_IN_PROSE for line in self.wording.splitlines())
 
     @property
     def content_topics(self) -> tuple[Topic, ...]:

@@ -116,3 +116,15 @@ def test_an_old_model_with_a_changed_rubric_names_the_mismatch(run, example, mod
 def test_help_imports_no_heavy_library():
     probe = "import sys, rubricate.cli; print({'numpy', 'pydantic', 'rich'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", probe], text=True) == "set()\n"
+
+
+def test_a_first_pass_is_in_the_essays_language_unless_the_rubric_names_one(run, example):
+    def flagged():
+        run("assess", example / "new.csv", "--rubric", "rubric.yaml", "--encoder", "none", "-o", "out.jsonl")
+        return {flag["kind"] for row in rows("out.jsonl") for flag in row["flags"]}
+
+    topics = "topics:\n- {id: a, description: El Niño}\n- {id: b, description: La Niña}\n"
+    Path("rubric.yaml").write_text(topics, "utf-8")
+    assert "other_language" not in flagged()
+    Path("rubric.yaml").write_text(f"language: es\n{topics}", "utf-8")
+    assert "other_language" in flagged()

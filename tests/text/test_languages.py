@@ -60,6 +60,14 @@ def test_english_downloads_nothing_more(heat_rubric, scored_essays, monkeypatch)
     assert read_corpus(essays, heat_rubric).encoder.id.name == DEFAULT_NAME
 
 
+def test_foreign_headings_over_english_essays_download_nothing_more(scored_essays, monkeypatch):
+    monkeypatch.delattr(multilingual, "fetch")
+    corpus = read_corpus(
+        essays_of(own.text for own in scored_essays[:4]), rubric_of("Mise en scène\nMontage"), notify=ignore
+    )
+    assert (corpus.rubric.language, corpus.encoder.id.name) == ("en", DEFAULT_NAME)
+
+
 def test_any_other_language_gets_the_multilingual_encoder(monkeypatch):
     assert default_encoder(rubric_of("Hotel", language="es-MX")).id.name == multilingual.NAME
     assert default_encoder(rubric_of(SAMPLES["zh"][0], language="en")).id.name == multilingual.NAME

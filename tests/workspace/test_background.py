@@ -3,6 +3,7 @@ import sys
 
 import pytest
 
+from rubricate import Rubric
 from rubricate.workspace.training import rounds as learning
 from tests.serving import wait_until
 
@@ -55,6 +56,7 @@ def test_a_crashed_worker_is_replaced(workspace, work):
 KILLER = """
 import os, sys
 from rubricate.workspace import Workspace
+from rubricate import Rubric
 from rubricate.workspace.training import rounds
 train = rounds.train
 rounds.train = lambda essays, rubric, **more: os._exit(9) if rubric.prompt else train(essays, rubric, **more)
@@ -72,3 +74,15 @@ def test_a_job_that_kills_the_worker_waits_for_the_others_and_is_given_up(worksp
     ]
     assert ends[1:] == [(9, False), (9, False), (0, False)]
     assert "stopped each time" in deadly.status().error
+
+
+@pytest.mark.parametrize(
+    ("description", "language"), [("El Niño y La\nNiña", "en"), ("Explica por qué hace calor en la ciudad.", "es")]
+)
+def test_a_language_guessed_from_headings_gives_way_to_the_class(workspace, work, description, language, monkeypatch):
+    monkeypatch.setenv("RUBRICATE_ENCODER", "none")
+    rubric = Rubric.from_dict({"topics": [{"id": "heat", "description": description}]})
+    work.change_rubric(rubric, work.get().version)
+    assert work.get().rubric.language == "es"
+    workspace.work()
+    assert (work.get().rubric.language, work.model().rubric.language) == (language, "en")

@@ -96,8 +96,9 @@ def assess(
     protect_inputs([*paths, *exports.at_risk], [*inputs, model_path, rubric_path, reading["scores"], exports.gradebook])
     exports.check(paths, sources)
     check_writable(*(path for path in paths if path != STANDARD_OUTPUT and not cluster))
+    local = [] if cluster else sources
     with progress_bar() as progress:
-        model = chosen_model(model_path, rubric_path, encoder, progress, ignore if reader else warn)
+        model = chosen_model(model_path, rubric_path, encoder, progress, ignore if reader else warn, local, **reading)
     if cluster:
         from rubricate import cluster as dask
 

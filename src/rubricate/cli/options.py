@@ -2,8 +2,9 @@
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import wraps
+from itertools import islice
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -21,6 +22,7 @@ from rubricate.runtime import Progress
 
 Command = TypeVar("Command", bound=Callable[..., object])
 
+FIRST_FEW = 9  # essays that show a class's language
 PATH = click.Path(path_type=Path, readable=False)  # the readers say what is wrong with a path, with status 1
 
 encoder_option = click.option(
@@ -117,9 +119,15 @@ def _say_cause(problem: Problem) -> None:
 
 
 def chosen_model(
-    model: Path | None, rubric: Path | None, encoder: str | None, progress: Progress, notify: Notify = _say_cause
+    model: Path | None,
+    rubric: Path | None,
+    encoder: str | None,
+    progress: Progress,
+    notify: Notify = _say_cause,
+    essays: Sequence[Path] = (),
+    **reading: Any,
 ) -> "rubricate.Model":
-    """The model that --model names, or a provisional one from --rubric."""
+    """The model that --model names, or a provisional one from --rubric, in the essays' language if that names none."""
     if model and rubric:
         inside, given = (
             {topic.id for topic in read.topics}
@@ -134,8 +142,22 @@ def chosen_model(
     if model:
         return rubricate.load(model, encoder=encoder, progress=progress, notify=notify)
     if rubric:
-        return rubricate.train([], rubricate.read_rubric(rubric), encoder=encoder, progress=progress)
+        read = rubricate.read_rubric(rubric)
+        if "language" not in read.model_fields_set:
+            read = _in_language_of(essays, read, reading, notify)
+        return rubricate.train([], read, encoder=encoder, progress=progress)
     raise click.UsageError("Give --model for a trained model, or --rubric for provisional scores.")
+
+
+def _in_language_of(
+    sources: Sequence[Path], rubric: "rubricate.Rubric", reading: Reading, notify: Notify
+) -> "rubricate.Rubric":
+    from rubricate.model.language import in_class_language
+
+    stored, texts = [path for path in sources if path.is_file() or path.is_dir()], []  # a pipe can be read only once
+    with suppress(rubricate.InputError):  # reading them all will say what is wrong
+        texts = [own.text for own in islice(rubricate.iter_essays(stored, rubric, notify=ignore, **reading), FIRST_FEW)]
+    return in_class_language(rubric, list(filter(None, texts)), notify)
 
 
 def check_outputs(outputs: Sequence[Path], inputs: Iterable[Path | None]) -> None:

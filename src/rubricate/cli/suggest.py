@@ -46,10 +46,12 @@ def suggest(
     ESSAYS are the whole class, with the scores that you have so far. Score these, and ask again.
     """
     with progress_bar() as progress:
-        model = chosen_model(model_path, rubric_path, encoder, progress)
-        read = rubricate.read_essays(essays, model.rubric, **reading)
-        if rubric_path:
-            model = rubricate.train(read, model.rubric, encoder=encoder, progress=progress, notify=_note_but_no_scores)
+        if rubric_path and not model_path:
+            read = rubricate.read_essays(essays, rubric := rubricate.read_rubric(rubric_path), **reading)
+            model = rubricate.train(read, rubric, encoder=encoder, progress=progress, notify=_note_but_no_scores)
+        else:
+            model = chosen_model(model_path, rubric_path, encoder, progress)
+            read = rubricate.read_essays(essays, model.rubric, **reading)
         chosen = rubricate.suggest(model, read, count)
     if chosen and not model.rubric.content_topics:
         say("The rubric has no content topic, so no essay is preferred. These are the first that lack a score.")

@@ -12,7 +12,7 @@ from rubricate.runtime import Progress, silent
 
 def default_encoder(rubric: Rubric, progress: Progress = silent) -> Encoder:
     """RUBRICATE_ENCODER's, or else the English one, if the rubric's language and its wording are English."""
-    languages = {language_code(rubric.language), detect_language(rubric.wording)}
+    languages = {language_code(rubric.language), None if rubric.is_terse else detect_language(rubric.wording)}
     usual = DEFAULT_NAME if languages <= {"en", None} else multilingual.NAME
     return open_encoder(os.environ.get(SETTING) or usual, progress)
 

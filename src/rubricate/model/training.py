@@ -1,6 +1,5 @@
 """From essays, scored or not, to a model."""
 
-import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from os import PathLike
@@ -96,7 +95,7 @@ def read_corpus(
         opened = default_encoder(rubric, progress)
     else:
         opened = open_encoder(encoder, progress) if isinstance(encoder, str | PathLike) else encoder
-    if not _in_latin_letters(rubric) and not opened.reads(UNKNOWN):
+    if not rubric.in_latin_letters and not opened.reads(UNKNOWN):
         opened = open_encoder(NONE)  # to an English encoder, all sentences in another script look alike
     opened.prepare(progress)
     rubric = with_kinds_by_meaning(rubric, opened)
@@ -116,11 +115,6 @@ def _vectors(documents: Sequence[Document], encoder: Encoder, progress: Progress
         progress("Reading essays", start, len(documents))
         yield from (own.vectors for own in encode_documents(documents[start : start + BATCH], encoder))
     progress("Reading essays", len(documents), len(documents))
-
-
-def _in_latin_letters(rubric: Rubric) -> bool:
-    letters = [letter for topic in rubric.scored_topics for letter in topic.description if letter.isalpha()]
-    return 2 * sum("LATIN" in unicodedata.name(letter, "") for letter in letters) >= len(letters)
 
 
 def _usable(essay: Essay, rubric: Rubric, notify: Notify) -> bool:

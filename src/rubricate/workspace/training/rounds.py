@@ -14,7 +14,9 @@ from rubricate.encoders.hub import NO_DOWNLOAD
 from rubricate.errors import InputError, Problem, ignore
 from rubricate.essay import Essay
 from rubricate.files import DISK_FULL, disk_is_full
+from rubricate.languages.detection import detect_language
 from rubricate.model import Model
+from rubricate.model.language import in_class_language
 from rubricate.model.suggesting import suggest
 from rubricate.model.training import train
 from rubricate.runtime import DOWNLOADING
@@ -92,6 +94,7 @@ class Round:
 
     def run(self) -> None:
         try:
+            self._settle_language()
             self._first_pass()
             self._rank(self._learn())
         except (NotFoundError, ConflictError):
@@ -104,6 +107,15 @@ class Round:
             self._fail(str(DISK_FULL) if disk_is_full(error) else unknown)
         finally:
             self._forget_deleted()
+
+    def _settle_language(self) -> None:
+        """A guess from a few headings gives way to the class's language, for the students' pages too."""
+        if not (self._rubric.is_terse and self._rubric.language == detect_language(self._rubric.wording)):
+            return
+        fitted = in_class_language(self._rubric, [essay.text for essay in self._own], ignore)
+        if fitted.language != self._rubric.language:
+            with self._writing() as (_, assignment):
+                assignment.rubric, self._rubric = assignment.rubric | {"language": fitted.language}, fitted
 
     def _first_pass(self) -> None:
         if not (fresh := [essay for essay in self._own if essay.id not in self._assessed]):
