@@ -114,6 +114,13 @@ def test_kinds_are_told_by_meaning_where_there_is_no_word_list():
     assert model.assess([SAMPLES["zh"][1]])[0].topics["t1"].score is None
 
 
+def test_the_words_the_student_do_not_decide_a_kind():
+    wordings = ["L'élève prend clairement position.", "L'élève a compris le sujet.", "L'élève a participé en classe."]
+    topics = [{"id": f"t{n}", "description": own} for n, own in enumerate(wordings)]
+    model = rubricate.train([], rubricate.Rubric.from_dict({"topics": topics}), notify=ignore)
+    assert [topic.nature.kind for topic in model.rubric.topics] == ["move", "content", "manual"]
+
+
 def test_japanese_words_do_not_all_match_each_other():
     wordings = [
         "海水温の上昇がサンゴを弱らせることを説明している。",
