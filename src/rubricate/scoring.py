@@ -64,7 +64,6 @@ class Corpus:
     progress: Progress = silent
     notify: Notify = warn
     void: Sequence[Bools] = ()  # the sentences that earn nothing
-    skimmed: bool = False  # most of the vectors are estimates
     padding: Sequence[Bools] = ()
     findings: Sequence[Mapping[str, ClaimFindings]] = ()  # by topic
     predictions: Sequence[Mapping[str, TopicPrediction]] = ()

@@ -85,6 +85,17 @@ def test_what_earns_nothing_does_not_change_which_sentences_are_read(skimmer, re
     assert figures(skimmer.assess([f"{text}\n\n{' '.join(TASKS.values())}" for text in texts])) == honest
 
 
+def test_a_sentence_is_as_strong_wherever_its_paragraph_stands(skimmer, reports):
+    def inner_strengths(paragraphs):
+        [result] = skimmer.assess(["\n\n".join(paragraphs)])
+        return [own.strength for own in result.sentences if result.text[own.start : own.end] == middle]
+
+    middle = "Black roofs soak up the sun."
+    own = f"Our town is hot in July. {middle} Nobody likes to walk at noon."
+    other = "We went to the park on Monday. My cousin brought a kite. The wind was too weak for it."
+    assert inner_strengths([own, other]) == inner_strengths([other, own]) != []
+
+
 def test_an_essay_of_which_nothing_counts_gets_the_minimum(skimmer):
     for result in skimmer.assess([" ".join(TASKS.values()), "?!"]):
         assert [own.score for own in result.topics.values()] == [0, 0, 0]

@@ -72,7 +72,6 @@ def training_set(corpus: Corpus, method: Method, topics: Sequence[Topic] = (), m
     essays, scores = list(compress(corpus.essays, usable)), scores[usable]
     return TrainingSet(
         *(corpus.rubric, corpus.encoder, essays, documents, corpus.progress, corpus.notify),
-        skimmed=corpus.skimmed,
         topics=topics,
         scores=np.where([teaches(column) for column in scores.T], scores, np.nan),
         folds=_folds(documents, scores),

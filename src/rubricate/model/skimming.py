@@ -64,7 +64,7 @@ class Skimming:
     def _completed(self, corpus: Corpus, sums: WordSums, chosen: Bools, read: Floats) -> Corpus:
         vectors = self.estimator.estimate(sums)
         vectors[chosen] = read
-        return replace(corpus, documents=with_vectors(corpus.documents, vectors), skimmed=True)
+        return replace(corpus, documents=with_vectors(corpus.documents, vectors))
 
 
 def is_worth_skimming(corpus: Corpus, config: Config) -> bool:

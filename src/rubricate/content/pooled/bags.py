@@ -33,11 +33,6 @@ class Bags:
     def owner(self) -> Ints:
         return np.repeat(np.arange(len(self.sizes)), self.sizes)
 
-    @property
-    def places(self) -> Floats:
-        """How far into its essay each row lies, from 0 to 1."""
-        return np.asarray((np.arange(len(self.owner)) - self.starts[self.owner] + 0.5) / self.sizes[self.owner])
-
     @cached_property
     def context(self) -> csr_array:
         """The symmetric matrix that mixes each sentence with its neighbours in the same essay."""

@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 from scipy.sparse import csr_array, diags_array, hstack, vstack
 
-from rubricate.content.pooled.bags import BaggedEssays, Bags
+from rubricate.content.pooled.bags import Bags
 from rubricate.content.pooled.wording import log_length
 from rubricate.numeric import Floats, Ints, unit
 from rubricate.text.words import Sentences, locate
@@ -53,11 +53,9 @@ class FeatureSpace:
     size_of_words: float = 1.7  # a feature's size sets how freely its weight moves, since all pay the same penalty
     size_of_length: float = 0.3
     usual_length: int = 18
-    waves: int = 0  # cosines of a sentence's place in its essay, from which a topic can learn where it is usually met
-    size_of_wave: float = 0.3
 
     @classmethod
-    def fit(cls, sentences: Sentences, fluent: bool, waves: int) -> Self:
+    def fit(cls, sentences: Sentences, fluent: bool) -> Self:
         """`fluent` says that the encoder knows the language. If not, its synonyms mislead, and spelling leads."""
 
         def idf(counts: Floats | Ints) -> Floats:
@@ -76,11 +74,10 @@ class FeatureSpace:
             1 + idf(gram_counts[repeated]),
             _on_grid(sentences.word_vectors[common], cls.grid).astype(np.int16),
             SYNONYM_WEIGHT * idf(word_counts[common]),
-            waves=waves,
         )
 
-    def features(self, essays: BaggedEssays) -> Features:
-        sentences, precision = essays.sentences, essays.sentences.vectors.dtype
+    def features(self, sentences: Sentences) -> Features:
+        precision = sentences.vectors.dtype
         damping = np.diff(sentences.has_gram.indptr) ** -0.25  # or long words would outweigh short ones
         spelling = diags_array(damping) @ sentences.has_gram @ locate(sentences.gram_codes, self.grams)
         anchors = self.anchors.astype(np.float32).T
@@ -90,8 +87,7 @@ class FeatureSpace:
         words = diags_array(self.size_of_words / np.maximum(norms, 1e-9)) @ sentences.has_word
         vectors = self.size_of_vector * unit(sentences.vectors - self.centre)
         length = self.size_of_length * log_length(sentences, self.usual_length)
-        place = self.size_of_wave * np.cos(np.pi * np.outer(essays.bags.places, np.arange(self.waves) + 1))
-        return Features(np.hstack([vectors, length, place], dtype=precision), words, traits)
+        return Features(np.hstack([vectors, length], dtype=precision), words, traits)
 
     def _synonyms(self, word_vectors: Floats, anchors: Floats) -> csr_array:
         products = _on_grid(word_vectors, self.grid) @ anchors

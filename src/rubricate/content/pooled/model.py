@@ -20,8 +20,6 @@ from rubricate.numeric import Bools, Floats, sigmoid
 from rubricate.scoring import Fit, Method, Prediction, Scorer, TrainingSet, marked_sentences
 from rubricate.text.document import Document
 
-WAVES = 4  # many long essays show where each topic is usually met, which makes up for what skimming them loses
-
 
 @dataclass(frozen=True)
 class PooledMil(Scorer):
@@ -42,9 +40,9 @@ class PooledMil(Scorer):
         essays = BaggedEssays.of(documents, encoder, np.float32, cls.mixing, cls.leaning)
         wording, relevance = Wording.fit_with_relevance(topics, essays, encoder)
         fluent, relevance = encoder.reads(training.rubric.language), relevance.astype(np.float32)
-        space = FeatureSpace.fit(essays.sentences, fluent, WAVES if training.skimmed else 0)
+        space = FeatureSpace.fit(essays.sentences, fluent)
         ids = tuple(topic.id for topic in topics)
-        design = DesignMatrix(space.features(essays), relevance, essays.checks(documents, ids), essays.bags)
+        design = DesignMatrix(space.features(essays.sentences), relevance, essays.checks(documents, ids), essays.bags)
         targets = (scores - [t.scale.min for t in topics]) / [t.scale.width for t in topics]
         weights, softness, pooled = cross_fit(
             Prior.of(design, wording.presence), targets, _marks(training, essays, targets), training
@@ -64,7 +62,7 @@ class PooledMil(Scorer):
         essays = BaggedEssays.of(documents, encoder, np.float64, self.mixing, self.leaning)
         relevance = self.wording.relevance(essays.sentences, encoder)
         checks = essays.checks(documents, self.checked)
-        return DesignMatrix(self.space.features(essays), relevance, checks, essays.bags), essays
+        return DesignMatrix(self.space.features(essays.sentences), relevance, checks, essays.bags), essays
 
     def predict(self, documents: Sequence[Document], encoder: Encoder) -> list[Prediction]:
         design, essays = self.design(documents, encoder)
