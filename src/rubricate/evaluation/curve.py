@@ -108,7 +108,7 @@ def _extended(curve: dict[int, float], scored: int, now: float) -> tuple[int | N
         return more, f"Score about {more:,} more: if the curve holds, rounded QWK will go from {at} to {GOOD:.2f}."
     if (doubled := ceiling - slope / math.sqrt(2 * scored)) - now >= WORTHWHILE:
         gain = f"Scoring {scored:,} more may raise rounded QWK from {at} to about {written_qwk(doubled)}"
-        return None, f"{gain}, still short of {BAR}. Keep checking these scores."
+        return None, f"{gain}, still short of {BAR}."
     if scored < FEWEST_TO_BE_FLAT:
         return None, f"Rounded QWK stays near {at}, but that may be chance. Score {scored} more, and evaluate again."
     return None, (

@@ -120,6 +120,6 @@ def _on_splits(splitting: Splitting, essays: int) -> Iterator[str]:
     else:
         drawn = f"{splitting.folds or FOLDS} random folds (seed {splitting.seed})"
         folds = f"the folds of the column '{splitting.fold_column}'" if splitting.fold_column else drawn
-        yield f"Of {essays:,} essays, each scored one was held out once, in {folds}. Figures pool all the folds."
+        yield f"There are {essays:,} essays. Each scored essay was held out once, in {folds}. Figures pool the folds."
     groups = f", nor from any with the same '{splitting.group_by}'" if splitting.group_by else ""
     yield f"No model learned from an essay that it scored, or from a copy of it{groups}."

@@ -69,8 +69,8 @@ def _faults(
     if not trimmed.sd.value:
         yield "The machine gave every essay the same score."
     elif check := flagged.get("agreement"):
-        figure = written(check.estimate.value or 0)
-        yield f"Agreement with the rater is below the usual {GOOD:.2f} ({check.name}: {figure})."
+        figure, below = written(check.estimate.value or 0), "below" if check.status == "missed" else "probably below"
+        yield f"Agreement with the rater is {below} the usual {GOOD:.2f} ({check.name}: {figure})."
     if "degradation" in flagged:
         yield "The machine agrees with the rater less well than a second person does."
     if "shift" in flagged:
