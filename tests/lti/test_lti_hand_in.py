@@ -78,6 +78,7 @@ def test_a_new_version_never_displaces_the_teachers_marks(lesson):
 def test_what_is_typed_is_kept_and_comes_back_when_it_is_refused(lesson):
     student, desk = lesson.desk("s1")
     student.post(f"{desk.url}/typed", text="Half a thought")
+    assert not student.post(f"{desk.url}/typed", text="From a window that was left open").json()["kept"]
     lesson.work.roster.drop_absent()
     assert "Half a thought" in student.post(desk.url, files={"files": ("wrong.txt", b"A shopping list.")}).text
     assert "Half a thought" not in lesson.desk("s2")[1].text

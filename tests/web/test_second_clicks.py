@@ -6,6 +6,7 @@ from rubricate import Essay, Rubric
 from rubricate.workspace import Marks, NotFoundError
 from rubricate.workspace.marking.fields import FieldEdit
 from rubricate.workspace.marking.unsaved import BrowserTab
+from tests.serving import wait_until
 
 ANSWER = "Trees give shade and cool the air around them."
 RUBRIC = Rubric.from_dict(
@@ -96,6 +97,56 @@ def test_a_draft_is_kept_as_it_is_typed_and_its_page_stands_by_the_teacher(works
     assert ("Think of tar." in said, "give shade" in said, "absorb" in said) == (True, False, False)
     assert ["Point 1" in item for item in page.locator("#standing li").all_inner_texts()] == [True]
     assert (len(work.drafts(entry.id)), asked) == (1, [])
+
+
+@pytest.fixture
+def drafts_page(workspace, work):
+    workspace.work()
+    entry = work.reviews.entries()[0]
+    work.reviews.save(entry.id, entry.version, Marks({"shade": 0, "roads": 0}))
+    work.update(draft_limit=2)
+    work.releases.publish()
+    token = work.releases.issue_links([entry.id])[0].token
+    return f"/s/{token}/drafts", lambda: workspace.student(token).page().typed
+
+
+def test_a_window_left_open_does_not_wipe_the_draft_typed_in_another(page, drafts_page):
+    (address, kept), forgotten = drafts_page, page.context.new_page()
+    forgotten.goto(address)
+    page.goto(address)
+    for text in ("An hour", "An hour of work."):
+        page.fill("textarea", text)
+        page.get_by_text("Saved.").wait_for()
+    forgotten.fill("textarea", "x")
+    forgotten.get_by_text("in another window").wait_for()
+    assert kept() == "An hour of work."
+    forgotten.fill("textarea", "A fresh start.")
+    forgotten.get_by_role("button", name="Save this text in its place").click()
+    forgotten.get_by_text("Saved.").wait_for()
+    assert kept() == "A fresh start."
+
+
+def test_a_draft_whose_answer_was_lost_is_not_taken_for_another_windows(page, drafts_page):
+    address, kept = drafts_page
+    page.goto(address)
+    page.route("**/typed", lambda route: (route.fetch(), route.abort()), times=1)
+    page.fill("textarea", "One.")
+    page.get_by_text("Not saved yet").wait_for()
+    assert kept() == "One."
+    page.fill("textarea", "One. Two.")
+    page.wait_for_selector("#draft:not([data-unsaved])")
+    assert kept() == "One. Two."
+
+
+def test_a_draft_pasted_before_the_script_has_come_is_kept(page, drafts_page):
+    (address, kept), held = drafts_page, []
+    page.route("**/draft.js", lambda route: held.append(route))
+    page.goto(address, wait_until="commit")
+    page.fill("textarea", "Pasted at once.")
+    wait_until(lambda: page.title() and held)  # a call to the page lets its events through
+    held[0].continue_()
+    page.get_by_text("Saved.").wait_for()
+    assert kept() == "Pasted at once."
 
 
 def test_unsaved_marks_are_named_before_they_would_be_left_behind(client, work):

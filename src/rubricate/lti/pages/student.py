@@ -9,12 +9,13 @@ from rubricate.lti.visits import Visit
 from rubricate.web.cookies import Cookie
 from rubricate.web.dependencies import Work
 from rubricate.web.limits import Turn
-from rubricate.web.pages.student import Door, Typed, nothing, pages_behind
+from rubricate.web.pages.student import Door, Seen, Typed, nothing, pages_behind
 from rubricate.web.refusals import status_of
 from rubricate.web.rendering import redirect, render
 from rubricate.web.settings import MEGABYTE
 from rubricate.web.transfers import received
 from rubricate.workspace import InputError, NotFoundError
+from rubricate.workspace.students.unsent import Keeping, version_of
 
 BROWSER = Cookie("browser")
 LARGEST_UPLOAD = 25 * MEGABYTE
@@ -64,9 +65,9 @@ def hand_in(
     return redirect(request, f"{door.home}/essay")
 
 
-@router.post("/essay/typed", status_code=204)
-def keep_essay(visit: Visiting, text: Typed) -> None:
-    visit.hand_in().keep(text)
+@router.post("/essay/typed")
+def keep_essay(visit: Visiting, text: Typed, seen: Seen = "") -> Keeping:
+    return visit.hand_in().keep(text, seen)
 
 
 def _desk(request: Request, visit: Visit, door: Door, text: str = "", error: InputError | None = None) -> Response:
@@ -83,6 +84,7 @@ def _desk(request: Request, visit: Visit, door: Door, text: str = "", error: Inp
         door=door,
         words=door.words(request, desk.language),
         text=text or desk.typed,
+        version=version_of(desk.typed),
         refusal=error,
         limit=LARGEST_UPLOAD,
     )

@@ -16,6 +16,7 @@ from rubricate.web.refusals import status_of
 from rubricate.web.rendering import redirect, render
 from rubricate.workspace import InputError, NotFoundError, StudentPage
 from rubricate.workspace.students.student import Student
+from rubricate.workspace.students.unsent import Keeping, version_of
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,6 +44,7 @@ def _typed(text: Annotated[str, Form()] = "") -> str:
 
 
 Typed = Annotated[str, Depends(_typed)]
+Seen = Annotated[str, Form()]
 
 
 def pages_behind(prefix: str, find_door: Callable[..., Door]) -> APIRouter:
@@ -67,9 +69,9 @@ def pages_behind(prefix: str, find_door: Callable[..., Door]) -> APIRouter:
             return _drafts(request, door, text, error)
         return redirect(request, f"{door.home}/drafts")
 
-    @router.post("/drafts/typed", status_code=204)
-    def keep(door: Annotated[Door, way], text: Typed) -> None:
-        door.open().keep(text)
+    @router.post("/drafts/typed")
+    def keep(door: Annotated[Door, way], text: Typed, seen: Seen = "") -> Keeping:
+        return door.open().keep(text, seen)
 
     return router
 
@@ -90,7 +92,8 @@ def _drafts(request: Request, door: Door, text: str = "", error: InputError | No
     text = text if error else page.typed or (latest.result if latest else page.result).text
     status = status_of(error) if error else 200
     notes = [note for note in Handout.of(page.result, page.rubric).notes if note.source == TEACHER]
-    return _show(request, door, "drafts", page, status, comparison=comparison, notes=notes, text=text, refusal=error)
+    form = {"text": text, "version": version_of(page.typed), "refusal": error}
+    return _show(request, door, "drafts", page, status, comparison=comparison, notes=notes, **form)
 
 
 def nothing(request: Request, door: Door, page: StudentPage | None = None, text: str = "") -> Response:

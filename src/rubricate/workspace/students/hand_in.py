@@ -23,6 +23,7 @@ from rubricate.workspace.storage.columns import NO_TEXT, now
 from rubricate.workspace.storage.scope import Scope, ask_to_learn
 from rubricate.workspace.storage.tables import AssignmentRow, EssayRow, MemberRow, OriginalRow, ReleaseRow
 from rubricate.workspace.students.student import LONGEST_DRAFT, Proof
+from rubricate.workspace.students.unsent import Keeping, keep_typed
 from rubricate.workspace.uploads.admission import Newcomer, blank_essay
 from rubricate.workspace.uploads.files import HandedIn
 from rubricate.workspace.uploads.originals import Originals, set_aside
@@ -70,10 +71,9 @@ class HandIn:
                 assignment.title, student.name, rubric.language, rubric.prompt, receipt, student.typed, released, barred
             )
 
-    def keep(self, text: str) -> None:
-        """What they have typed so far."""
+    def keep(self, text: str, seen: str) -> Keeping:
         with self._scope.writing() as (db, assignment):
-            self._admissible(db, assignment, text).typed = text
+            return keep_typed(self._admissible(db, assignment, text), text, seen)
 
     def send(self, text: str = "", files: Sequence[File] = ()) -> None:
         """Files, or else the text. A second click adds nothing."""

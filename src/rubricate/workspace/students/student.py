@@ -22,6 +22,7 @@ from rubricate.workspace.storage.store import Store
 from rubricate.workspace.storage.tables import AssignmentRow, DraftRow, EssayRow, MemberRow, ReleaseRow
 from rubricate.workspace.students.practice import copied_answer, readvised, veiled
 from rubricate.workspace.students.releases import students_result, students_rubric
+from rubricate.workspace.students.unsent import Keeping, keep_typed
 from rubricate.workspace.training.models import Models
 
 LONGEST_DRAFT = 50_000  # characters
@@ -60,12 +61,11 @@ class Student:
                 assignment.title, student.name, rubric, result, release.created, drafts, left, student.typed
             )
 
-    def keep(self, text: str) -> None:
-        """What the student has typed so far. Nobody else sees it, and nothing reads it."""
+    def keep(self, text: str, seen: str) -> Keeping:
         with self._scope.writing() as (db, assignment):
             essay = self._essay(db)
             _check_open(db, assignment, essay, text)
-            essay.student.typed = text
+            return keep_typed(essay.student, text, seen)
 
     def submit(self, text: str) -> Draft:
         """Assess a draft, and compare it with the one before. A refused draft does not count toward the limit."""
