@@ -2,8 +2,10 @@ import os
 import signal
 import subprocess
 import sys
+from functools import partial
 from itertools import count, islice
 from pathlib import Path
+from subprocess import PIPE
 
 import psutil
 import pytest
@@ -56,7 +58,8 @@ def test_a_stopped_run_resumes(run, plain_file, table, expected, same, until, st
     words = ["assess", table, "--model", plain_file, "--workers", "2", "-o", "out.jsonl", "-o", "-"]
     folder = Path(".out.jsonl.resume")
     command = [sys.executable, "-m", "rubricate", *words]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, start_new_session=True) as process:
+    heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # a suite that runs in the background ignores it
+    with subprocess.Popen(command, stdout=PIPE, stderr=PIPE, start_new_session=True, preexec_fn=heed) as process:
         for _ in range(120):  # then the full pipe holds the run where it is
             process.stdout.readline()
         workers = psutil.Process(process.pid).children()
