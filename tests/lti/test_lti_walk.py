@@ -69,7 +69,7 @@ def test_from_registration_to_a_grade_in_the_gradebook(tab, workspace, lms, tool
 
         view = framed(teacher, lms, "t1", link)
         view.get_by_role("link", name="Review", exact=True).click()
-        view.get_by_role("radio").last.check(force=True)
+        view.get_by_role("radio").last.check()
         view.locator("textarea[name=comment]").fill("Good use of <shade> & parks.")
         view.locator("#save").click()
         expect(view.locator("#save")).to_have_count(0)

@@ -142,7 +142,7 @@ def test_a_comment_reaches_a_student_only_once_the_teacher_takes_it(workspace, w
         assert f"Machine-written draft: {DRAFT}" in page.inner_text("#feedback")
         if entry is second:
             page.get_by_role("button", name="Use as my note: heat").click()
-        page.locator("[name='score:neat'][value='2']").check(force=True)
+        page.locator("[name='score:neat'][value='2']").check()
         with page.expect_navigation():
             page.click("#save")
     work.releases.publish()
