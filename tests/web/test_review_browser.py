@@ -296,3 +296,24 @@ def test_a_banked_comment_is_offered_found_and_changed_everywhere(page, work, sa
     page.get_by_role("button", name="Save, and change the 2 essays that have it").click()
     page.wait_for_selector(".notice.done")
     assert [(own.words, own.criterion, own.uses) for own in work.bank.all()] == [("Explain the cooling.", "Shade", 2)]
+
+
+def test_marks_made_before_the_script_has_come_are_kept(page, path):
+    held = []
+    page.route("**/review.js", lambda route: held.append(route), times=1)
+    page.goto(path, wait_until="commit")
+    page.check("[name='score:shade'][value='1']")
+    page.fill("#comment", "Typed at once.")
+    held[0].continue_()
+    kept(page)
+    page.reload()
+    expect(page.locator("[name='score:shade'][value='1']")).to_be_checked()
+    expect(page.locator("#comment")).to_have_value("Typed at once.")
+
+
+def test_a_page_that_is_only_opened_has_nothing_to_keep(page):
+    page.check("[name='score:shade'][value='1']")
+    page.fill("#comment", "\nTwo\nlines. ")
+    kept(page)
+    page.reload(wait_until="networkidle")
+    assert page.locator("#progress").text_content() not in ("Keeping…", "Changes kept")
