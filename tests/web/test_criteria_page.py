@@ -123,6 +123,18 @@ def test_a_score_that_is_typed_into_a_row_is_saved_by_enter_or_by_leaving_it(tab
     assert [answer.score for answer in work.criteria.groups(2).groups[0]][:3] == [80, 7.5, None]
 
 
+def test_no_score_or_tick_is_offered_until_the_script_that_keeps_it_has_come(tab):
+    held = []
+    tab.route("**/criteria.js", lambda route: held.append(route), times=1)
+    tab.reload(wait_until="commit")
+    expect(tab.locator("#said")).to_have_css("flex-grow", "1")  # the stylesheet has come
+    controls = tab.locator(".group :is(button, input, label):visible")
+    expect(controls).to_have_count(0)
+    held[0].continue_()
+    controls.get_by_text("2", exact=True).first.click()
+    expect(tab.locator("#said")).to_contain_text("Saved: 2")
+
+
 def test_work_outlasts_a_dead_server_and_a_closed_tab(tab, work, first):
     tab.route(SAVING, lambda route: route.abort())
     tab.reload()

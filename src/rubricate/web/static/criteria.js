@@ -84,3 +84,4 @@ for (const pair of document.querySelectorAll(".pair")) {
 
 resume();
 groups.start();
+document.querySelector(".by-criterion").classList.add("ready");
