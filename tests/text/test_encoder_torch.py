@@ -1,12 +1,13 @@
 """Our graphs against the libraries whose weights they run."""
 
+from functools import partial
+
 import numpy as np
 import pytest
 
 from rubricate.claims import entailment
-from rubricate.encoders import hub, multilingual, networks
+from rubricate.encoders import graph, hub, multilingual, networks
 from rubricate.encoders.encoder import EncoderId, open_encoder, reopen_encoder
-from rubricate.encoders.graph import GraphBuilder
 from rubricate.encoders.recipe import read_recipe
 
 library = pytest.importorskip("sentence_transformers", reason="These tests need sentence-transformers.")
@@ -64,11 +65,7 @@ def test_the_entailment_model_gives_what_transformers_gives(monkeypatch):
     monkeypatch.setenv("RUBRICATE_CACHE", "off")
     assert np.median(abs(entailment.open_entailment().judge(pairs) - wanted)) < 0.25  # log odds run from -8 to 8
 
-    def unquantized(graph, rows, layer):
-        weight, bias = graph.weights(layer)
-        return graph.op("Add", graph.op("MatMul", rows, weight.T), bias)
-
-    monkeypatch.setattr(GraphBuilder, "linear", unquantized)
+    monkeypatch.setattr(graph, "GraphBuilder", partial(graph.GraphBuilder, quantized=False))
     monkeypatch.setattr(networks, "kept_array", lambda name, make: make())  # the kept graph is the quantized one
     folder = hub.fetch_pinned(entailment.NAME, entailment.REVISION, entailment.WEIGHTS_FILE).parent
     assert np.allclose(entailment.EntailmentModel(folder).judge(pairs), wanted, atol=0.002)
